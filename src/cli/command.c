@@ -1,11 +1,51 @@
 #include "cli/command.h"
 
-const CommandSpec *const all_commands[] = {
-    &tune_command,          &run_command,     &apply_command,        &instrument_command,
-    &optimize_command,      &restore_command, &profile_show_command, &profile_merge_command,
-    &profile_reset_command, &export_command,  &compare_command,      &inspect_command,
-    &bisect_command,        &manual_command,  &completion_command,   NULL,
+#pragma weak pipeline_command
+#pragma weak record_command
+#pragma weak report_command
+#pragma weak annotate_command
+#pragma weak stat_command
+#pragma weak trace_command
+#pragma weak events_command
+#pragma weak view_command
+#pragma weak doctor_command
+
+const CommandSpec *all_commands[] = {
+    &tune_command,
+    &run_command,
+    &apply_command,
+    &instrument_command,
+    &optimize_command,
+    &restore_command,
+    &profile_show_command,
+    &profile_merge_command,
+    &profile_reset_command,
+    &record_command,
+    &report_command,
+    &annotate_command,
+    &stat_command,
+    &trace_command,
+    &events_command,
+    &view_command,
+    &export_command,
+    &compare_command,
+    &inspect_command,
+    &pipeline_command,
+    &bisect_command,
+    &doctor_command,
+    &manual_command,
+    &completion_command,
+    NULL,
 };
+
+__attribute__((constructor)) static void drop_absent_commands(void)
+{
+    size_t kept = 0, count = sizeof all_commands / sizeof all_commands[0];
+    for (size_t i = 0; i < count; i++)
+        if (all_commands[i])
+            all_commands[kept++] = all_commands[i];
+    all_commands[kept] = NULL;
+}
 
 const Option option_help = {
     .name = "help",

@@ -63,9 +63,11 @@ extern const CommandSpec tune_command, run_command, instrument_command, optimize
     profile_show_command, profile_reset_command, compare_command, inspect_command, bisect_command;
 extern const CommandSpec apply_command, restore_command, profile_merge_command, export_command,
     manual_command, completion_command;
+extern const CommandSpec pipeline_command, record_command, report_command, annotate_command,
+    stat_command, trace_command, events_command, view_command, doctor_command;
 
 // In the order of the help. Ends with NULL.
-extern const CommandSpec *const all_commands[];
+extern const CommandSpec *all_commands[];
 extern const CommandSpec *const front_ends[];
 
 extern const Option option_help, option_quiet, option_json, option_mirror, option_duet;

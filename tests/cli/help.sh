@@ -13,8 +13,9 @@ while read -ra words; do
     expect_no_match '.{81}' stdout
     sed -En 's/^  (-.,|   ) (--[a-z-]+).*/\2/p' stdout >>options
 done <commands
+cat "$TESTS"/../docs/*.md >manual
 while read -r option; do
-    expect_match "${option}[ \`]" "$TESTS/../docs/commands.md"
+    expect_match "${option}[ \`]" manual
 done <options
 
 expect_status 0 hone help optimize
