@@ -1,6 +1,11 @@
 #include "base/memory.h"
 
 #include <stdio.h>
+#include <sys/mman.h>
+
+enum {
+    HUGE_PAGE = 2 << 20
+};
 
 static void *checked(void *block)
 {
@@ -12,6 +17,14 @@ static void *checked(void *block)
 void *xcalloc(size_t count, size_t size)
 {
     return checked(calloc(MAX(count, 1), MAX(size, 1)));
+}
+
+void *xcalloc_huge(size_t size)
+{
+    size_t whole = align_up(size, HUGE_PAGE);
+    void *block = checked(aligned_alloc(HUGE_PAGE, whole));
+    madvise(block, whole, MADV_HUGEPAGE);
+    return memset(block, 0, size);
 }
 
 void *xresize(void *block, size_t count, size_t size)

@@ -20,6 +20,8 @@
 
 // These abort when memory runs out. Sizes that come from input are bounded before they get here.
 __attribute__((returns_nonnull)) void *xcalloc(size_t count, size_t size);
+// For a table of a few megabytes that is read at random, where TLB misses would dominate.
+__attribute__((returns_nonnull)) void *xcalloc_huge(size_t size);
 __attribute__((returns_nonnull)) void *xresize(void *block, size_t count, size_t size);
 __attribute__((returns_nonnull)) char *xstrdup(const char *text);
 __attribute__((returns_nonnull)) char *xformat(const char *format, ...) PRINTF_LIKE(1, 2);

@@ -5,27 +5,24 @@
 #include "arch/x86_64/form.h"
 
 enum {
-    INDEX_BITS = 17,
-    CACHE_SIZE = 1 << 15,
+    SET_BITS = 14,
     MAX_CACHED_HEAD = 7,  // the key's last byte is the length
 };
+
+typedef struct {
+    uint64_t key;
+    Form form;
+} Entry;
 
 struct Decoder {
     ZydisDecoder zydis;
     uint8_t head_sizes[2][1 << 16];  // a bit for each size; without and after a REX prefix
-    // The index is small and the forms are in order of first use, so that the common ones stay in
-    // the processor's cache.
-    uint16_t index[1 << INDEX_BITS];
-    struct {
-        uint64_t key;
-        Form form;
-    } cache[CACHE_SIZE];
-    uint16_t used;  // the first entry never is
+    Entry sets[1 << SET_BITS][2];    // the first of a pair to be filled stays: it is likely common
 };
 
 Decoder *decoder_create(void)
 {
-    Decoder *decoder = xcalloc(1, sizeof *decoder);
+    Decoder *decoder = xcalloc_huge(sizeof *decoder);
     ZydisDecoderInit(&decoder->zydis, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
     return decoder;
 }
@@ -40,17 +37,11 @@ static uint64_t key_of(uint64_t word, unsigned head_size)
     return (word & (((uint64_t)1 << 8 * head_size) - 1)) | (uint64_t)head_size << 56;
 }
 
-static uint16_t *slot_of(Decoder *decoder, uint64_t key)
+// The one entry that may hold the key.
+static Entry *entry_for(Decoder *decoder, uint64_t key)
 {
-    return &decoder->index[key * 0x9e3779b97f4a7c15U >> (64 - INDEX_BITS)];
-}
-
-static void remember(Decoder *decoder, uint64_t key, const Form *form)
-{
-    decoder->used = decoder->used % (CACHE_SIZE - 1) + 1;
-    decoder->cache[decoder->used].key = key;
-    decoder->cache[decoder->used].form = *form;
-    *slot_of(decoder, key) = decoder->used;
+    Entry *set = decoder->sets[key * 0x9e3779b97f4a7c15U >> (64 - SET_BITS)];
+    return __builtin_expect(set->key == key || !set->key, true) ? set : set + 1;
 }
 
 static bool find_form(Decoder *decoder, const uint8_t *bytes, size_t size, Form *form)
@@ -67,9 +58,9 @@ static bool find_form(Decoder *decoder, const uint8_t *bytes, size_t size, Form 
     uint8_t *sizes = &table[start];
     for (unsigned untried = *sizes; untried; untried &= untried - 1) {
         uint64_t key = key_of(word, (unsigned)__builtin_ctz(untried));
-        uint16_t entry = *slot_of(decoder, key);
-        if (decoder->cache[entry].key == key) {
-            *form = decoder->cache[entry].form;
+        const Entry *entry = entry_for(decoder, key);
+        if (entry->key == key) {
+            *form = entry->form;
             return form->size <= size;
         }
     }
@@ -80,7 +71,8 @@ static bool find_form(Decoder *decoder, const uint8_t *bytes, size_t size, Form 
         table[(start & 0xff00) | second] |= 1 << head_size;
     if (head_size <= MAX_CACHED_HEAD) {
         *sizes |= 1 << head_size;
-        remember(decoder, key_of(word, head_size), form);
+        uint64_t key = key_of(word, head_size);
+        *entry_for(decoder, key) = (Entry){key, *form};
     }
     return true;
 }
