@@ -12,6 +12,7 @@ enum {
     MAX_CALLEE_BYTES = 8192,
     MAX_MOVED_BYTES = 4096,
     BYTES_PER_HEAT = 4,
+    COLD_BYTES_PER_BYTE = 4,
     MAX_CONTEXTS = 4096,
     SMALL_BYTES = 24,  // about what the call costs in code
 };
@@ -64,12 +65,14 @@ void inliner_destroy(Inliner *inliner)
 }
 
 // A body is worth its room in the cache if it is tiny, if it replaces the callee's own copy there,
-// or if the call is hot in proportion to its size.
-static bool is_worth_it(const Heat *heat, const FunctionCounts *callee, uint64_t runs)
+// or if the call is hot in proportion to its size. Its cold blocks are copied too, and take memory.
+static bool is_worth_it(const Heat *heat, const Function *function, const FunctionCounts *callee,
+                        uint64_t runs)
 {
     uint64_t size = 0;
     VEC_EACH (block, &callee->blocks)
         size += block->count ? block->size : 0;
+    size += (function->size - MIN(size, function->size)) / COLD_BYTES_PER_BYTE;
     bool is_main_caller = runs >= scale_count(callee->calls, 9, 10);
     return size <= SMALL_BYTES || (is_main_caller && size <= MAX_MOVED_BYTES) ||
            runs / heat->hot_count >= size / BYTES_PER_HEAT + 1;
@@ -286,7 +289,7 @@ static Copy *prepare_body(Inliner *inliner, const Op *call, uint64_t runs, int d
         callee ? profile_function(inliner->heat->profile, callee->address) : NULL;
     if (!counts || callee->size > MAX_CALLEE_BYTES || is_on_chain(inliner, callee, depth) ||
         inliner->is_excluded[callee - inliner->program->functions.items] ||
-        !is_worth_it(inliner->heat, counts, runs))
+        !is_worth_it(inliner->heat, callee, counts, runs))
         return NULL;
     Level *level = &inliner->levels[depth];
     cfg_build(&level->cfg, callee);
@@ -331,7 +334,7 @@ static void inline_into(Inliner *inliner, Copy *host, int depth)
     for (uint32_t index = 0; index < count; index++)
         // Backwards, so that what is still to be looked at stays in this node.
         for (size_t at = copy_node(host, index)->ops.count; at-- > 0;)
-            if (copy_node(host, index)->count >= inliner->heat->warm_count &&
+            if (copy_node(host, index)->count >= inliner->heat->hot_count &&
                 copy_node(host, index)->ops.items[at].ref.kind == REF_CALLEE)
                 try_call(inliner, host, index, at, depth);
 }
