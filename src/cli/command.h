@@ -51,6 +51,7 @@ struct CommandSpec {
     const char *operands;  // as in the usage line
     size_t least_operands, most_operands;
     bool takes_command;  // ends with "-- COMMAND..."
+    bool command_is_optional;
     const char *description;
     const char *example;
     const Option *const *options;  // ends with NULL; --quiet and --help go without saying

@@ -123,7 +123,9 @@ char *command_usage(const CommandSpec *spec)
 {
     char *title = command_title(spec);
     char *usage = xformat("%s [OPTION]...%s%s%s", title, *spec->operands ? " " : "", spec->operands,
-                          spec->takes_command ? " -- COMMAND..." : "");
+                          spec->command_is_optional ? " [-- COMMAND...]"
+                          : spec->takes_command     ? " -- COMMAND..."
+                                                    : "");
     free(title);
     return usage;
 }

@@ -167,7 +167,9 @@ Error *parse_arguments(Call *call, char *const *words)
         return error;
     if (call->operands.count < spec->least_operands)
         return usage_error(call, "%s needs %s", spec->name, spec->operands);
-    if (spec->takes_command && !(call->argv && call->argv[0]))
+    if (call->argv && !call->argv[0])
+        call->argv = NULL;
+    if (spec->takes_command && !spec->command_is_optional && !call->argv)
         return usage_error(call, "%s needs a command to run, after '--'", spec->name);
     return NULL;
 }
