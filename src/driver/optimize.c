@@ -119,22 +119,38 @@ static void hand_over_pointers(Job *job)
     }
 }
 
-static void place_by_calls(Optimizing *run)
+// By image.
+static CallSummary *summarize_images(const Optimizing *run)
 {
-    Output *output = &run->job.output;
-    size_t count = output->images.count;
-    CallSummary *copied = xcalloc(count, sizeof *copied);
-    uint32_t *order = xcalloc(count, sizeof *order);
-    for (size_t i = 0; i < count; i++) {
-        const Image *image = output->images.items[i];
+    const Images *images = &run->job.output.images;
+    CallSummary *copied = xcalloc(images->count, sizeof *copied);
+    for (size_t i = 0; i < images->count; i++) {
+        const Image *image = images->items[i];
         copied[i] = run->calls[image->function - run->job.program->functions.items];
         copied[i].size = image->fragments[FRAGMENT_HOT].size;
     }
-    order_functions(copied, count, order);
-    for (size_t i = 0; i < count; i++)
+    count_remaining_calls(copied, images->count);
+    return copied;
+}
+
+// What an inlined callee executes is counted in its callers' copies, and not again in its own.
+static void discount_inlined(const Images *images, const CallSummary *copied)
+{
+    for (size_t i = 0; i < images->count; i++) {
+        Image *image = images->items[i];
+        image->taken_branches = remaining_part(&copied[i], image->taken_branches);
+        if (copied[i].entries && !copied[i].remaining)
+            image->executed.count = 0;
+    }
+}
+
+static void place_by_calls(Output *output, const CallSummary *copied)
+{
+    uint32_t *order = xcalloc(output->images.count, sizeof *order);
+    order_functions(copied, output->images.count, order);
+    for (size_t i = 0; i < output->images.count; i++)
         output->placement.items[i] = output->images.items[order[i]];
     free(order);
-    free(copied);
 }
 
 static Error *copy_by_profile(Optimizing *run)
@@ -147,8 +163,11 @@ static Error *copy_by_profile(Optimizing *run)
     run->calls = xcalloc(run->job.program->functions.count, sizeof *run->calls);
     job_copy_functions(&run->job, optimize_function, run);
     count_calls(run);
+    CallSummary *copied = summarize_images(run);
+    discount_inlined(&run->job.output.images, copied);
     if (run->options->passes.on[PASS_ORDER_FUNCTIONS])
-        place_by_calls(run);
+        place_by_calls(&run->job.output, copied);
+    free(copied);
     return NULL;
 }
 

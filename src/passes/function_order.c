@@ -65,40 +65,39 @@ static size_t index_of(const CallSummary *functions, size_t count, uint64_t addr
     return at < count && functions[at].address == address ? at : count;
 }
 
-// How many of each function's calls are still made, now that some are inlined.
-static uint64_t *count_remaining(const CallSummary *functions, size_t count)
+void count_remaining_calls(CallSummary *functions, size_t count)
 {
-    uint64_t *remaining = xcalloc(count + 1, sizeof *remaining);
     for (size_t i = 0; i < count; i++)
-        remaining[i] = functions[i].entries;
+        functions[i].remaining = functions[i].entries;
     for (size_t i = 0; i < count; i++) {
         VEC_EACH (call, &functions[i].absorbed) {
-            uint64_t *left = &remaining[index_of(functions, count, call->callee)];
-            *left -= MIN(*left, call->count);
+            size_t callee = index_of(functions, count, call->callee);
+            if (callee < count)
+                functions[callee].remaining -= MIN(functions[callee].remaining, call->count);
         }
     }
-    return remaining;
+}
+
+uint64_t remaining_part(const CallSummary *function, uint64_t count)
+{
+    return function->entries ? scale_count(count, function->remaining, function->entries) : count;
 }
 
 void order_functions(const CallSummary *functions, size_t count, uint32_t *order)
 {
     VEC(OrderNode) nodes = {0};
     VEC(OrderEdge) edges = {0};
-    uint64_t *remaining = count_remaining(functions, count);
     for (uint32_t from = 0; from < count; from++) {
         const CallSummary *caller = &functions[from];
-        uint64_t part = caller->entries ? remaining[from] : 1;
-        uint64_t whole = MAX(caller->entries, 1);
-        VEC_PUSH(&nodes, {MAX(remaining[from], 1), MAX(caller->size, 1)});
+        VEC_PUSH(&nodes, {MAX(caller->remaining, 1), MAX(caller->size, 1)});
         VEC_EACH (call, &caller->calls) {
             size_t to = index_of(functions, count, call->callee);
             if (to < count)
-                VEC_PUSH(&edges, {from, (uint32_t)to, scale_count(call->count, part, whole),
+                VEC_PUSH(&edges, {from, (uint32_t)to, remaining_part(caller, call->count),
                                   MIN(call->offset, caller->size)});
         }
     }
     order_by_cdsort(&(OrderGraph){nodes.items, nodes.count, edges.items, edges.count}, order);
-    free(remaining);
     VEC_FREE(&nodes);
     VEC_FREE(&edges);
 }

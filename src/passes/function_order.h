@@ -13,12 +13,17 @@ typedef struct {
 typedef struct {
     uint64_t address;
     uint64_t entries;
-    uint32_t size;  // of its hot code
+    uint64_t remaining;  // the entries that are left, now that some calls are inlined
+    uint32_t size;       // of its hot code
     VEC(CallCount) calls;
     AbsorbedCalls absorbed;
 } CallSummary;
 
 // Needs the copy's final order and fragments. Leaves `size` to the caller.
 void summarize_calls(const Copy *copy, const Profile *profile, CallSummary *summary);
-// `functions` are by address. Writes a permutation of their indexes.
+// Sets `remaining`. `functions` are by address.
+void count_remaining_calls(CallSummary *functions, size_t count);
+// The part of something counted in the function that still happens in its own copy.
+uint64_t remaining_part(const CallSummary *function, uint64_t count);
+// Needs the remaining calls. Writes a permutation of their indexes.
 void order_functions(const CallSummary *functions, size_t count, uint32_t *order);
