@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <iconv.h>
 #include <stdio.h>
+#include <sys/stat.h>
 
 #define UTF8_MARK "\xef\xbb\xbf"
 
@@ -12,12 +13,15 @@ static Error *read_all(const char *path, size_t max_size, Buffer *bytes)
     FILE *file = fopen(path, "re");
     if (!file)
         return error_from_errno("%s", path);
+    struct stat status;
+    bool fits = fstat(fileno(file), &status) != 0 || (uint64_t)status.st_size <= max_size;
     char chunk[4096];
-    size_t size = 0;
-    while (bytes->count <= max_size && (size = fread(chunk, 1, sizeof chunk, file)) > 0)
+    for (size_t size; fits && (size = fread(chunk, 1, sizeof chunk, file)) > 0;) {
         buffer_bytes(bytes, chunk, size);
+        fits = bytes->count <= max_size;
+    }
     Error *error = ferror(file) ? error_from_errno("%s", path) : NULL;
-    if (!error && size > 0)
+    if (!error && !fits)
         error = error_new("%s: is larger than the limit of %zu MiB", path, max_size >> 20);
     fclose(file);
     return error;

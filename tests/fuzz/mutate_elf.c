@@ -14,6 +14,13 @@ typedef struct {
 static Region choose_region(Random *random, const ElfFile *elf)
 {
     const Elf64_Ehdr *header = &elf->header;
+    // Most of the time goes to the debug information of the few seeds that have it.
+    for (int i = 0; i < 8 && elf->sections.count; i++) {
+        const Section *section = &elf->sections.items[random_below(random, elf->sections.count)];
+        size_t size = elf_section_bytes(elf, section).size;
+        if (size && strncmp(section->name, ".debug_", strlen(".debug_")) == 0)
+            return (Region){section->header.sh_offset, size};
+    }
     uint64_t choice = random_below(random, 8);
     if (choice == 0)
         return (Region){0, sizeof *header};

@@ -14,3 +14,8 @@ for change in "$plan_size=-1" "$counters=$((2 ** 28))" "$shards=0" "$shards=65";
     damaged 1M "$change"
     expect_error 'truncated or damaged' hone profile show bad
 done
+
+echo '1 main 0 1 main 4 0 1' >huge.fdata
+truncate -s 5G huge.fdata
+build plain.c
+expect_error 'limit of 4096 MiB' hone optimize prog -f huge.fdata
