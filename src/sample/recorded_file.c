@@ -25,7 +25,7 @@ static bool is_unchanged(const RecordedModule *module, const ElfFile *elf)
 Error *recorded_file_open(const RecordedModule *module, RecordedFile *file)
 {
     *file = (RecordedFile){0};
-    if (module->kind != CODE_FILE)
+    if (module->kind != CODE_FILE || module->image.count)
         return elf_parse(module->path, module->image.items, module->image.count, &file->elf);
     TRY(file_map(module->path, &file->mapped));
     TRY(elf_parse(module->path, file->mapped.data, file->mapped.size, &file->elf));

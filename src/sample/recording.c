@@ -130,6 +130,7 @@ static void module_deinit(RecordedModule *module)
 void recording_deinit(Recording *recording)
 {
     string_vec_free(&recording->command);
+    string_vec_free(&recording->options);
     string_vec_free(&recording->warnings);
     VEC_EACH (event, &recording->events)
         free(event->name);

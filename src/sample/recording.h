@@ -27,7 +27,7 @@ typedef struct {
     Buffer build_id;  // these three identify the file that ran; each may be empty or zero
     uint64_t file_size, file_time;  // the time of the last change, in nanoseconds
     bool has_offsets;  // its frames hold offsets in the file, not addresses
-    Buffer image;
+    Buffer image;      // the ELF file itself, if `path` does not lead to it
     VEC(RecordedSymbol) symbols;  // by address, once the recording is finished
     Map frames[2];                // private: from an address, by `is_return`
 } RecordedModule;
@@ -82,6 +82,7 @@ typedef struct {
 
 typedef struct {
     StringVec command;    // empty if unknown
+    StringVec options;    // those of `hone record`, for repeating it
     uint64_t frequency;   // samples a second that were asked for, or 0
     uint64_t start_time;  // on the samples' clock, and no later than the first
     VEC(RecordedEvent) events;

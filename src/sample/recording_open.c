@@ -1,6 +1,7 @@
 #include "sample/recording_open.h"
 
 #include "base/file.h"
+#include "sample/recording_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -21,13 +22,15 @@ static bool is_perf_data(Cursor bytes)
 
 bool is_recording(Cursor bytes)
 {
-    return is_perf_data(bytes);
+    return starts_with(bytes, RECORDING_MAGIC) || is_perf_data(bytes);
 }
 
 Error *recording_parse(const char *path, Cursor bytes, Recording *recording)
 {
     *recording = (Recording){0};
-    if (!is_recording(bytes))
+    if (starts_with(bytes, RECORDING_MAGIC))
+        TRY(recording_file_read(path, bytes, recording));
+    else
         return error_new("%s: not a recording", path);
     recording_finish(recording);
     return NULL;

@@ -1,0 +1,64 @@
+// The note is the folder that `hone record` ran in and the path that it was given, each with a NUL.
+#include "sample/last_recording.h"
+
+#include "base/file.h"
+#include "process/folder.h"
+#include "sample/recorded_file.h"
+#include "sample/recording_open.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+static char *note_path(void)
+{
+    const char *state = getenv("XDG_STATE_HOME");
+    if (state && state[0] == '/')
+        return xformat("%s/hone/last-recording", state);
+    // Under sudo, HOME may still be another user's.
+    const char *home = getenv("HOME");
+    struct stat status;
+    if (!home || stat(home, &status) != 0 || status.st_uid != geteuid())
+        return NULL;
+    return xformat("%s/.local/state/hone/last-recording", home);
+}
+
+char *last_recording(void)
+{
+    char *note = note_path();
+    MappedFile file = {0};
+    if (note)
+        error_destroy(file_map(note, &file));
+    Cursor in = cursor_over(file.data, file.size, 0);
+    const char *folder = cursor_string(&in);
+    const char *path = cursor_string(&in);
+    uint64_t time = file_is_same(folder, ".") ? file_change_time(path) : 0;
+    char *last = xstrdup(time > file_change_time(DEFAULT_RECORDING) ? path : DEFAULT_RECORDING);
+    file_unmap(&file);
+    free(note);
+    return last;
+}
+
+static void write_note(const char *note, const char *here, const char *path)
+{
+    Buffer text = {0};
+    buffer_string(&text, here);
+    buffer_string(&text, path);
+    char *folder = path_folder(note);
+    error_destroy(folder_make(folder));
+    error_destroy(file_write(note, text.items, text.count, 0600));
+    free(folder);
+    VEC_FREE(&text);
+}
+
+void remember_recording(const char *path)
+{
+    char *note = note_path();
+    char *here = getcwd(NULL, 0);
+    char *last = last_recording();
+    bool is_plain = strcmp(path, DEFAULT_RECORDING) == 0 && strcmp(last, DEFAULT_RECORDING) == 0;
+    if (note && here && !is_plain)
+        write_note(note, here, path);
+    free(last);
+    free(here);
+    free(note);
+}
