@@ -1,0 +1,28 @@
+// The four places that names of events come from. A `find` function leaves `event` alone if the
+// name is not one of its own.
+#pragma once
+
+#include "sample/event_catalog.h"
+#include "sample/event_names.h"
+#include "sample/pmu.h"
+
+// The kernel's hardware, software and cache events, and raw codes such as "r01c2".
+void find_generic_event(const Pmus *pmus, const char *name, NamedEvent *event);
+void list_generic_events(EventCatalog *catalog);
+
+// "pmu/terms/", or the bare name of an event that sysfs lists.
+Error *find_pmu_event(const Pmus *pmus, const char *name, NamedEvent *event);
+void list_pmu_events(EventCatalog *catalog);
+
+// The CPU model's own events, from libpfm4.
+Error *find_model_event(const Pmus *pmus, const char *name, NamedEvent *event);
+void list_model_events(EventCatalog *catalog);
+
+// "system:name".
+void find_tracepoint(const char *name, NamedEvent *event);
+// Adds the names that match a glob. False if tracepoints cannot be read.
+bool match_tracepoints(const char *pattern, StringVec *names);
+void list_tracepoints(EventCatalog *catalog);
+
+// `pmu` may be NULL.
+EventCode *event_add_code(NamedEvent *event, const Pmu *pmu, uint32_t type, uint64_t config);
