@@ -42,7 +42,8 @@ static const char *const accesses[][2] = {
 
 enum {
     CACHE_EVENTS = COUNT_OF(caches) * COUNT_OF(accesses) * 2,
-    PMU_TYPE_SHIFT = 32,  // a generic hardware event names its kind of core in the config's top half
+    PMU_TYPE_SHIFT =
+        32,  // a generic hardware event names its kind of core in the config's top half
 };
 
 // NULL where the cache has no such access. The caller frees it.

@@ -52,9 +52,9 @@ Error *find_model_event(const Pmus *pmus, const char *name, NamedEvent *event)
 }
 
 static void list_event(EventCatalog *catalog, const pfm_pmu_info_t *pmu,
-                       const pfm_event_info_t *event)
+                       const pfm_event_info_t *event, bool is_first)
 {
-    char *name = pmu->is_dfl ? xstrdup(event->name) : xformat("%s::%s", pmu->name, event->name);
+    char *name = is_first ? xstrdup(event->name) : xformat("%s::%s", pmu->name, event->name);
     size_t before = catalog->count;
     for (int i = 0; i < event->nattrs; i++) {
         pfm_event_attr_info_t mask = {.size = sizeof mask};
@@ -71,6 +71,8 @@ void list_model_events(EventCatalog *catalog)
 {
     if (pfm_initialize() != PFM_SUCCESS)
         return;
+    // A bare name means the first PMU that has it.
+    bool is_first = true;
     for (pfm_pmu_t number = PFM_PMU_NONE; number < PFM_PMU_MAX; number++) {
         pfm_pmu_info_t pmu;
         if (!is_of_hardware(number, &pmu))
@@ -78,8 +80,9 @@ void list_model_events(EventCatalog *catalog)
         for (int index = pmu.first_event; index != -1; index = pfm_get_event_next(index)) {
             pfm_event_info_t event = {.size = sizeof event};
             if (pfm_get_event_info(index, PFM_OS_PERF_EVENT, &event) == PFM_SUCCESS)
-                list_event(catalog, &pmu, &event);
+                list_event(catalog, &pmu, &event, is_first);
         }
+        is_first = false;
     }
     pfm_terminate();
 }

@@ -58,7 +58,8 @@ void find_tracepoint(const char *name, NamedEvent *event)
         return;
     Tracefs tracefs = tracefs_open();
     if (tracefs.events) {
-        char *text = sysfs_line("%s/%.*s/%s/id", tracefs.events, (int)(colon - name), name, colon + 1);
+        char *text =
+            sysfs_line("%s/%.*s/%s/id", tracefs.events, (int)(colon - name), name, colon + 1);
         uint64_t id = 0;
         if (parse_number(text, &id))
             event_add_code(event, NULL, PERF_TYPE_TRACEPOINT, id);
