@@ -57,6 +57,8 @@ void cfi_table_deinit(CfiTable *table);
 
 // The row at the FDE's first address.
 bool cfi_first_row(const EhFrame *frames, const Fde *fde, CfiRow *row);
+// The row at an address that the FDE covers.
+bool cfi_row_at(const EhFrame *frames, const Fde *fde, uint64_t address, CfiRow *row);
 
 // A bit for each column below 32 whose current value some rule reads. All bits if an expression
 // is not understood.

@@ -181,14 +181,21 @@ static bool is_usable(const Machine *m)
     return !m->in.failed && m->row.cfa.kind != RULE_UNSET;
 }
 
-bool cfi_first_row(const EhFrame *frames, const Fde *fde, CfiRow *row)
+bool cfi_row_at(const EhFrame *frames, const Fde *fde, uint64_t address, CfiRow *row)
 {
     Machine m;
     if (!start(&m, frames, fde))
         return false;
-    run_to_advance(&m);
+    uint64_t left = address - fde->start;
+    for (uint64_t advance; (advance = run_to_advance(&m)) && advance <= left;)
+        left -= advance;
     *row = m.row;
     return is_usable(&m);
+}
+
+bool cfi_first_row(const EhFrame *frames, const Fde *fde, CfiRow *row)
+{
+    return cfi_row_at(frames, fde, fde->start, row);
 }
 
 bool cfi_add_fde(CfiTable *table, const EhFrame *frames, const Fde *fde)

@@ -119,6 +119,25 @@ Error *eh_frame_read(const ElfFile *elf, EhFrame *frames)
     return NULL;
 }
 
+static Cursor record_at(const EhFrame *frames, uint64_t offset)
+{
+    Cursor in = frames->bytes;
+    cursor_seek(&in, offset);
+    uint64_t size = cursor_uint(&in, 4);
+    return cursor_slice(&in, size);
+}
+
+bool eh_frame_read_one(EhFrame *frames, uint64_t offset)
+{
+    frames->cies.count = frames->fdes.count = frames->relative_fields.count = 0;
+    Cursor fde = record_at(frames, offset);
+    uint64_t cie_offset = offset + 4 - cursor_uint(&fde, 4);
+    Cursor cie = record_at(frames, cie_offset);
+    return cursor_uint(&cie, 4) == 0 && !cie.failed &&
+           read_cie(frames, (uint32_t)cie_offset, cie) &&
+           read_fde(frames, (uint32_t)offset, cie_offset, fde);
+}
+
 void eh_frame_deinit(EhFrame *frames)
 {
     VEC_FREE(&frames->cies);

@@ -1,12 +1,17 @@
-// The kernel's perf records, decoded.
+// What happens in sampled processes: the kernel's perf records, decoded.
 #pragma once
 
-#include "base/cursor.h"
+#include "arch/registers.h"
 
 #include <linux/perf_event.h>
 
-// What `event_decode` expects each sample to hold.
+// What `event_decode` expects each sample to hold. It may also have a period, a call chain,
+// branches, and the user's registers and stack.
 #define EVENT_SAMPLE_TYPE (PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME)
+
+enum {
+    EVENT_TIME_AT = 24  // in a sample; with sample_id_all, every other record ends with its time
+};
 
 typedef enum {
     EVENT_OTHER,
@@ -14,20 +19,31 @@ typedef enum {
     EVENT_MAP,   // of executable memory
     EVENT_FORK,  // of a process or a thread
     EVENT_EXEC,
+    EVENT_RENAME,
+    EVENT_EXIT,  // of a thread
     EVENT_LOST,
 } EventKind;
 
+// Its text and cursors last only as long as the record.
 typedef struct {
     uint64_t time;  // in nanoseconds
     EventKind kind;
-    uint32_t pid, tid;
-    uint32_t parent;   // FORK: equal to `pid` for a thread
-    uint64_t address;  // SAMPLE, MAP
-    uint64_t size;     // MAP; for LOST, the number of records
-    uint64_t offset;   // MAP: in the file
-    char *path;        // MAP: owned; a name such as "[vdso]" or "//anon" if there is no file
+    uint32_t pid, tid, cpu;
+    uint32_t parent, parent_tid;  // FORK: `parent` equals `pid` for a thread
+    uint64_t address;             // SAMPLE, MAP
+    uint64_t size;                // MAP; for SAMPLE its period; for LOST the number of records
+    uint64_t offset;              // MAP: in the file
+    const char *name;  // EXEC, RENAME; for MAP a path, or a name such as "[vdso]" or "//anon"
+    Cursor build_id;   // MAP: may be empty
+    // The rest is for SAMPLE.
+    Cursor kernel_frames;  // a call chain, with its markers
+    Cursor branches;       // struct perf_branch_entry
+    bool has_registers;    // kernel threads have none, and those of 32-bit programs are dropped
+    Registers registers;
+    Cursor stack;  // from the stack pointer up, which is its base
 } Event;
 
-// Reads the next record. False at the end.
-bool event_decode(Cursor *records, Event *event);
-void event_deinit(Event *event);
+typedef void EventHandler(void *context, const Event *event);
+
+// `record` starts with its header. One that is not understood gives EVENT_OTHER.
+void event_decode(const struct perf_event_attr *attr, Cursor record, Event *event);

@@ -1,50 +1,57 @@
 #include "sample/ring.h"
 
-#include <errno.h>
+#include "sample/event.h"
+
 #include <sys/mman.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
-static Error *failure(const char *what)
+bool ring_map(Ring *ring, size_t capacity)
 {
-    int cause = errno;
-    Error *error = error_from_errno("%s", what);
-    errno = cause;
-    return error;
+    void *page = mmap(NULL, (size_t)getpagesize() + capacity, PROT_READ | PROT_WRITE, MAP_SHARED,
+                      ring->fd, 0);
+    ring->page = page == MAP_FAILED ? NULL : page;
+    ring->capacity = capacity;
+    return ring->page != NULL;
 }
 
-Error *ring_open(const struct perf_event_attr *attr, pid_t pid, int cpu, size_t pages, Ring *ring)
+void ring_unmap(Ring *ring)
 {
-    int fd = (int)syscall(SYS_perf_event_open, attr, pid, cpu, -1, PERF_FLAG_FD_CLOEXEC);
-    if (fd < 0)
-        return failure("perf_event_open");
-    for (; pages > 0; pages /= 2) {
-        size_t size = (pages + 1) * (size_t)getpagesize();
-        void *page = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-        if (page != MAP_FAILED) {
-            *ring = (Ring){fd, page, size};
-            return NULL;
-        }
-    }
-    close(fd);
-    return failure("cannot map the sample buffer");
+    if (ring->page)
+        munmap(ring->page, (size_t)getpagesize() + ring->capacity);
+    ring->page = NULL;
 }
 
-void ring_drain(Ring *ring, Buffer *records)
+// Records are made of aligned words, so a word never wraps.
+static const void *word_at(const Ring *ring, uint64_t position)
 {
-    const uint8_t *data = (const uint8_t *)ring->page + getpagesize();
-    uint64_t capacity = ring->mapped_size - (size_t)getpagesize();
-    uint64_t head = __atomic_load_n(&ring->page->data_head, __ATOMIC_ACQUIRE);
-    uint64_t size = head - ring->page->data_tail;
-    uint64_t start = ring->page->data_tail % capacity;
-    uint64_t before_wrap = MIN(size, capacity - start);
-    buffer_bytes(records, data + start, before_wrap);
-    buffer_bytes(records, data, size - before_wrap);
-    __atomic_store_n(&ring->page->data_tail, head, __ATOMIC_RELEASE);
+    return (const uint8_t *)ring->page + getpagesize() + (position & (ring->capacity - 1));
 }
 
-void ring_close(Ring *ring)
+bool ring_next(Ring *ring, uint64_t *position, uint64_t *time)
 {
-    munmap(ring->page, ring->mapped_size);
-    close(ring->fd);
+    if (ring->noticed == __atomic_load_n(&ring->page->data_head, __ATOMIC_ACQUIRE))
+        return false;
+    const struct perf_event_header *header = word_at(ring, ring->noticed);
+    size_t time_at = header->type == PERF_RECORD_SAMPLE ? EVENT_TIME_AT : header->size - 8U;
+    *position = ring->noticed;
+    *time = *(const uint64_t *)word_at(ring, ring->noticed + time_at);
+    ring->noticed += header->size;
+    return true;
+}
+
+Cursor ring_record(const Ring *ring, uint64_t position, Buffer *scratch)
+{
+    const struct perf_event_header *header = word_at(ring, position);
+    size_t before_wrap = ring->capacity - (position & (ring->capacity - 1));
+    if (header->size <= before_wrap)
+        return cursor_over(header, header->size, 0);
+    scratch->count = 0;
+    buffer_bytes(scratch, header, before_wrap);
+    buffer_bytes(scratch, word_at(ring, 0), header->size - before_wrap);
+    return cursor_over(scratch->items, scratch->count, 0);
+}
+
+void ring_release(Ring *ring, uint64_t position)
+{
+    __atomic_store_n(&ring->page->data_tail, position, __ATOMIC_RELEASE);
 }

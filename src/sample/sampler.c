@@ -1,85 +1,148 @@
 #include "sample/sampler.h"
 
-#include <errno.h>
+#include <sys/ioctl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
-enum {
-    RING_PAGES = 64
-};
-
-Error *sampler_open(Sampler *sampler, pid_t pid, unsigned per_second)
+struct perf_event_attr sampler_attr(struct perf_event_attr event)
 {
-    struct perf_event_attr attr = {
-        .size = sizeof attr,
-        .type = PERF_TYPE_SOFTWARE,
-        .config = PERF_COUNT_SW_CPU_CLOCK,
-        .sample_period = 1000000000 / per_second,
-        .sample_type = EVENT_SAMPLE_TYPE,
-        .sample_id_all = 1,
-        .disabled = 1,
-        .enable_on_exec = 1,
-        .inherit = 1,
-        .exclude_kernel = 1,
-        .exclude_hv = 1,
-        .mmap = 1,
-        .comm = 1,
-        .comm_exec = 1,
-        .task = 1,
-    };
-    long cpus = sysconf(_SC_NPROCESSORS_CONF);
-    for (int cpu = 0; cpu < cpus; cpu++) {
-        Ring ring = {0};
-        Error *error = ring_open(&attr, pid, cpu, RING_PAGES, &ring);
-        bool offline = error && errno == ENODEV && cpu > 0;
-        if (error && !offline)
-            return error;
-        error_destroy(error);
-        if (!offline)
-            VEC_PUSH(&sampler->rings, ring);
+    event.size = sizeof event;
+    event.sample_type = EVENT_SAMPLE_TYPE;
+    event.sample_id_all = event.disabled = event.inherit = 1;
+    event.mmap = event.mmap2 = event.comm = event.comm_exec = event.task = 1;
+    return event;
+}
+
+bool sampler_add(Sampler *sampler, const struct perf_event_attr *attr, pid_t tid, uint32_t cpu)
+{
+    int fd = (int)syscall(SYS_perf_event_open, attr, tid, cpu, -1, PERF_FLAG_FD_CLOEXEC);
+    if (fd < 0)
+        return false;
+    sampler->attr = *attr;
+    size_t at = 0;
+    while (at < sampler->cpus.count && sampler->cpus.items[at].cpu != cpu)
+        at++;
+    if (at == sampler->cpus.count)
+        VEC_PUSH(&sampler->cpus, (CpuEvents){.ring.fd = fd, .cpu = cpu});
+    VEC_PUSH(&sampler->cpus.items[at].fds, (uint32_t)fd);
+    return true;
+}
+
+// The limit is on their sum, so mapping each as large as it can be would starve the last.
+static bool map_rings(Sampler *sampler, size_t capacity)
+{
+    bool mapped = true;
+    VEC_EACH (cpu, &sampler->cpus)
+        ring_unmap(&cpu->ring);
+    VEC_EACH (cpu, &sampler->cpus)
+        mapped = mapped && ring_map(&cpu->ring, capacity);
+    return mapped;
+}
+
+Error *sampler_start(Sampler *sampler, size_t capacity)
+{
+    size_t least = 2 * MAX((size_t)sampler->attr.sample_stack_user, (size_t)getpagesize());
+    while (!map_rings(sampler, capacity)) {
+        capacity /= 2;
+        if (capacity < least)
+            return error_from_errno("cannot map the sample buffers; raise 'ulimit -l'");
+    }
+    VEC_EACH (cpu, &sampler->cpus) {
+        VEC_EACH (fd, &cpu->fds) {
+            if (fd != cpu->fds.items && ioctl((int)*fd, PERF_EVENT_IOC_SET_OUTPUT, cpu->ring.fd))
+                return error_from_errno("cannot share a sample buffer");
+            if (!sampler->attr.enable_on_exec && ioctl((int)*fd, PERF_EVENT_IOC_ENABLE, 0))
+                return error_from_errno("cannot start sampling");
+        }
     }
     return NULL;
 }
 
-static void read_rings(Sampler *sampler)
+// Returns the newest time among the waiting records.
+static uint64_t notice_records(Sampler *sampler)
 {
-    Buffer records = {0};
-    VEC_EACH (ring, &sampler->rings)
-        ring_drain(ring, &records);
-    Cursor in = cursor_over(records.items, records.count, 0);
-    for (Event event; event_decode(&in, &event);)
-        VEC_PUSH(&sampler->waiting, event);
-    VEC_FREE(&records);
-    VEC_SORT(&sampler->waiting, compare_by_key);
+    for (uint32_t i = 0; i < sampler->cpus.count; i++) {
+        WaitingRecord record = {.ring = i};
+        while (ring_next(&sampler->cpus.items[i].ring, &record.position, &record.time))
+            VEC_PUSH(&sampler->waiting, record);
+    }
+    uint64_t newest = 0;
+    VEC_EACH (record, &sampler->waiting)
+        newest = MAX(newest, record->time);
+    return newest;
 }
 
-static void deliver_until(Sampler *sampler, uint64_t time)
+static int compare_records(const void *a, const void *b)
 {
-    size_t kept = 0;
-    VEC_EACH (event, &sampler->waiting) {
-        if (event->time > time) {
-            sampler->waiting.items[kept++] = *event;
-            continue;
-        }
-        sampler->handler(sampler->context, event);
-        event_deinit(event);
+    const WaitingRecord *first = a;
+    const WaitingRecord *second = b;
+    return first->time != second->time ? COMPARE(first->time, second->time)
+                                       : COMPARE(first->position, second->position);
+}
+
+static void deliver(Sampler *sampler, const WaitingRecord *record)
+{
+    const CpuEvents *cpu = &sampler->cpus.items[record->ring];
+    Event event;
+    event_decode(&sampler->attr, ring_record(&cpu->ring, record->position, &sampler->scratch),
+                 &event);
+    event.cpu = cpu->cpu;
+    if (event.kind != EVENT_OTHER)
+        sampler->handler(sampler->context, &event);
+}
+
+static void release_delivered(Sampler *sampler)
+{
+    for (uint32_t i = 0; i < sampler->cpus.count; i++) {
+        Ring *ring = &sampler->cpus.items[i].ring;
+        uint64_t needed = ring->noticed;
+        VEC_EACH (record, &sampler->waiting)
+            if (record->ring == i)
+                needed = MIN(needed, record->position);
+        ring_release(ring, needed);
     }
-    sampler->waiting.count = kept;
 }
 
 void sampler_poll(Sampler *sampler)
 {
-    read_rings(sampler);
-    deliver_until(sampler, sampler->settled_time);
-    if (sampler->waiting.count)
-        sampler->settled_time = VEC_LAST(&sampler->waiting).time;
+    uint64_t settled = notice_records(sampler);
+    notice_records(sampler);
+    VEC_SORT(&sampler->waiting, compare_records);
+    size_t kept = 0;
+    VEC_EACH (record, &sampler->waiting) {
+        if (record->time > settled)
+            sampler->waiting.items[kept++] = *record;
+        else
+            deliver(sampler, record);
+    }
+    sampler->waiting.count = kept;
+    release_delivered(sampler);
+}
+
+uint64_t sampler_stop(Sampler *sampler)
+{
+    uint64_t lost = 0;
+    VEC_EACH (cpu, &sampler->cpus) {
+        VEC_EACH (fd, &cpu->fds) {
+            ioctl((int)*fd, PERF_EVENT_IOC_DISABLE, 0);
+            uint64_t values[2];
+            if (read((int)*fd, values, sizeof values) == sizeof values)
+                lost += values[1];
+        }
+    }
+    sampler_poll(sampler);
+    return lost;
 }
 
 void sampler_close(Sampler *sampler)
 {
-    read_rings(sampler);
-    deliver_until(sampler, UINT64_MAX);
-    VEC_EACH (ring, &sampler->rings)
-        ring_close(ring);
-    VEC_FREE(&sampler->rings);
+    VEC_EACH (cpu, &sampler->cpus) {
+        ring_unmap(&cpu->ring);
+        VEC_EACH (fd, &cpu->fds)
+            close((int)*fd);
+        VEC_FREE(&cpu->fds);
+    }
+    VEC_FREE(&sampler->cpus);
     VEC_FREE(&sampler->waiting);
+    VEC_FREE(&sampler->scratch);
 }

@@ -1,12 +1,6 @@
 #include "sample/spaces.h"
 
-static const Space *known_space(const Spaces *spaces, uint32_t pid)
-{
-    const uint64_t *number = map_find(&spaces->by_pid, pid);
-    return number ? &spaces->all.items[*number - 1] : NULL;
-}
-
-static Space *space_of(Spaces *spaces, uint32_t pid)
+Space *spaces_at(Spaces *spaces, uint32_t pid)
 {
     uint64_t *number = map_at(&spaces->by_pid, pid);
     if (!*number) {
@@ -16,45 +10,21 @@ static Space *space_of(Spaces *spaces, uint32_t pid)
     return &spaces->all.items[*number - 1];
 }
 
-static void add_mapping(Space *space, const Event *event, Modules *modules)
-{
-    uint32_t module = modules_add(modules, event->path, space->program);
-    // Exec maps the program before the loader.
-    if (space->mappings.count == 0)
-        space->program = module;
-    VEC_PUSH(&space->mappings, (Mapping){event->address, event->size, event->offset, module});
-}
-
 static void inherit(Spaces *spaces, uint32_t pid, uint32_t parent_pid)
 {
-    Space *child = space_of(spaces, pid);
-    const Space *parent = known_space(spaces, parent_pid);
+    Space parent = *spaces_at(spaces, parent_pid);
+    Space *child = spaces_at(spaces, pid);
+    child->program = parent.program;
     child->mappings.count = 0;
-    if (parent) {
-        child->program = parent->program;
-        VEC_APPEND(&child->mappings, parent->mappings.items, parent->mappings.count);
-    }
+    VEC_APPEND(&child->mappings, parent.mappings.items, parent.mappings.count);
 }
 
-void spaces_update(Spaces *spaces, const Event *event, Modules *modules)
+void spaces_update(Spaces *spaces, const Event *event)
 {
-    if (event->kind == EVENT_MAP)
-        add_mapping(space_of(spaces, event->pid), event, modules);
-    else if (event->kind == EVENT_EXEC)
-        space_of(spaces, event->pid)->mappings.count = 0;
+    if (event->kind == EVENT_EXEC)
+        spaces_at(spaces, event->pid)->mappings.count = 0;
     else if (event->kind == EVENT_FORK && event->pid != event->parent)
         inherit(spaces, event->pid, event->parent);
-}
-
-const Mapping *spaces_find(const Spaces *spaces, uint32_t pid, uint64_t address)
-{
-    const Space *space = known_space(spaces, pid);
-    for (size_t i = space ? space->mappings.count : 0; i-- > 0;) {
-        const Mapping *mapping = &space->mappings.items[i];
-        if (address - mapping->address < mapping->size)
-            return mapping;
-    }
-    return NULL;
 }
 
 void spaces_deinit(Spaces *spaces)
@@ -63,4 +33,42 @@ void spaces_deinit(Spaces *spaces)
         VEC_FREE(&space->mappings);
     VEC_FREE(&spaces->all);
     map_deinit(&spaces->by_pid);
+}
+
+// The index of the mapping that starts at `address`, or else of the next.
+static size_t split_at(Space *space, uint64_t address)
+{
+    size_t at = VEC_LOWER_BOUND(&space->mappings, address);
+    Mapping before = at ? space->mappings.items[at - 1] : (Mapping){0};
+    uint64_t kept = address - before.address;
+    if (kept >= before.size)
+        return at;
+    VEC_PUSH(&space->mappings, before);
+    Mapping *items = space->mappings.items;
+    memmove(items + at + 1, items + at, (space->mappings.count - 1 - at) * sizeof *items);
+    items[at - 1].size = kept;
+    items[at] = (Mapping){address, before.size - kept, before.offset + kept, before.module};
+    return at;
+}
+
+void space_map(Space *space, const Event *event, uint32_t module)
+{
+    // Exec maps the program before the loader.
+    if (space->mappings.count == 0)
+        space->program = module;
+    size_t first = split_at(space, event->address);
+    size_t end = split_at(space, event->address + event->size);
+    size_t after = space->mappings.count - end;
+    VEC_RESERVE(&space->mappings, first + 1 + after);
+    Mapping *items = space->mappings.items;
+    memmove(items + first + 1, items + end, after * sizeof *items);
+    items[first] = (Mapping){event->address, event->size, event->offset, module};
+    space->mappings.count = first + 1 + after;
+}
+
+const Mapping *space_find(const Space *space, uint64_t address)
+{
+    size_t after = VEC_LOWER_BOUND(&space->mappings, address + 1);
+    const Mapping *mapping = after ? &space->mappings.items[after - 1] : NULL;
+    return mapping && address - mapping->address < mapping->size ? mapping : NULL;
 }

@@ -1,28 +1,53 @@
 #include "sample/survey.h"
 
 #include "sample/glance.h"
+#include "sample/sysfs.h"
 
 enum {
-    SAMPLES_PER_SECOND = 4000
+    SAMPLES_PER_SECOND = 4000,
+    RING_BYTES = 256 << 10,
 };
 
 static void count_event(void *context, const Event *event)
 {
     Survey *survey = context;
-    spaces_update(&survey->spaces, event, &survey->modules);
+    spaces_update(&survey->spaces, event);
+    Space *space = spaces_at(&survey->spaces, event->pid);
+    if (event->kind == EVENT_MAP)
+        space_map(space, event, modules_add(&survey->modules, event->name, space->program));
     if (event->kind != EVENT_SAMPLE)
         return;
     survey->modules.samples++;
-    const Mapping *mapping = spaces_find(&survey->spaces, event->pid, event->address);
+    const Mapping *mapping = space_find(space, event->address);
     if (mapping)
         survey->modules.all.items[mapping->module].samples++;
+}
+
+static Error *sample_user_time(Sampler *sampler, pid_t pid)
+{
+    struct perf_event_attr attr = sampler_attr((struct perf_event_attr){
+        .type = PERF_TYPE_SOFTWARE,
+        .config = PERF_COUNT_SW_CPU_CLOCK,
+        .sample_period = 1000000000 / SAMPLES_PER_SECOND,
+        .enable_on_exec = 1,
+        .exclude_kernel = 1,
+        .exclude_hv = 1,
+    });
+    U32Vec cpus = {0};
+    list_online_cpus(&cpus);
+    Error *error = NULL;
+    VEC_EACH (cpu, &cpus)
+        if (!error && !sampler_add(sampler, &attr, pid, *cpu))
+            error = error_from_errno("perf_event_open");
+    VEC_FREE(&cpus);
+    return error ? error : sampler_start(sampler, RING_BYTES);
 }
 
 static void on_created(void *context, pid_t pid)
 {
     Survey *survey = context;
     survey->pid = pid;
-    survey->refusal = sampler_open(&survey->sampler, pid, SAMPLES_PER_SECOND);
+    survey->refusal = sample_user_time(&survey->sampler, pid);
     if (survey->refusal)
         sampler_close(&survey->sampler);
 }
@@ -44,6 +69,7 @@ Onlooker survey_begin(Survey *survey)
 
 void survey_finish(Survey *survey)
 {
+    sampler_stop(&survey->sampler);
     sampler_close(&survey->sampler);
     spaces_deinit(&survey->spaces);
 }

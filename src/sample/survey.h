@@ -2,6 +2,7 @@
 #pragma once
 
 #include "process/child.h"
+#include "sample/modules.h"
 #include "sample/sampler.h"
 #include "sample/spaces.h"
 

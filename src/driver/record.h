@@ -1,0 +1,29 @@
+// Samples a command, a process or the whole system, and writes a recording as it goes.
+#pragma once
+
+#include "base/error.h"
+#include "base/vec.h"
+#include "driver/progress.h"
+
+#include <sys/types.h>
+
+typedef struct {
+    const char *output;
+    char *const *argv;  // may be NULL; with `pid` or `whole_system` it only sets the duration
+    pid_t pid;
+    bool whole_system;
+    const char *event;
+    uint64_t frequency, period;  // one of them is 0
+    size_t stack_bytes;
+    bool branches;
+    StringVec words;  // the options as they were typed, to keep in the recording
+} RecordOptions;
+
+typedef struct {
+    char *event;  // the caller frees it
+    uint64_t samples, lost, cut, joined, bytes;
+    int status;  // the command's, as a shell gives it
+} RecordResult;
+
+// If the command cannot be started, no file is touched. A later error leaves the command to finish.
+Error *record(const RecordOptions *options, const Progress *progress, RecordResult *result);

@@ -1,0 +1,74 @@
+#include "dwarf/cfi_index.h"
+
+#include "dwarf/pointer.h"
+
+enum {
+    PAIR_BYTES = 8
+};
+
+static bool read_header(const ElfFile *elf, CfiIndex *index)
+{
+    const Elf64_Phdr *segment = elf_segment(elf, PT_GNU_EH_FRAME);
+    if (!segment)
+        return false;
+    Cursor in = elf_bytes_at(elf, segment->p_vaddr);
+    uint64_t version = cursor_uint(&in, 1);
+    uint8_t start_encoding = (uint8_t)cursor_uint(&in, 1);
+    uint8_t count_encoding = (uint8_t)cursor_uint(&in, 1);
+    uint8_t table_encoding = (uint8_t)cursor_uint(&in, 1);
+    Cursor records = elf_bytes_at(elf, read_pointer(&in, start_encoding));
+    Cursor table = cursor_slice(&in, read_pointer(&in, count_encoding) * PAIR_BYTES);
+    if (in.failed || version != 1 || table_encoding != (DW_EH_PE_datarel | DW_EH_PE_sdata4))
+        return false;
+    records.size = MIN(records.size, (size_t)INT32_MAX);
+    *index = (CfiIndex){.table = table, .base = segment->p_vaddr, .frames.bytes = records};
+    return true;
+}
+
+void cfi_index_open(const ElfFile *elf, CfiIndex *index)
+{
+    *index = (CfiIndex){0};
+    if (read_header(elf, index))
+        return;
+    Error *damage = eh_frame_read(elf, &index->frames);
+    if (damage)
+        index->frames.fdes.count = 0;
+    error_destroy(damage);
+}
+
+static uint64_t table_field(const CfiIndex *index, size_t pair, size_t field)
+{
+    Cursor in = index->table;
+    cursor_seek(&in, pair * PAIR_BYTES + field * 4);
+    return index->base + (uint64_t)cursor_int(&in, 4);
+}
+
+static bool load_nearest(CfiIndex *index, uint64_t address)
+{
+    size_t low = 0;
+    for (size_t high = index->table.size / PAIR_BYTES; high - low > 1;) {
+        size_t middle = low + (high - low) / 2;
+        if (table_field(index, middle, 0) <= address)
+            low = middle;
+        else
+            high = middle;
+    }
+    return eh_frame_read_one(&index->frames, table_field(index, low, 1) - index->frames.bytes.base);
+}
+
+bool cfi_index_find(CfiIndex *index, uint64_t address, CfiMatch *match)
+{
+    if (index->table.size && !load_nearest(index, address))
+        return false;
+    const Fde *fde = eh_frame_find(&index->frames, address);
+    if (!fde)
+        return false;
+    match->function = fde->start;
+    match->is_signal_frame = index->frames.cies.items[fde->cie].is_signal_frame;
+    return cfi_row_at(&index->frames, fde, address, &match->row);
+}
+
+void cfi_index_close(CfiIndex *index)
+{
+    eh_frame_deinit(&index->frames);
+}

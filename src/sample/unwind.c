@@ -1,0 +1,181 @@
+#include "sample/unwind.h"
+
+#include "dwarf/cfi_evaluate.h"
+
+enum {
+    MAX_FRAMES = 1 << 18,
+    ENTRY_BYTES = 128,  // the dynamic loader's first code has no row
+};
+
+static Way way_by_row(Unwinder *unwinder, const CfiMatch *match)
+{
+    Way way = {
+        .row = cfi_intern(&unwinder->rows, &match->row),
+        .function = (uint32_t)match->function,
+        .kind = match->is_signal_frame ? WAY_SIGNAL_ROW : WAY_ROW,
+    };
+    for (unsigned column = 0; column < UNWIND_COLUMNS; column++)
+        if (match->row.saved[column].kind > RULE_SAME)
+            way.columns |= 1U << column;
+    if (!(way.columns >> DWARF_RETURN_ADDRESS))
+        way.kind = WAY_ROOT;
+    return way;
+}
+
+static Way find_way(Unwinder *unwinder, Binary *binary, uint64_t site)
+{
+    Way way = {.function = (uint32_t)site, .kind = WAY_FRAME_POINTER};
+    if (!binary || !binary->file.elf.data)
+        return way;
+    CfiMatch match;
+    if (cfi_index_find(&binary->unwind_table, site, &match))
+        return way_by_row(unwinder, &match);
+    const ElfFile *elf = &binary->file.elf;
+    if (elf->header.e_entry && site - elf->header.e_entry < ENTRY_BYTES)
+        way.kind = WAY_ROOT;
+    else if (binary->unwind_table.frames.bytes.size)
+        way.kind = WAY_STUB;
+    return way;
+}
+
+static Way way_of(Unwinder *unwinder, Binary *binary, uint32_t frame)
+{
+    while (unwinder->ways.count <= frame)
+        VEC_PUSH(&unwinder->ways, (Way){0});
+    Way *way = &unwinder->ways.items[frame];
+    if (way->kind == WAY_UNSEEN)
+        *way = find_way(unwinder, binary,
+                        frame_site(&unwinder->binaries.recording->frames.items[frame]));
+    return *way;
+}
+
+static bool read_word(void *memory, uint64_t address, uint64_t *word)
+{
+    return stack_memory_read(memory, address, word);
+}
+
+// For a rule that gives a place, this is the place.
+static bool apply(Walk *walk, const Rule *rule, uint64_t cfa, uint64_t *value)
+{
+    const uint64_t *columns = walk->registers.columns;
+    if (rule->kind == RULE_AT_OFFSET || rule->kind == RULE_IS_OFFSET)
+        *value = cfa + (uint64_t)rule->offset;
+    else if (rule->kind == RULE_REGISTER && rule->reg < UNWIND_COLUMNS)
+        *value = columns[rule->reg] + (uint64_t)rule->offset;
+    else
+        return rule->size &&
+               cfi_evaluate(rule, &(CfiState){columns, UNWIND_COLUMNS, read_word, &walk->memory},
+                            cfa, value);
+    return true;
+}
+
+static bool recover(Walk *walk, const Rule *rule, uint64_t cfa, uint64_t *column)
+{
+    uint64_t value = 0;
+    if (!apply(walk, rule, cfa, &value))
+        return false;
+    if (rule->kind != RULE_AT_OFFSET && rule->kind != RULE_AT_EXPRESSION) {
+        *column = value;
+        return true;
+    }
+    // Compilers leave a rule in force after the pop that has already restored the register.
+    return stack_memory_read(&walk->memory, value, column) ||
+           walk->registers.columns[DWARF_STACK] - value <= RED_ZONE_BYTES;
+}
+
+static void identify(Walk *walk, const Way *way, uint64_t cfa)
+{
+    VEC_LAST(&walk->frames).identity = cfa * 0x9e3779b97f4a7c15U + way->function;
+}
+
+static WalkEnd step_by_row(const Unwinder *unwinder, Walk *walk, const Way *way)
+{
+    const CfiRow *row = &unwinder->rows.rows.items[way->row];
+    uint64_t cfa = 0;
+    if (!apply(walk, &row->cfa, 0, &cfa))
+        return WALK_OUT_OF_STACK;
+    // A handler may run on a stack of its own, and vfork keeps its return address in a register.
+    if (way->kind != WAY_SIGNAL_ROW && cfa < walk->registers.columns[DWARF_STACK] + walk->is_return)
+        return WALK_LOST;
+    identify(walk, way, cfa);
+    Registers caller = walk->registers;
+    caller.columns[DWARF_STACK] = cfa;
+    for (uint32_t left = way->columns; left; left &= left - 1) {
+        int column = __builtin_ctz(left);
+        // Other registers matter only if a later rule reads them, and then they are readable.
+        if (!recover(walk, &row->saved[column], cfa, &caller.columns[column]) &&
+            column == DWARF_RETURN_ADDRESS)
+            return WALK_OUT_OF_STACK;
+    }
+    walk->registers = caller;
+    walk->is_return = way->kind != WAY_SIGNAL_ROW;
+    return caller.columns[DWARF_RETURN_ADDRESS] ? WALK_GOES_ON : WALK_AT_ROOT;
+}
+
+// Goes to the caller whose return address is said to lie just below `cfa`.
+static WalkEnd step_by_guess(Walk *walk, uint64_t cfa, uint64_t frame_pointer)
+{
+    uint64_t address = 0;
+    if (!stack_memory_read(&walk->memory, cfa - WORD_BYTES, &address))
+        return WALK_OUT_OF_STACK;
+    if (!space_find(walk->space, address - 1))
+        return WALK_LOST;
+    walk->registers.columns[DWARF_RETURN_ADDRESS] = address;
+    walk->registers.columns[DWARF_STACK] = cfa;
+    walk->registers.columns[DWARF_FRAME] = frame_pointer;
+    walk->is_return = true;
+    return WALK_GOES_ON;
+}
+
+static WalkEnd step_without_row(Walk *walk, const Way *way, bool is_in_file)
+{
+    uint64_t stack = walk->registers.columns[DWARF_STACK];
+    uint64_t frame = walk->registers.columns[DWARF_FRAME];
+    if (way->kind == WAY_STUB && !walk->is_return &&
+        step_by_guess(walk, stack + WORD_BYTES, frame) == WALK_GOES_ON)
+        return WALK_GOES_ON;
+    if (!frame && walk->is_return && is_in_file && way->kind != WAY_STUB)
+        return WALK_AT_ROOT;
+    if (frame < stack || frame % WORD_BYTES)
+        return WALK_LOST;
+    uint64_t cfa = frame + 2 * WORD_BYTES;
+    identify(walk, way, cfa);
+    if (!stack_memory_read(&walk->memory, frame, &frame))
+        return WALK_OUT_OF_STACK;
+    return step_by_guess(walk, cfa, frame);
+}
+
+static WalkEnd step(Unwinder *unwinder, Walk *walk)
+{
+    uint64_t address = walk->registers.columns[DWARF_RETURN_ADDRESS];
+    const Mapping *mapping = space_find(walk->space, address - walk->is_return);
+    if (!mapping && walk->frames.count)
+        return WALK_UNMAPPED;
+    Binary *binary = NULL;
+    uint32_t frame =
+        binaries_frame(&unwinder->binaries, walk->pid, mapping, address, walk->is_return, &binary);
+    VEC_PUSH(&walk->frames, (Activation){.frame = frame});
+    if (!mapping)
+        return WALK_UNMAPPED;
+    Way way = way_of(unwinder, binary, frame);
+    if (way.kind == WAY_ROOT)
+        return WALK_AT_ROOT;
+    if (way.kind == WAY_ROW || way.kind == WAY_SIGNAL_ROW)
+        return step_by_row(unwinder, walk, &way);
+    return step_without_row(walk, &way, binary != NULL);
+}
+
+WalkEnd unwind(Unwinder *unwinder, Walk *walk)
+{
+    WalkEnd end = step(unwinder, walk);
+    while (end == WALK_GOES_ON)
+        end = walk->frames.count < MAX_FRAMES ? step(unwinder, walk) : WALK_LOST;
+    return end;
+}
+
+void unwinder_deinit(Unwinder *unwinder)
+{
+    binaries_deinit(&unwinder->binaries);
+    cfi_table_deinit(&unwinder->rows);
+    VEC_FREE(&unwinder->ways);
+}

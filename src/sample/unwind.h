@@ -1,0 +1,54 @@
+// Walks a thread's stack by the unwind tables, and by frame pointers through code that has none.
+#pragma once
+
+#include "sample/binaries.h"
+#include "sample/stack_memory.h"
+
+typedef enum {
+    WAY_UNSEEN,
+    WAY_ROW,
+    WAY_SIGNAL_ROW,
+    WAY_ROOT,
+    WAY_STUB,  // no row in a file that has others: a leaf here has probably pushed nothing
+    WAY_FRAME_POINTER,
+} WayKind;
+
+// How to get from a frame of the recording to its caller.
+typedef struct {
+    uint32_t row;
+    uint32_t columns;   // a bit for each that the row changes
+    uint32_t function;  // the low bits of its address
+    WayKind kind;
+} Way;
+
+typedef struct {
+    Binaries binaries;
+    CfiTable rows;
+    VEC(Way) ways;  // by frame
+} Unwinder;
+
+typedef struct {
+    uint64_t identity;  // of this function at this depth of the stack; 0 if unknown
+    uint32_t frame;
+} Activation;
+
+typedef struct {
+    uint32_t pid;
+    const Space *space;
+    StackMemory memory;
+    Registers registers;  // of the frame that the walk is at
+    bool is_return;
+    VEC(Activation) frames;  // the innermost first
+} Walk;
+
+typedef enum {
+    WALK_GOES_ON,
+    WALK_AT_ROOT,
+    WALK_OUT_OF_STACK,  // it can go on with more memory, once its last frame is popped
+    WALK_UNMAPPED,
+    WALK_LOST,
+} WalkEnd;
+
+// Adds at least one frame.
+WalkEnd unwind(Unwinder *unwinder, Walk *walk);
+void unwinder_deinit(Unwinder *unwinder);
