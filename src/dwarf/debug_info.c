@@ -5,6 +5,44 @@ enum {
     MAX_ATTRIBUTES = 256
 };
 
+// The size of a form's number, which for a block is its length; 0 if it is not fixed.
+static unsigned number_size(const Unit *unit, uint32_t form)
+{
+    static const uint8_t sizes[] = {
+        [DW_FORM_data1] = 1,    [DW_FORM_data2] = 2,    [DW_FORM_data4] = 4,
+        [DW_FORM_data8] = 8,    [DW_FORM_ref1] = 1,     [DW_FORM_ref2] = 2,
+        [DW_FORM_ref4] = 4,     [DW_FORM_ref8] = 8,     [DW_FORM_strx1] = 1,
+        [DW_FORM_strx2] = 2,    [DW_FORM_strx3] = 3,    [DW_FORM_strx4] = 4,
+        [DW_FORM_addrx1] = 1,   [DW_FORM_addrx2] = 2,   [DW_FORM_addrx3] = 3,
+        [DW_FORM_addrx4] = 4,   [DW_FORM_block1] = 1,   [DW_FORM_block2] = 2,
+        [DW_FORM_block4] = 4,   [DW_FORM_flag] = 1,     [DW_FORM_ref_sup4] = 4,
+        [DW_FORM_ref_sup8] = 8, [DW_FORM_ref_sig8] = 8, [DW_FORM_addr] = 8,
+    };
+    switch (form) {
+    case DW_FORM_ref_addr:
+        return unit_reference_size(unit);
+    case DW_FORM_strp:
+    case DW_FORM_line_strp:
+    case DW_FORM_strp_sup:
+    case DW_FORM_sec_offset:
+    case DW_FORM_GNU_ref_alt:
+    case DW_FORM_GNU_strp_alt:
+        return unit->offset_size;
+    default:
+        return form < COUNT_OF(sizes) ? sizes[form] : 0;
+    }
+}
+
+static void add_to_fixed_size(Abbreviation *entry, uint32_t form)
+{
+    static const Unit common = {.version = 3, .offset_size = 4};
+    unsigned size = form_is_block(form) ? 0 : number_size(&common, form);
+    if (size && entry->fixed_size != NONE)
+        entry->fixed_size += size;
+    else if (form != DW_FORM_flag_present && form != DW_FORM_implicit_const)
+        entry->fixed_size = NONE;
+}
+
 static bool read_abbreviation(Cursor *in, uint64_t code, Abbreviations *all)
 {
     Abbreviation entry = {code, .first = all->attributes.count};
@@ -18,6 +56,7 @@ static bool read_abbreviation(Cursor *in, uint64_t code, Abbreviations *all)
         if (attribute.form == DW_FORM_implicit_const)
             attribute.value = (uint64_t)cursor_sleb(in);
         VEC_PUSH(&all->attributes, attribute);
+        add_to_fixed_size(&entry, attribute.form);
     }
     VEC_PUSH(&all->entries, entry);
     return !in->failed && entry.tag != 0 && entry.count <= MAX_ATTRIBUTES;
@@ -68,34 +107,6 @@ void abbreviations_deinit(Abbreviations *abbreviations)
     map_deinit(&abbreviations->tables);
 }
 
-// The size of a form's number, which for a block is its length; 0 if it is not fixed.
-static unsigned number_size(const Unit *unit, uint32_t form)
-{
-    static const uint8_t sizes[] = {
-        [DW_FORM_data1] = 1,    [DW_FORM_data2] = 2,    [DW_FORM_data4] = 4,
-        [DW_FORM_data8] = 8,    [DW_FORM_ref1] = 1,     [DW_FORM_ref2] = 2,
-        [DW_FORM_ref4] = 4,     [DW_FORM_ref8] = 8,     [DW_FORM_strx1] = 1,
-        [DW_FORM_strx2] = 2,    [DW_FORM_strx3] = 3,    [DW_FORM_strx4] = 4,
-        [DW_FORM_addrx1] = 1,   [DW_FORM_addrx2] = 2,   [DW_FORM_addrx3] = 3,
-        [DW_FORM_addrx4] = 4,   [DW_FORM_block1] = 1,   [DW_FORM_block2] = 2,
-        [DW_FORM_block4] = 4,   [DW_FORM_flag] = 1,     [DW_FORM_ref_sup4] = 4,
-        [DW_FORM_ref_sup8] = 8, [DW_FORM_ref_sig8] = 8, [DW_FORM_addr] = 8,
-    };
-    switch (form) {
-    case DW_FORM_ref_addr:
-        return unit_reference_size(unit);
-    case DW_FORM_strp:
-    case DW_FORM_line_strp:
-    case DW_FORM_strp_sup:
-    case DW_FORM_sec_offset:
-    case DW_FORM_GNU_ref_alt:
-    case DW_FORM_GNU_strp_alt:
-        return unit->offset_size;
-    default:
-        return form < COUNT_OF(sizes) ? sizes[form] : 0;
-    }
-}
-
 static bool read_unsized(Cursor *in, Attribute *attribute)
 {
     switch (attribute->form) {
@@ -104,6 +115,8 @@ static bool read_unsized(Cursor *in, Attribute *attribute)
     case DW_FORM_ref_udata:
     case DW_FORM_strx:
     case DW_FORM_addrx:
+    case DW_FORM_GNU_str_index:
+    case DW_FORM_GNU_addr_index:
     case DW_FORM_loclistx:
     case DW_FORM_rnglistx:
     case DW_FORM_block:
@@ -121,7 +134,7 @@ static bool read_unsized(Cursor *in, Attribute *attribute)
     }
 }
 
-static bool read_attribute(const Unit *unit, Cursor *in, Attribute *attribute)
+bool attribute_read(const Unit *unit, Cursor *in, Attribute *attribute)
 {
     if (attribute->form == DW_FORM_indirect)
         attribute->form = (uint32_t)cursor_uleb(in);
@@ -138,7 +151,19 @@ static bool read_attribute(const Unit *unit, Cursor *in, Attribute *attribute)
     return !in->failed;
 }
 
-bool die_read(const Unit *unit, Cursor *in, Die *die)
+static bool skip_attributes(const Unit *unit, Cursor *in, const Abbreviation *abbreviation)
+{
+    if (abbreviation->fixed_size != NONE && unit->offset_size == 4 && unit->version > 2)
+        return cursor_take(in, abbreviation->fixed_size) != NULL;
+    for (size_t i = 0; i < abbreviation->count; i++) {
+        Attribute attribute = unit->abbreviations->attributes.items[abbreviation->first + i];
+        if (!attribute_read(unit, in, &attribute))
+            return false;
+    }
+    return true;
+}
+
+static bool read_entry(const Unit *unit, Cursor *in, bool only_functions, Die *die)
 {
     die->offset = cursor_address(in);
     die->tag = 0;
@@ -152,12 +177,24 @@ bool die_read(const Unit *unit, Cursor *in, Die *die)
         return false;
     die->tag = abbreviation->tag;
     die->has_children = abbreviation->has_children;
+    if (only_functions && die->tag != DW_TAG_subprogram && die->tag != DW_TAG_inlined_subroutine)
+        return skip_attributes(unit, in, abbreviation);
     VEC_APPEND(&die->attributes, unit->abbreviations->attributes.items + abbreviation->first,
                abbreviation->count);
     VEC_EACH (attribute, &die->attributes)
-        if (!read_attribute(unit, in, attribute))
+        if (!attribute_read(unit, in, attribute))
             return false;
     return true;
+}
+
+bool die_read(const Unit *unit, Cursor *in, Die *die)
+{
+    return read_entry(unit, in, false, die);
+}
+
+bool die_read_if_function(const Unit *unit, Cursor *in, Die *die)
+{
+    return read_entry(unit, in, true, die);
 }
 
 Attribute *die_find(const Die *die, uint32_t name)
@@ -178,8 +215,10 @@ static bool read_root(Unit *unit)
 {
     Cursor in = unit->dies;
     Die root = {0};
-    bool ok = die_read(unit, &in, &root) && !die_find(&root, DW_AT_GNU_dwo_name);
-    unit->addr_base = value_of(&root, DW_AT_addr_base);
+    bool ok = die_read(unit, &in, &root);
+    unit->is_skeleton = unit->type == DW_UT_skeleton || die_find(&root, DW_AT_GNU_dwo_name);
+    unit->signature |= value_of(&root, DW_AT_GNU_dwo_id);
+    unit->addr_base = value_of(&root, DW_AT_addr_base) | value_of(&root, DW_AT_GNU_addr_base);
     unit->rnglists_base = value_of(&root, DW_AT_rnglists_base);
     unit->loclists_base = value_of(&root, DW_AT_loclists_base);
     const Attribute *low = die_find(&root, DW_AT_low_pc);
@@ -188,8 +227,8 @@ static bool read_root(Unit *unit)
     return ok;
 }
 
-bool unit_read(const DebugSections *sections, DebugKind kind, Cursor *in,
-               Abbreviations *abbreviations, Unit *unit)
+bool unit_read_any(const DebugSections *sections, DebugKind kind, Cursor *in,
+                   Abbreviations *abbreviations, Unit *unit)
 {
     *unit = (Unit){sections, abbreviations, .offset = cursor_address(in)};
     unit->dies = debug_read_contribution(in, &unit->offset_size);
@@ -205,18 +244,25 @@ bool unit_read(const DebugSections *sections, DebugKind kind, Cursor *in,
     uint64_t table = cursor_uint(header, unit->offset_size);
     if (unit->version < 5)
         address_size = cursor_uint(header, 1);
-    if (unit->type == DW_UT_type) {
+    if (unit->type == DW_UT_type || unit->type >= DW_UT_skeleton)
         unit->signature = cursor_uint(header, 8);
+    if (unit->type == DW_UT_type || unit->type == DW_UT_split_type)
         unit->type_offset = cursor_uint(header, unit->offset_size);
-    }
     return !header->failed && unit->version >= 2 && unit->version <= 5 &&
-           address_size == DEBUG_ADDRESS_BYTES && unit->type <= DW_UT_partial &&
+           address_size == DEBUG_ADDRESS_BYTES && unit->type <= DW_UT_split_type &&
            find_table(unit, table, abbreviations) && read_root(unit);
+}
+
+bool unit_read(const DebugSections *sections, DebugKind kind, Cursor *in,
+               Abbreviations *abbreviations, Unit *unit)
+{
+    return unit_read_any(sections, kind, in, abbreviations, unit) && !unit->is_skeleton &&
+           unit->type <= DW_UT_partial;
 }
 
 bool form_is_address(uint32_t form)
 {
-    return form == DW_FORM_addr || form == DW_FORM_addrx ||
+    return form == DW_FORM_addr || form == DW_FORM_addrx || form == DW_FORM_GNU_addr_index ||
            (form >= DW_FORM_addrx1 && form <= DW_FORM_addrx4);
 }
 

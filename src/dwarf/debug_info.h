@@ -31,6 +31,7 @@ typedef struct {
     uint32_t tag;
     bool has_children;
     size_t first, count;  // of `Abbreviations.attributes`
+    uint32_t fixed_size;  // of its attributes in 32-bit DWARF 3 or later; NONE if that varies
 } Abbreviation;
 
 // The tables that have been read so far. Units may share one.
@@ -49,18 +50,27 @@ typedef struct {
     Cursor dies;  // its addresses are offsets in the section
     uint16_t version;
     uint8_t type, offset_size;
-    uint64_t signature, type_offset;  // of a type unit
+    uint64_t signature;    // of a type unit, or what ties a skeleton to its split unit
+    uint64_t type_offset;  // of a type unit
     // From the root entry.
+    bool is_skeleton;  // its entries are in another file (-gsplit-dwarf)
     uint64_t base_address, addr_base, rnglists_base, loclists_base;
 } Unit;
 
-// False if the unit is damaged, or if its entries are in another file (-gsplit-dwarf).
+// False if the unit is damaged.
+bool unit_read_any(const DebugSections *sections, DebugKind kind, Cursor *in,
+                   Abbreviations *abbreviations, Unit *unit);
+// False for a skeleton or a split unit too.
 bool unit_read(const DebugSections *sections, DebugKind kind, Cursor *in,
                Abbreviations *abbreviations, Unit *unit);
 void abbreviations_deinit(Abbreviations *abbreviations);
 
 // Reuses the memory of `die`.
 bool die_read(const Unit *unit, Cursor *in, Die *die);
+// The same, but an entry is left without attributes unless it describes a function's code.
+bool die_read_if_function(const Unit *unit, Cursor *in, Die *die);
+// Reads a value of the attribute's form.
+bool attribute_read(const Unit *unit, Cursor *in, Attribute *attribute);
 // NULL if it has none.
 Attribute *die_find(const Die *die, uint32_t name);
 

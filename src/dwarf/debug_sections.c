@@ -59,9 +59,9 @@ static bool decompress(Compression compression, const Cursor *in, uint8_t *out, 
     return uncompress(out, &written, in->data + in->at, cursor_left(in)) == Z_OK && written == size;
 }
 
-static bool read_section(const ElfFile *elf, DebugKind kind, DebugSections *sections)
+bool debug_section_read(const ElfFile *elf, const Section *section, SectionContents *contents)
 {
-    const Section *section = debug_section(elf, debug_section_name(kind));
+    *contents = (SectionContents){0};
     if (!section)
         return true;
     Cursor in = elf_section_bytes(elf, section);
@@ -70,16 +70,26 @@ static bool read_section(const ElfFile *elf, DebugKind kind, DebugSections *sect
     if (in.failed || compression > COMPRESSION_ZSTD || size > MAX_FILE_BYTES ||
         size / MAX_COMPRESSION_RATIO > in.size)
         return false;
-    if (kind == DEBUG_INFO)
-        sections->compression = (Compression)compression;
+    contents->compression = (Compression)compression;
     if (compression == COMPRESSION_NONE) {
-        sections->bytes[kind] = cursor_over(in.data, in.size, 0);
+        contents->bytes = cursor_over(in.data, in.size, 0);
         return true;
     }
     // The size is only a claim so far, so running out of memory must not end the program.
-    uint8_t *bytes = sections->owned[kind] = malloc(size + 1);
-    sections->bytes[kind] = cursor_over(bytes, size, 0);
-    return bytes && decompress((Compression)compression, &in, bytes, size);
+    contents->owned = malloc(size + 1);
+    contents->bytes = cursor_over(contents->owned, size, 0);
+    return contents->owned && decompress((Compression)compression, &in, contents->owned, size);
+}
+
+static bool read_section(const ElfFile *elf, DebugKind kind, DebugSections *sections)
+{
+    SectionContents contents;
+    bool ok = debug_section_read(elf, debug_section(elf, debug_section_name(kind)), &contents);
+    sections->bytes[kind] = contents.bytes;
+    sections->owned[kind] = contents.owned;
+    if (kind == DEBUG_INFO)
+        sections->compression = contents.compression;
+    return ok;
 }
 
 bool debug_sections_read(const ElfFile *elf, DebugSections *sections)

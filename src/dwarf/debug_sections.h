@@ -42,6 +42,14 @@ const char *debug_section_name(DebugKind kind);
 // The section called `name`, or `.zdebug_x` for `.debug_x`. NULL if there is none with contents.
 const Section *debug_section(const ElfFile *elf, const char *name);
 
+typedef struct {
+    Cursor bytes;
+    uint8_t *owned;  // for the caller to free, if they had to be decompressed
+    Compression compression;
+} SectionContents;
+
+// `section` may be NULL. False if it is damaged.
+bool debug_section_read(const ElfFile *elf, const Section *section, SectionContents *contents);
 // False if a section is damaged. Release `sections` even then.
 bool debug_sections_read(const ElfFile *elf, DebugSections *sections);
 void debug_sections_deinit(DebugSections *sections);

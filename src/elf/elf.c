@@ -40,7 +40,7 @@ static const char *machine_name(const uint8_t *file)
     }
 }
 
-static Error *read_header(ElfFile *elf)
+static Error *read_header(ElfFile *elf, bool is_program)
 {
     if (elf->size >= 2 && memcmp(elf->data, "#!", 2) == 0)
         return bad_input(elf, "is a script, not an ELF file; name the program that runs it");
@@ -55,7 +55,7 @@ static Error *read_header(ElfFile *elf)
     if (header->e_ident[EI_CLASS] != ELFCLASS64 || header->e_ident[EI_DATA] != ELFDATA2LSB ||
         header->e_machine != EM_X86_64)
         return bad_input(elf, "is built for %s; only x86-64 is supported", machine_name(elf->data));
-    if (header->e_type != ET_EXEC && header->e_type != ET_DYN)
+    if (is_program && header->e_type != ET_EXEC && header->e_type != ET_DYN)
         return bad_input(elf, "is %s; name a linked executable or a shared library",
                          header->e_type == ET_REL ? "an object file" : "not a program");
     if (header->e_phnum > MAX_SEGMENTS || header->e_shnum > MAX_SECTIONS)
@@ -145,10 +145,17 @@ static Error *read_dynamic(ElfFile *elf)
 Error *elf_parse(const char *path, const uint8_t *data, size_t size, ElfFile *elf)
 {
     *elf = (ElfFile){.path = path, .data = data, .size = size};
-    TRY(read_header(elf));
+    TRY(read_header(elf, true));
     TRY(read_segments(elf));
     TRY(read_sections(elf));
     return read_dynamic(elf);
+}
+
+Error *elf_parse_sections(const char *path, const uint8_t *data, size_t size, ElfFile *elf)
+{
+    *elf = (ElfFile){.path = path, .data = data, .size = size};
+    TRY(read_header(elf, false));
+    return read_sections(elf);
 }
 
 void elf_deinit(ElfFile *elf)

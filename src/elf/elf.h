@@ -40,6 +40,8 @@ typedef struct {
 
 // Release `elf` even after an error.
 Error *elf_parse(const char *path, const uint8_t *data, size_t size, ElfFile *elf);
+// The same for a file of debug information, which may be of any type. Its segments are not read.
+Error *elf_parse_sections(const char *path, const uint8_t *data, size_t size, ElfFile *elf);
 void elf_deinit(ElfFile *elf);
 
 Error *bad_input(const ElfFile *elf, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -1,7 +1,26 @@
 // How functions are named for people.
 #pragma once
 
+#include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
-// The demangled symbol, or fn_<hex address> if `symbol` is NULL. The caller frees it.
+typedef enum {
+    MANGLING_NONE,
+    MANGLING_CXX,
+    MANGLING_RUST,
+    MANGLING_FORTRAN,  // of a module's procedure
+} Mangling;
+
+Mangling mangling_of(const char *symbol);
+
+// The caller frees these two.
+
+// The demangled symbol, or fn_<hex address> if `symbol` is NULL.
 char *display_name(const char *symbol, uint64_t address);
+// The same without the result type, the parameters, and any suffix of a clone or a version.
+char *bare_name(const char *symbol);
+
+// If the symbol names a piece that was split off a function, as `f.cold` does: the length of that
+// function's symbol. Else 0.
+size_t split_symbol_stem(const char *symbol);

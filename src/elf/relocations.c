@@ -84,22 +84,36 @@ static int compare_relocations(const void *a, const void *b)
                                          : COMPARE(first->addend_offset, second->addend_offset);
 }
 
-Error *elf_read_relocations(const ElfFile *elf, Relocations *relocations)
+static Error *read_tables(const ElfFile *elf, bool with_relative, Relocations *relocations)
 {
     Cursor table;
     TRY(find_table(elf, DT_RELA, DT_RELASZ, &table));
+    const Elf64_Dyn *leading_relative = elf_dynamic(elf, DT_RELACOUNT);
+    if (leading_relative && !with_relative)
+        cursor_take(&table, leading_relative->d_un.d_val * sizeof(Elf64_Rela));
     TRY(read_rela(elf, table, relocations));
     TRY(find_table(elf, DT_JMPREL, DT_PLTRELSZ, &table));
     TRY(read_rela(elf, table, relocations));
     TRY(find_table(elf, DT_RELR, DT_RELRSZ, &table));
     TRY(check_packed_count(elf, table));
-    read_relr(elf, table, relocations);
+    if (with_relative)
+        read_relr(elf, table, relocations);
     // A static program applies its own, and has no dynamic section to list them.
     const Section *own = elf_section_of_type(elf, SHT_RELA);
     if (elf->dynamic.count == 0 && own && section_is_loaded(own))
         TRY(read_rela(elf, elf_section_bytes(elf, own), relocations));
     VEC_SORT(relocations, compare_relocations);
     return NULL;
+}
+
+Error *elf_read_relocations(const ElfFile *elf, Relocations *relocations)
+{
+    return read_tables(elf, true, relocations);
+}
+
+Error *elf_read_bindings(const ElfFile *elf, Relocations *relocations)
+{
+    return read_tables(elf, false, relocations);
 }
 
 const Relocation *relocation_at(const Relocations *relocations, uint64_t place)

@@ -15,6 +15,8 @@ typedef VEC(Relocation) Relocations;
 
 // Sorted by place.
 Error *elf_read_relocations(const ElfFile *elf, Relocations *relocations);
+// The same, less most relative ones. That is enough to tell what the slots of the GOT are bound to.
+Error *elf_read_bindings(const ElfFile *elf, Relocations *relocations);
 // NULL if there is none.
 const Relocation *relocation_at(const Relocations *relocations, uint64_t place);
 // Whether any relocation applies within [start, end).

@@ -3,6 +3,8 @@
 
 #include "program/cfg.h"
 
+void cfg_reset(Cfg *cfg, const Function *function);
+
 // Sets cfg->skip if it is not set. Returns false, for `return leave_alone(...)`.
 bool leave_alone(Cfg *cfg, SkipReason reason);
 
@@ -13,6 +15,8 @@ bool attach_call_sites(Cfg *cfg);
 bool mark_references(Cfg *cfg);
 bool check_data_references(Cfg *cfg);
 
+// A block begins after the step, and another where any filler there ends.
+void end_block(Cfg *cfg, Step *step, bool falls_through);
 // Cuts the steps into blocks at their marks, joins them, and finds which are reached.
 void build_graph(Cfg *cfg);
 void compute_liveness(Cfg *cfg);

@@ -26,7 +26,7 @@ void cfg_deinit(Cfg *cfg)
     lsda_deinit(&cfg->lsda);
 }
 
-static void reset(Cfg *cfg, const Function *function)
+void cfg_reset(Cfg *cfg, const Function *function)
 {
     clear_tables(cfg);
     cfi_table_clear(&cfg->cfi);
@@ -157,7 +157,7 @@ static bool settle_graph(Cfg *cfg)
 
 SkipReason cfg_build(Cfg *cfg, const Function *function)
 {
-    reset(cfg, function);
+    cfg_reset(cfg, function);
     if (!decode_function(cfg))
         return cfg->skip;
     // A function that is left alone from here on still gets its blocks, for those who inspect it.

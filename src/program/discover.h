@@ -15,6 +15,7 @@ typedef struct {
     Bitmap table_entries;  // words that belong to a table of offsets
 } Discovery;
 
+Error *find_code(Program *program);
 void find_parts_by_unwind_entries(Discovery *discovery);
 void find_stubs(Discovery *discovery);
 // Scans the parts that have an unwind entry, or else the others and the gaps between all.
@@ -28,7 +29,18 @@ void spread_marks(Discovery *discovery);
 void group_parts(Discovery *discovery);
 void name_functions(Program *program);
 
+// In place of the steps from scan_code on, for an outline.
+void group_parts_without_scan(Program *program);
+
+// Makes a function of each part whose entry in `parents` is NONE, and adds the others to those.
+void make_functions(Program *program, const uint32_t *parents);
+// From the program's own symbols, and then from `separate`.
+void take_function_names(Program *program, const Symbols *separate);
 void index_parts(Program *program);
+// An empty set that can hold any address of the file's data.
+Bitmap bitmap_of_data(const ElfFile *elf);
+uint64_t end_by_control_flow(const Program *program, Decoder *decoder, uint64_t start,
+                             uint64_t limit);
 // Safe from several threads.
 void mark_part(const Part *part, uint32_t marks);
 // The mark that a reference to a part's first address stands for, or 0 if it must be kept.

@@ -108,18 +108,12 @@ static uint32_t parent_of(const Program *program, const Neighbours *all, uint32_
     return sure == 2 || own->entered_inside || own->jumps_to == parent ? parent : NONE;
 }
 
-void group_parts(Discovery *discovery)
+void make_functions(Program *program, const uint32_t *parents)
 {
-    Program *program = discovery->program;
     Part *parts = program->parts.items;
     uint32_t count = (uint32_t)program->parts.count;
-    Neighbours *neighbours = find_neighbours(discovery);
-    uint32_t *parents = xcalloc(count, sizeof *parents);
-    for (uint32_t i = 0; i < count; i++)
-        parents[i] = parent_of(program, neighbours, i);
-    for (uint32_t i = 0; i < count; i++)
-        if (parents[i] != NONE && parents[parents[i]] != NONE)
-            parents[parents[i]] = NONE;
+    program->functions.count = 0;
+    VEC_RESERVE(&program->functions, count);
     for (uint32_t i = 0; i < count; i++) {
         if (parents[i] != NONE)
             continue;
@@ -133,19 +127,51 @@ void group_parts(Discovery *discovery)
         function->first_part = i;
         function->size += parts[i].end - parts[i].start;
     }
+}
+
+void group_parts(Discovery *discovery)
+{
+    Program *program = discovery->program;
+    uint32_t count = (uint32_t)program->parts.count;
+    Neighbours *neighbours = find_neighbours(discovery);
+    uint32_t *parents = xcalloc(count, sizeof *parents);
+    for (uint32_t i = 0; i < count; i++)
+        parents[i] = parent_of(program, neighbours, i);
+    for (uint32_t i = 0; i < count; i++)
+        if (parents[i] != NONE && parents[parents[i]] != NONE)
+            parents[parents[i]] = NONE;
+    make_functions(program, parents);
     free(parents);
     free(neighbours);
 }
 
+// Of the aliases that a library exports, people know `free`, and not `__libc_free` or `cfree`.
+static bool is_better_known(const char *alias, const char *held)
+{
+    return alias[0] != '_' && (held[0] == '_' || strlen(alias) < strlen(held));
+}
+
 static void take_names(Program *program, const Symbols *symbols, unsigned binding)
 {
+    bool is_exported = symbols == &program->dynamic_symbols && binding != STB_LOCAL;
     VEC_EACH (symbol, symbols) {
-        if (!symbol_is_function(symbol) || !symbol->name[0] ||
-            ELF64_ST_BIND(symbol->entry.st_info) != binding)
+        if (ELF64_ST_BIND(symbol->entry.st_info) != binding || !symbol_is_function(symbol) ||
+            !symbol->name[0])
             continue;
         const Function *function = program_function_starting(program, symbol->entry.st_value);
-        if (function && !function->symbol)
+        if (function &&
+            (!function->symbol || (is_exported && is_better_known(symbol->name, function->symbol))))
             program->functions.items[function - program->functions.items].symbol = symbol->name;
+    }
+}
+
+void take_function_names(Program *program, const Symbols *separate)
+{
+    static const unsigned bindings[] = {STB_GLOBAL, STB_WEAK, STB_LOCAL};
+    for (size_t i = 0; i < COUNT_OF(bindings); i++) {
+        take_names(program, &program->dynamic_symbols, bindings[i]);
+        take_names(program, &program->symbols, bindings[i]);
+        take_names(program, separate, bindings[i]);
     }
 }
 
@@ -154,14 +180,9 @@ void name_functions(Program *program)
     Symbols separate = {0};
     if (program->symbols.count == 0) {
         debug_file_open(&program->elf, &program->debug);
-        const ElfFile *debug = &program->debug.elf;
-        elf_read_symbols(debug, elf_section_of_type(debug, SHT_SYMTAB), &separate);
+        read_stripped_symbols(&program->elf, &program->debug, &program->embedded_symbols,
+                              &separate);
     }
-    static const unsigned bindings[] = {STB_GLOBAL, STB_WEAK, STB_LOCAL};
-    for (size_t i = 0; i < COUNT_OF(bindings); i++) {
-        take_names(program, &program->dynamic_symbols, bindings[i]);
-        take_names(program, &program->symbols, bindings[i]);
-        take_names(program, &separate, bindings[i]);
-    }
+    take_function_names(program, &separate);
     VEC_FREE(&separate);
 }

@@ -185,12 +185,13 @@ static void follow_for_calls(Search *search, uint64_t at)
 }
 
 // With no size to go by, a function ends where control stops and no branch goes further.
-static uint64_t end_by_control_flow(Search *search, uint64_t start, uint64_t limit)
+uint64_t end_by_control_flow(const Program *program, Decoder *decoder, uint64_t start,
+                             uint64_t limit)
 {
     uint64_t furthest = start;
     Insn insn;
     for (uint64_t at = start; at < limit; at = insn_end(&insn)) {
-        if (!program_decode(search->program, search->decoder, at, &insn))
+        if (!program_decode(program, decoder, at, &insn))
             return limit;
         if (insn_is_direct_jump(&insn) && insn.target < limit)
             furthest = MAX(furthest, insn.target);
@@ -226,7 +227,7 @@ void find_parts_in_gaps(Discovery *discovery)
         if (start != &VEC_LAST(&search.starts))
             limit = MIN(limit, start[1]);
         uint64_t end = *map_at(&search.ends, *start);
-        end = end ? MIN(end, limit) : end_by_control_flow(&search, *start, limit);
+        end = end ? MIN(end, limit) : end_by_control_flow(program, search.decoder, *start, limit);
         VEC_PUSH(&program->parts, {*start, end, .fde = NULL});
     }
     index_parts(program);

@@ -8,7 +8,7 @@ enum {
 // Code and the data that it reaches with 32-bit offsets lie within this distance.
 #define MAX_SPAN ((uint64_t)1 << 31)
 
-static Error *find_code(Program *program)
+Error *find_code(Program *program)
 {
     const ElfFile *elf = &program->elf;
     if (elf->sections.count == 0)
@@ -32,7 +32,7 @@ static Error *find_code(Program *program)
     return NULL;
 }
 
-static Bitmap bitmap_of_data(const ElfFile *elf)
+Bitmap bitmap_of_data(const ElfFile *elf)
 {
     uint64_t start = elf_segment(elf, PT_LOAD)->p_vaddr;
     uint64_t end = start;
@@ -113,6 +113,7 @@ void program_close(Program *program)
     VEC_FREE(&program->relocations);
     eh_frame_deinit(&program->frames);
     debug_file_close(&program->debug);
+    debug_file_close(&program->embedded_symbols);
     elf_deinit(&program->elf);
     file_unmap(&program->file);
 }

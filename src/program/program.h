@@ -89,7 +89,7 @@ typedef VEC(Range) Ranges;
 typedef struct {
     MappedFile file;
     ElfFile elf;
-    DebugFile debug;
+    DebugFile debug, embedded_symbols;
     EhFrame frames;
     Relocations relocations;
     Symbols dynamic_symbols, symbols;

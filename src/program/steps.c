@@ -94,8 +94,7 @@ static void mark_jump_target(Cfg *cfg, const Insn *insn)
         leave_alone(cfg, SKIP_OVERLAPPING);
 }
 
-// A block begins after the step, and another where any filler there ends.
-static void end_block(Cfg *cfg, Step *step, bool falls_through)
+void end_block(Cfg *cfg, Step *step, bool falls_through)
 {
     Step *end = cfg->steps.items + cfg->steps.count;
     if (++step < end)

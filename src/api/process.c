@@ -1,0 +1,266 @@
+// The modules of a running process, from /proc/PID/maps.
+#include "api/module.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <sys/auxv.h>
+#include <unistd.h>
+
+#define VDSO_NAME "[vdso]"
+#define DELETED " (deleted)"
+
+typedef struct {
+    HoneModule *module;
+    uint64_t bias;  // what its addresses are moved by
+} Loaded;
+
+// A mapping of code whose file cannot be opened.
+typedef struct {
+    uint64_t start, end;
+    HoneError *why;
+} Unreadable;
+
+struct HoneProcess {
+    int pid;
+    VEC(Loaded) loaded;
+    VEC(Unreadable) unreadable;
+};
+
+typedef struct {
+    uint64_t start, end, offset;
+    const char *path;
+    bool is_code, is_executable;
+} CodeMapping;
+
+// A line reads: START-END PERMISSIONS OFFSET DEVICE INODE PATH
+static CodeMapping parse_mapping(char *line)
+{
+    CodeMapping mapping = {0};
+    line[strcspn(line, "\n")] = 0;
+    mapping.start = strtoull(line, &line, 16);
+    mapping.end = strtoull(line + (*line == '-'), &line, 16);
+    if (strlen(line) < strlen(" r-xp "))
+        return mapping;
+    mapping.is_code = line[3] == 'x';
+    mapping.offset = strtoull(line + strlen(" r-xp "), &line, 16);
+    for (int field = 0; field < 2; field++) {
+        line += strspn(line, " ");
+        line += strcspn(line, " ");
+    }
+    mapping.path = line + strspn(line, " ");
+    return mapping;
+}
+
+// Every process has the same one, and our own needs no permission to read.
+static HoneError *open_vdso(const HoneOptions *options, HoneModule **module)
+{
+    const Elf64_Ehdr *header = (const Elf64_Ehdr *)getauxval(AT_SYSINFO_EHDR);
+    size_t size = header ? header->e_shoff + (size_t)header->e_shnum * header->e_shentsize : 0;
+    return hone_module_open_memory(VDSO_NAME, header, size, options, module);
+}
+
+static bool is_deleted(const char *path)
+{
+    size_t length = strlen(path);
+    return length > strlen(DELETED) && strcmp(path + length - strlen(DELETED), DELETED) == 0;
+}
+
+// The process may see other files than we do, and its own may have been replaced since it started.
+static char *path_to_open(int pid, const CodeMapping *mapping)
+{
+    if (mapping->is_executable)
+        return xformat("/proc/%d/exe", pid);
+    char *path = xformat("/proc/%d/map_files/%" PRIx64 "-%" PRIx64, pid, mapping->start, mapping->end);
+    if (access(path, R_OK) == 0)
+        return path;
+    free(path);
+    return is_deleted(mapping->path) ? NULL : xformat("/proc/%d/root%s", pid, mapping->path);
+}
+
+static HoneError *open_mapped(int pid, const CodeMapping *mapping, const HoneOptions *options,
+                              HoneModule **module)
+{
+    if (strcmp(mapping->path, VDSO_NAME) == 0)
+        return open_vdso(options, module);
+    char *path = path_to_open(pid, mapping);
+    HoneError *error = path ? module_open_as(path, mapping->path, options, module)
+                            : api_error(HONE_CANNOT_READ,
+                                        "%s: only root can read a file that has been deleted or "
+                                        "replaced; restart the process",
+                                        mapping->path);
+    free(path);
+    return error;
+}
+
+static bool find_bias(const HoneModule *module, const CodeMapping *mapping, uint64_t *bias)
+{
+    VEC_EACH (segment, &module_elf(module)->segments) {
+        uint64_t first_page = segment->p_offset - segment->p_offset % PAGE_BYTES;
+        if (segment->p_type == PT_LOAD && segment->p_flags & PF_X && mapping->offset >= first_page &&
+            mapping->offset < segment->p_offset + segment->p_filesz) {
+            *bias = mapping->start - (segment->p_vaddr - segment->p_offset + mapping->offset);
+            return true;
+        }
+    }
+    return false;
+}
+
+static const Loaded *loaded_at(const HoneProcess *process, uint64_t address)
+{
+    VEC_EACH (loaded, &process->loaded)
+        if (elf_load_at(module_elf(loaded->module), address - loaded->bias))
+            return loaded;
+    return NULL;
+}
+
+static bool is_known(const HoneProcess *process, const CodeMapping *mapping)
+{
+    uint64_t bias = 0;
+    VEC_EACH (loaded, &process->loaded)
+        if (strcmp(loaded->module->path, mapping->path) == 0 &&
+            find_bias(loaded->module, mapping, &bias) && bias == loaded->bias)
+            return true;
+    return false;
+}
+
+static void add_mapping(HoneProcess *process, const CodeMapping *mapping, const HoneOptions *options)
+{
+    Loaded loaded = {0};
+    HoneError *error = open_mapped(process->pid, mapping, options, &loaded.module);
+    if (error) {
+        VEC_PUSH(&process->unreadable, {mapping->start, mapping->end, error});
+    } else if (!find_bias(loaded.module, mapping, &loaded.bias)) {
+        hone_module_close(loaded.module);
+    } else {
+        VEC_PUSH(&process->loaded, loaded);
+        if (mapping->is_executable) {
+            Loaded *all = process->loaded.items;
+            memmove(all + 1, all, (process->loaded.count - 1) * sizeof *all);
+            all[0] = loaded;
+        }
+    }
+}
+
+static void read_executable_path(int pid, char path[PATH_MAX])
+{
+    char *link = xformat("/proc/%d/exe", pid);
+    ssize_t length = readlink(link, path, PATH_MAX - 1);
+    path[length < 0 ? 0 : length] = 0;
+    free(link);
+}
+
+static HoneError *cannot_read(int pid)
+{
+    if (errno == ENOENT || errno == ESRCH)
+        return api_error(HONE_CANNOT_READ, "there is no process %d", pid);
+    return error_to_api(HONE_CANNOT_READ,
+                        error_from_errno("process %d: only its owner or root can read its maps", pid));
+}
+
+// All are read before any is opened, since that changes the maps of our own process.
+static HoneError *read_lines(int pid, StringVec *lines)
+{
+    char *path = xformat("/proc/%d/maps", pid);
+    FILE *maps = fopen(path, "re");
+    HoneError *error = maps ? NULL : cannot_read(pid);
+    free(path);
+    char *line = NULL;
+    for (size_t capacity = 0; maps && getline(&line, &capacity, maps) > 0;)
+        VEC_PUSH(lines, xstrdup(line));
+    free(line);
+    if (maps)
+        fclose(maps);
+    return error;
+}
+
+static HoneError *read_modules(HoneProcess *process, const HoneOptions *options)
+{
+    char executable[PATH_MAX];
+    read_executable_path(process->pid, executable);
+    StringVec lines = {0};
+    HoneError *error = read_lines(process->pid, &lines);
+    VEC_EACH (line, &lines) {
+        CodeMapping mapping = parse_mapping(*line);
+        if (!mapping.is_code || (mapping.path[0] != '/' && strcmp(mapping.path, VDSO_NAME) != 0))
+            continue;
+        mapping.is_executable = strcmp(mapping.path, executable) == 0;
+        if (!is_known(process, &mapping))
+            add_mapping(process, &mapping, options);
+        // A 32-bit process, say.
+        if (mapping.is_executable && !error && !is_known(process, &mapping) &&
+            process->unreadable.count && VEC_LAST(&process->unreadable).start == mapping.start)
+            error = VEC_POP(&process->unreadable).why;
+    }
+    string_vec_free(&lines);
+    if (!error && process->loaded.count == 0)
+        return api_error(HONE_CANNOT_READ, "process %d has ended, or is a kernel thread",
+                         process->pid);
+    return error;
+}
+
+HoneError *hone_process_open(int pid, const HoneOptions *options, HoneProcess **process)
+{
+    *process = NULL;
+    HoneOptions own;
+    API_TRY(read_options(options, &own));
+    own.debug_file = NULL;
+    HoneProcess *opened = xcalloc(1, sizeof *opened);
+    opened->pid = pid ? pid : getpid();
+    HoneError *error = read_modules(opened, &own);
+    if (error)
+        hone_process_close(opened);
+    else
+        *process = opened;
+    return error;
+}
+
+void hone_process_close(HoneProcess *process)
+{
+    if (!process)
+        return;
+    VEC_EACH (loaded, &process->loaded)
+        hone_module_close(loaded->module);
+    VEC_EACH (mapping, &process->unreadable)
+        hone_error_free(mapping->why);
+    VEC_FREE(&process->loaded);
+    VEC_FREE(&process->unreadable);
+    free(process);
+}
+
+const HoneModule *hone_process_module(const HoneProcess *process, size_t index)
+{
+    return index < process->loaded.count ? process->loaded.items[index].module : NULL;
+}
+
+HoneError *hone_runtime_to_file(const HoneProcess *process, HoneRuntimeAddress address,
+                                const HoneModule **module, HoneFileAddress *result)
+{
+    const Loaded *loaded = loaded_at(process, address.value);
+    *module = loaded ? loaded->module : NULL;
+    *result = hone_file_address(loaded ? address.value - loaded->bias : 0);
+    if (loaded)
+        return NULL;
+    VEC_EACH (mapping, &process->unreadable)
+        if (address.value >= mapping->start && address.value < mapping->end)
+            return api_error(hone_error_code(mapping->why), "%s", hone_error_message(mapping->why));
+    return api_error(HONE_OUTSIDE_MODULE,
+                     "process %d: 0x%" PRIx64 " is in none of the modules that it had when opened",
+                     process->pid, address.value);
+}
+
+HoneError *hone_file_to_runtime(const HoneProcess *process, const HoneModule *module,
+                                HoneFileAddress address, HoneRuntimeAddress *result)
+{
+    *result = hone_runtime_address(0);
+    VEC_EACH (loaded, &process->loaded) {
+        if (loaded->module != module)
+            continue;
+        API_TRY(check_address(module, address));
+        result->value = address.value + loaded->bias;
+        return NULL;
+    }
+    return api_error(HONE_BAD_ARGUMENT, "%s: this module did not come from process %d", module->path,
+                     process->pid);
+}

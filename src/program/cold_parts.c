@@ -1,0 +1,199 @@
+// Finds the function that a split-off part belongs to, reading as little code as will do:
+//
+// 1. A symbol such as `f.cold` names it.
+// 2. GCC writes a cold part's unwind entry right after its function's, and most linkers keep that
+//    order. So where neighbours in .eh_frame are not neighbours in memory, the first is searched for
+//    a jump to the second.
+// 3. A part that begins with a frame is no function. If any is left, all code is searched.
+#include "arch/listing.h"
+#include "base/hash.h"
+#include "dwarf/pointer.h"
+#include "elf/names.h"
+#include "program/discover.h"
+#include "program/outline.h"
+
+#define AMBIGUOUS (NONE - 1)
+
+typedef struct {
+    Program *program;  // so far with one function for each part
+    uint32_t *parents;
+    bool *is_piece;  // certainly part of some other function
+    Decoder *decoder;
+} Grouping;
+
+static const char *symbol_of(const Grouping *grouping, uint32_t part)
+{
+    return grouping->program->functions.items[part].symbol;
+}
+
+static uint64_t name_key(const char *name, size_t length)
+{
+    uint64_t key = 0;
+    memcpy(&key, hash_bytes(name, length).bytes, sizeof key);
+    return key;
+}
+
+static void note_owners(const Program *program, Map *owners)
+{
+    VEC_EACH (symbol, &program->symbols) {
+        const Function *function = symbol_is_function(symbol)
+                                       ? program_function_starting(program, symbol->entry.st_value)
+                                       : NULL;
+        uint64_t *owner =
+            function ? map_find(owners, name_key(symbol->name, strlen(symbol->name))) : NULL;
+        if (owner)
+            *owner = *owner == NONE || *owner == function->part ? function->part : AMBIGUOUS;
+    }
+}
+
+static void group_by_symbols(Grouping *grouping)
+{
+    const Program *program = grouping->program;
+    Map owners = {0};
+    for (uint32_t i = 0; program->symbols.count && i < program->parts.count; i++) {
+        size_t stem = symbol_of(grouping, i) ? split_symbol_stem(symbol_of(grouping, i)) : 0;
+        grouping->is_piece[i] = stem > 0;
+        if (stem)
+            *map_at(&owners, name_key(symbol_of(grouping, i), stem)) = NONE;
+    }
+    if (owners.count)
+        note_owners(program, &owners);
+    for (uint32_t i = 0; owners.count && i < program->parts.count; i++) {
+        const char *symbol = symbol_of(grouping, i);
+        uint64_t owner = grouping->is_piece[i]
+                             ? *map_at(&owners, name_key(symbol, split_symbol_stem(symbol)))
+                             : NONE;
+        if (owner < AMBIGUOUS)
+            grouping->parents[i] = (uint32_t)owner;
+    }
+    map_deinit(&owners);
+}
+
+static bool starts_with_frame(const EhFrame *frames, const Fde *fde)
+{
+    uint8_t first = fde->program_size ? frames->bytes.data[fde->program] : DW_CFA_nop;
+    // Nearly all entries change nothing before their first instruction has run.
+    if ((first & 0xc0) == DW_CFA_advance_loc || first <= DW_CFA_advance_loc4)
+        return false;
+    CfiRow row;
+    return !frames->cies.items[fde->cie].is_signal_frame && cfi_first_row(frames, fde, &row) &&
+           !row_has_no_frame(&row);
+}
+
+static bool is_undecided(const Grouping *grouping, uint32_t part)
+{
+    const char *symbol = symbol_of(grouping, part);
+    return grouping->parents[part] == NONE && grouping->program->parts.items[part].fde &&
+           (!symbol || grouping->is_piece[part] || strstr(symbol, ".cold."));
+}
+
+static bool part_holds(const Part *part, uint64_t address)
+{
+    return address >= part->start && address < part->end;
+}
+
+// A plain jump to the other's first address may be a tail call, and counts only if `is_piece`.
+static bool jumps_into(Grouping *grouping, const Part *from, const Part *to, bool is_piece,
+                       bool with_branches)
+{
+    Insn insn;
+    for (Cursor code = part_bytes(grouping->program, from);
+         next_instruction(grouping->decoder, &code, &insn);)
+        if (insn_is_direct_jump(&insn) && part_holds(to, insn.target) &&
+            (is_piece || insn.target != to->start ||
+             (with_branches && insn.form.flow == FLOW_BRANCH)))
+            return true;
+    return false;
+}
+
+static uint64_t record_end(const Part *part)
+{
+    return part->fde ? part->fde->program + part->fde->program_size : 0;
+}
+
+static void group_by_unwind_order(Grouping *grouping)
+{
+    const Program *program = grouping->program;
+    const Part *parts = program->parts.items;
+    Map displaced = {0};  // by the offset of their unwind entry
+    for (uint32_t i = 0; i < program->parts.count; i++) {
+        if (!is_undecided(grouping, i))
+            continue;
+        grouping->is_piece[i] |= starts_with_frame(&program->frames, parts[i].fde);
+        if (grouping->is_piece[i] || i == 0 || record_end(&parts[i - 1]) != parts[i].fde->offset)
+            *map_at(&displaced, parts[i].fde->offset) = i;
+    }
+    for (uint32_t i = 0; i < program->parts.count; i++) {
+        const uint64_t *next = parts[i].fde ? map_find(&displaced, record_end(&parts[i])) : NULL;
+        if (next && !grouping->is_piece[i] &&
+            (jumps_into(grouping, &parts[i], &parts[*next], grouping->is_piece[*next], true) ||
+             jumps_into(grouping, &parts[*next], &parts[i], false, false)))
+            grouping->parents[*next] = i;
+    }
+    map_deinit(&displaced);
+}
+
+static bool is_orphan(const Grouping *grouping, uint32_t part)
+{
+    return grouping->is_piece[part] && grouping->parents[part] == NONE;
+}
+
+static void adopt_jump_targets(Grouping *grouping, uint32_t from, Range orphans)
+{
+    const Program *program = grouping->program;
+    Cursor code = part_bytes(program, &program->parts.items[from]);
+    // Decoding is slow beside a look for four bytes that could be such a jump's displacement.
+    if (!may_jump_far_into(code.data, code.size, code.base, orphans.start, orphans.end))
+        return;
+    for (Insn insn; next_instruction(grouping->decoder, &code, &insn);) {
+        const Part *to = insn_is_direct_jump(&insn) ? program_part_at(program, insn.target) : NULL;
+        if (to && is_orphan(grouping, to->function))
+            grouping->parents[to->function] = from;
+    }
+}
+
+static void group_by_search(Grouping *grouping)
+{
+    const Program *program = grouping->program;
+    Range orphans = {0};
+    for (uint32_t i = 0; i < program->parts.count; i++)
+        if (is_orphan(grouping, i))
+            orphans = (Range){orphans.end ? orphans.start : program->parts.items[i].start,
+                              program->parts.items[i].end};
+    for (uint32_t i = 0; orphans.end && i < program->parts.count; i++)
+        if (!grouping->is_piece[i] && grouping->parents[i] == NONE)
+            adopt_jump_targets(grouping, i, orphans);
+}
+
+// Returns whether any part has a parent. Afterwards no parent has one.
+static bool shorten_chains(Grouping *grouping)
+{
+    uint32_t *parents = grouping->parents;
+    bool any = false;
+    for (uint32_t i = 0; i < grouping->program->parts.count; i++) {
+        if (parents[i] != NONE && parents[parents[i]] != NONE)
+            parents[i] = parents[parents[parents[i]]] == NONE ? parents[parents[i]] : NONE;
+        any |= parents[i] != NONE;
+    }
+    return any;
+}
+
+void group_parts_without_scan(Program *program)
+{
+    size_t count = program->parts.count;
+    Grouping grouping = {program, xcalloc(count, sizeof(uint32_t)), xcalloc(count, sizeof(bool)),
+                         decoder_create()};
+    memset(grouping.parents, 0xff, count * sizeof(uint32_t));
+    make_functions(program, grouping.parents);
+    take_function_names(program, &(Symbols){0});
+    group_by_symbols(&grouping);
+    group_by_unwind_order(&grouping);
+    group_by_search(&grouping);
+    if (shorten_chains(&grouping)) {
+        make_functions(program, grouping.parents);
+        take_function_names(program, &(Symbols){0});
+    }
+    decoder_destroy(grouping.decoder);
+    free(grouping.is_piece);
+    free(grouping.parents);
+}
