@@ -11,7 +11,7 @@
 enum {
     // Not 1000, which would keep step with the kernel's tick and with programs' own timers.
     DEFAULT_FREQUENCY = 999,
-    DEFAULT_STACK_KIB = 32,
+    MOST_STACK_KIB = 63,  // the kernel has 16 bits for the size of a sample
 };
 
 static const Option option_output = {
@@ -64,8 +64,8 @@ static const Option option_stack = {
     .name = "stack",
     .kind = VALUE_NUMBER,
     .value = "KIB",
-    .help = "unwind from a copy of this much stack (default: 32; 0 for no callers)",
-    .most = 63,
+    .help = "unwind from a copy of this much stack (default: 63; 0 for no callers)",
+    .most = MOST_STACK_KIB,
 };
 static const Option option_branches = {
     .name = "branches",
@@ -166,7 +166,7 @@ static Error *read_options(Call *call, const char *default_output, RecordOptions
     options->period = call_number(call, &option_period, 0);
     options->frequency =
         options->period ? 0 : call_number(call, &option_frequency, DEFAULT_FREQUENCY);
-    options->stack_bytes = call_number(call, &option_stack, DEFAULT_STACK_KIB) << 10;
+    options->stack_bytes = call_number(call, &option_stack, MOST_STACK_KIB) << 10;
     if (!options->argv && !options->pid && !options->whole_system)
         return usage_error(call, "record needs a command to run after '--', or -p PID, or -a");
     return NULL;

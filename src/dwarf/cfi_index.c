@@ -36,11 +36,12 @@ void cfi_index_open(const ElfFile *elf, CfiIndex *index)
     error_destroy(damage);
 }
 
+// `pair` is within the table.
 static uint64_t table_field(const CfiIndex *index, size_t pair, size_t field)
 {
-    Cursor in = index->table;
-    cursor_seek(&in, pair * PAIR_BYTES + field * 4);
-    return index->base + (uint64_t)cursor_int(&in, 4);
+    int32_t value = 0;
+    memcpy(&value, index->table.data + pair * PAIR_BYTES + field * sizeof value, sizeof value);
+    return index->base + (uint64_t)value;
 }
 
 static bool load_nearest(CfiIndex *index, uint64_t address)
@@ -63,7 +64,8 @@ bool cfi_index_find(CfiIndex *index, uint64_t address, CfiMatch *match)
     const Fde *fde = eh_frame_find(&index->frames, address);
     if (!fde)
         return false;
-    match->function = fde->start;
+    match->start = fde->start;
+    match->size = fde->size;
     match->is_signal_frame = index->frames.cies.items[fde->cie].is_signal_frame;
     return cfi_row_at(&index->frames, fde, address, &match->row);
 }

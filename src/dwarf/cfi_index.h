@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct {
     CfiRow row;
-    uint64_t function;  // the start of the FDE
+    uint64_t start, size;  // of the FDE
     bool is_signal_frame;
 } CfiMatch;
 

@@ -78,7 +78,7 @@ static WalkEnd walk_from(Collector *collector, const Event *event)
     walk->registers = event->registers;
     walk->is_return = false;
     walk->frames.count = 0;
-    return unwind(&collector->unwinder, walk);
+    return roots_walk(&task_at(collector, event->tid)->roots, &collector->unwinder, walk);
 }
 
 // The event of a mapping may have been lost, or have come before anyone listened.

@@ -77,13 +77,24 @@ uint32_t recording_named_frame(Recording *recording, uint32_t module, const char
     return (uint32_t)(*number - 1);
 }
 
+static uint32_t add_stack(Recording *recording, uint32_t caller, uint32_t frame)
+{
+    VEC_PUSH(&recording->stacks, (StackNode){caller, frame});
+    return (uint32_t)recording->stacks.count - 1;
+}
+
 uint32_t recording_stack(Recording *recording, uint32_t caller, uint32_t frame)
 {
+    // Most nodes come straight after their caller, and need no place in the table.
+    size_t next = (uint32_t)(caller + 1);
+    if (next == recording->stacks.count)
+        return add_stack(recording, caller, frame);
+    const StackNode *node = &recording->stacks.items[next];
+    if (node->caller == caller && node->frame == frame)
+        return (uint32_t)next;
     uint64_t *number = map_at(&recording->stacks_by_parts, (uint64_t)caller << 32 | frame);
-    if (!*number) {
-        VEC_PUSH(&recording->stacks, (StackNode){caller, frame});
-        *number = recording->stacks.count;
-    }
+    if (!*number)
+        *number = add_stack(recording, caller, frame) + 1;
     return (uint32_t)(*number - 1);
 }
 

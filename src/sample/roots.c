@@ -1,107 +1,160 @@
 #include "sample/roots.h"
 
 enum {
-    MAX_CALLERS = 1 << 19,
-    // Nanoseconds of rest after a look at memory, which keep its cost near a hundredth.
+    KEPT_SIGHTINGS = 1 << 13,
+    // Nanoseconds of rest after a look at memory, which keep its cost to a few hundredths.
     REST_PER_LOOK = 500000,
     REST_PER_FRAME = 5000,
 };
 
-#define GUESS_FLAG ((uint64_t)1 << 32)
-
-typedef struct {
-    uint32_t stack;
-    bool is_guess, is_cut;
-} Base;
-
-// The return address that led the walk to its last frame must still be in place.
-static bool is_still_there(Walk *walk)
+static bool is_in_place(StackMemory *memory, uint64_t cfa, uint64_t return_address)
 {
-    const uint64_t *columns = walk->registers.columns;
     uint64_t word = 0;
-    return !walk->is_return ||
-           (stack_memory_read(&walk->memory, columns[DWARF_STACK] - WORD_BYTES, &word) &&
-            word == columns[DWARF_RETURN_ADDRESS]);
+    return stack_memory_read(memory, cfa - WORD_BYTES, &word) && word == return_address;
 }
 
-static bool go_on_in_memory(Roots *roots, Unwinder *unwinder, Walk *walk, uint64_t time)
+// The number of steps, from the root, that lead to the callers of the last of them as before.
+static size_t steps_in_place(const Roots *roots, Walk *walk)
+{
+    if (roots->trail_base.stack != NONE || roots->space_version != walk->space->version ||
+        !roots->trail.count)
+        return 0;
+    size_t count = 1;
+    for (; count < roots->trail.count; count++) {
+        const Activation *old = &roots->trail.items[count].activation;
+        if (!is_in_place(&walk->memory, old->cfa, old->return_address))
+            break;
+    }
+    return count;
+}
+
+WalkEnd roots_walk(Roots *roots, Unwinder *unwinder, Walk *walk)
+{
+    stack_memory_prefetch(&walk->memory);
+    size_t usable = steps_in_place(roots, walk);
+    roots->shared = 0;
+    WalkEnd end = WALK_GOES_ON;
+    while ((end = unwind_step(unwinder, walk)) == WALK_GOES_ON) {
+        uint64_t cfa = VEC_LAST(&walk->frames).cfa;
+        while (usable > 1 && roots->trail.items[usable - 1].activation.cfa < cfa)
+            usable--;
+        const Activation *old = usable > 1 ? &roots->trail.items[usable - 1].activation : NULL;
+        if (old && old->cfa == cfa &&
+            old->return_address == VEC_LAST(&walk->frames).return_address) {
+            roots->shared = usable - 1;
+            return WALK_AT_ROOT;
+        }
+    }
+    return end == WALK_AT_NULL ? WALK_AT_ROOT : end;
+}
+
+static bool walk_memory_to_root(Unwinder *unwinder, Walk *walk)
+{
+    const uint64_t *columns = walk->registers.columns;
+    if (walk->is_return &&
+        !is_in_place(&walk->memory, columns[DWARF_STACK], columns[DWARF_RETURN_ADDRESS]))
+        return false;
+    walk->frames.count--;
+    WalkEnd end = unwind_step(unwinder, walk);
+    while (end == WALK_GOES_ON) {
+        uint32_t function = VEC_LAST(&walk->frames).function;
+        end = unwind_step(unwinder, walk);
+        if (!may_return_to(&unwinder->calls, &unwinder->binaries, function,
+                           VEC_LAST(&walk->frames).frame))
+            return false;
+    }
+    return end == WALK_AT_ROOT;
+}
+
+static bool look_at_memory(Roots *roots, Unwinder *unwinder, Walk *walk, uint64_t time)
 {
     size_t count = walk->frames.count;
     walk->memory.pid = walk->pid;
     walk->memory.window = (Cursor){0};
-    bool is_whole = false;
-    if (is_still_there(walk)) {
-        Activation last = VEC_POP(&walk->frames);
-        is_whole = unwind(unwinder, walk) == WALK_AT_ROOT;
-        walk->frames.items[count - 1] = last;
-    }
+    bool is_whole = walk_memory_to_root(unwinder, walk);
     roots->next_look = time + REST_PER_LOOK + (walk->frames.count - count) * REST_PER_FRAME;
     if (!is_whole)
         walk->frames.count = count;
     return is_whole;
 }
 
-static Base find_base(Roots *roots, Unwinder *unwinder, Walk *walk, WalkEnd end, uint64_t time)
+static Callers callers_on_trail(const Roots *roots, size_t step)
+{
+    Callers callers = roots->trail_base;
+    if (step)
+        callers.stack = roots->trail.items[step - 1].stack;
+    return callers;
+}
+
+static bool recall_callers(const Roots *roots, const Activation *wanted, Callers *callers)
+{
+    for (size_t i = roots->trail_base.is_cut ? 0 : roots->trail.count; i-- > 0;) {
+        const Activation *old = &roots->trail.items[i].activation;
+        if (old->cfa == wanted->cfa && old->function == wanted->function) {
+            *callers = callers_on_trail(roots, i);
+            return true;
+        }
+    }
+    for (size_t i = roots->sightings.count; i-- > 0;) {
+        const Sighting *old = &roots->sightings.items[i];
+        if (old->cfa == wanted->cfa && old->function == wanted->function) {
+            *callers = old->callers;
+            return true;
+        }
+    }
+    return false;
+}
+
+static Callers find_base(Roots *roots, Unwinder *unwinder, Walk *walk, WalkEnd end, uint64_t time)
 {
     Recording *recording = unwinder->binaries.recording;
+    Callers callers = {.stack = NONE};
     if (end == WALK_AT_ROOT)
-        return (Base){.stack = NONE};
+        return callers;
     if (end == WALK_OUT_OF_STACK) {
-        const uint64_t *known = map_find(&roots->callers, VEC_LAST(&walk->frames).identity);
-        bool wants_look = (!known || *known & GUESS_FLAG) && time >= roots->next_look;
-        if (wants_look && go_on_in_memory(roots, unwinder, walk, time))
-            return (Base){.stack = NONE, .is_guess = true};
-        if (known)
-            return (Base){.stack = (uint32_t)*known, .is_guess = *known & GUESS_FLAG};
+        const Activation *last = &VEC_LAST(&walk->frames);
+        bool is_known = last->cfa && recall_callers(roots, last, &callers);
+        bool wants_look = (!is_known || callers.is_guess) && time >= roots->next_look;
+        if (wants_look && look_at_memory(roots, unwinder, walk, time))
+            return (Callers){.stack = NONE, .is_guess = true};
+        if (is_known)
+            return callers;
     }
     uint32_t marks = recording_module(recording, CODE_NAMES, "[cut]");
     uint32_t mark = recording_named_frame(recording, marks, "[cut]");
-    return (Base){.stack = recording_stack(recording, NONE, mark), .is_cut = true};
+    return (Callers){.stack = recording_stack(recording, NONE, mark), .is_cut = true};
 }
 
-// Most of a stack is as it was in the last sample, and needs no look-up.
-static size_t steps_in_common(const Roots *roots, const Walk *walk, Base base)
+static void extend_trail(Roots *roots, Recording *recording, const Activation *activation)
 {
-    if (base.stack != roots->trail_base || base.is_guess != roots->trail_is_guess)
-        return 0;
-    size_t same = 0;
-    for (; same < MIN(roots->trail.count, walk->frames.count); same++) {
-        const Activation *old = &roots->trail.items[same].activation;
-        const Activation *new = &walk->frames.items[walk->frames.count - 1 - same];
-        if (old->frame != new->frame || old->identity != new->identity)
-            break;
+    Callers callers = callers_on_trail(roots, roots->trail.count);
+    if (!callers.is_cut)
+        VEC_PUSH(&roots->sightings, (Sighting){activation->cfa, activation->function, callers});
+    if (roots->sightings.count == 2 * KEPT_SIGHTINGS) {
+        roots->sightings.count = 0;
+        VEC_APPEND(&roots->sightings, roots->sightings.items + KEPT_SIGHTINGS, KEPT_SIGHTINGS);
     }
-    return same;
+    VEC_PUSH(&roots->trail, (TrailStep){*activation, recording_stack(recording, callers.stack,
+                                                                     activation->frame)});
 }
 
 uint32_t roots_complete(Roots *roots, Unwinder *unwinder, Walk *walk, WalkEnd end, uint64_t time)
 {
     Recording *recording = unwinder->binaries.recording;
-    Base base = find_base(roots, unwinder, walk, end, time);
+    Callers base = find_base(roots, unwinder, walk, end, time);
     recording->cut += base.is_cut;
     recording->joined += !base.is_cut && end != WALK_AT_ROOT;
-    roots->trail.count = steps_in_common(roots, walk, base);
-    roots->trail_base = base.stack;
-    roots->trail_is_guess = base.is_guess;
-    if (roots->callers.count > MAX_CALLERS) {
-        map_deinit(&roots->callers);
-        roots->trail.count = 0;
-    }
-    uint32_t stack = roots->trail.count ? VEC_LAST(&roots->trail).stack : base.stack;
-    for (size_t i = walk->frames.count - roots->trail.count; i-- > 0;) {
-        Activation activation = walk->frames.items[i];
-        if (activation.identity && !base.is_cut)
-            *map_at(&roots->callers, activation.identity) =
-                stack | (base.is_guess ? GUESS_FLAG : 0);
-        stack = recording_stack(recording, stack, activation.frame);
-        VEC_PUSH(&roots->trail, (TrailStep){activation, stack});
-    }
-    return stack;
+    roots->trail_base = base;
+    roots->trail.count = roots->shared;
+    roots->space_version = walk->space->version;
+    for (size_t i = walk->frames.count; i-- > 0;)
+        extend_trail(roots, recording, &walk->frames.items[i]);
+    return VEC_LAST(&roots->trail).stack;
 }
 
 void roots_deinit(Roots *roots)
 {
     VEC_FREE(&roots->trail);
-    map_deinit(&roots->callers);
+    VEC_FREE(&roots->sightings);
     *roots = (Roots){0};
 }

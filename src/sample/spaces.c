@@ -56,6 +56,7 @@ void space_map(Space *space, const Event *event, uint32_t module)
     // Exec maps the program before the loader.
     if (space->mappings.count == 0)
         space->program = module;
+    space->version++;
     size_t first = split_at(space, event->address);
     size_t end = split_at(space, event->address + event->size);
     size_t after = space->mappings.count - end;

@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     VEC(Mapping) mappings;  // by address; none overlap
     uint32_t program;       // a module, or NONE; after exec the old one, until the first mapping
+    uint64_t version;       // changes with the mappings
 } Space;
 
 typedef struct {

@@ -11,7 +11,7 @@ static Way way_by_row(Unwinder *unwinder, const CfiMatch *match)
 {
     Way way = {
         .row = cfi_intern(&unwinder->rows, &match->row),
-        .function = (uint32_t)match->function,
+        .function = (uint32_t)match->start,
         .kind = match->is_signal_frame ? WAY_SIGNAL_ROW : WAY_ROW,
     };
     for (unsigned column = 0; column < UNWIND_COLUMNS; column++)
@@ -83,11 +83,6 @@ static bool recover(Walk *walk, const Rule *rule, uint64_t cfa, uint64_t *column
            walk->registers.columns[DWARF_STACK] - value <= RED_ZONE_BYTES;
 }
 
-static void identify(Walk *walk, const Way *way, uint64_t cfa)
-{
-    VEC_LAST(&walk->frames).identity = cfa * 0x9e3779b97f4a7c15U + way->function;
-}
-
 static WalkEnd step_by_row(const Unwinder *unwinder, Walk *walk, const Way *way)
 {
     const CfiRow *row = &unwinder->rows.rows.items[way->row];
@@ -97,7 +92,7 @@ static WalkEnd step_by_row(const Unwinder *unwinder, Walk *walk, const Way *way)
     // A handler may run on a stack of its own, and vfork keeps its return address in a register.
     if (way->kind != WAY_SIGNAL_ROW && cfa < walk->registers.columns[DWARF_STACK] + walk->is_return)
         return WALK_LOST;
-    identify(walk, way, cfa);
+    VEC_LAST(&walk->frames).cfa = cfa;
     Registers caller = walk->registers;
     caller.columns[DWARF_STACK] = cfa;
     for (uint32_t left = way->columns; left; left &= left - 1) {
@@ -109,7 +104,7 @@ static WalkEnd step_by_row(const Unwinder *unwinder, Walk *walk, const Way *way)
     }
     walk->registers = caller;
     walk->is_return = way->kind != WAY_SIGNAL_ROW;
-    return caller.columns[DWARF_RETURN_ADDRESS] ? WALK_GOES_ON : WALK_AT_ROOT;
+    return caller.columns[DWARF_RETURN_ADDRESS] ? WALK_GOES_ON : WALK_AT_NULL;
 }
 
 // Goes to the caller whose return address is said to lie just below `cfa`.
@@ -135,17 +130,17 @@ static WalkEnd step_without_row(Walk *walk, const Way *way, bool is_in_file)
         step_by_guess(walk, stack + WORD_BYTES, frame) == WALK_GOES_ON)
         return WALK_GOES_ON;
     if (!frame && walk->is_return && is_in_file && way->kind != WAY_STUB)
-        return WALK_AT_ROOT;
+        return WALK_AT_NULL;
     if (frame < stack || frame % WORD_BYTES)
         return WALK_LOST;
     uint64_t cfa = frame + 2 * WORD_BYTES;
-    identify(walk, way, cfa);
+    VEC_LAST(&walk->frames).cfa = cfa;
     if (!stack_memory_read(&walk->memory, frame, &frame))
         return WALK_OUT_OF_STACK;
     return step_by_guess(walk, cfa, frame);
 }
 
-static WalkEnd step(Unwinder *unwinder, Walk *walk)
+WalkEnd unwind_step(Unwinder *unwinder, Walk *walk)
 {
     uint64_t address = walk->registers.columns[DWARF_RETURN_ADDRESS];
     const Mapping *mapping = space_find(walk->space, address - walk->is_return);
@@ -154,28 +149,25 @@ static WalkEnd step(Unwinder *unwinder, Walk *walk)
     Binary *binary = NULL;
     uint32_t frame =
         binaries_frame(&unwinder->binaries, walk->pid, mapping, address, walk->is_return, &binary);
-    VEC_PUSH(&walk->frames, (Activation){.frame = frame});
+    Way way = way_of(unwinder, binary, frame);
+    VEC_PUSH(&walk->frames, (Activation){.function = way.function, .frame = frame});
     if (!mapping)
         return WALK_UNMAPPED;
-    Way way = way_of(unwinder, binary, frame);
     if (way.kind == WAY_ROOT)
         return WALK_AT_ROOT;
-    if (way.kind == WAY_ROW || way.kind == WAY_SIGNAL_ROW)
-        return step_by_row(unwinder, walk, &way);
-    return step_without_row(walk, &way, binary != NULL);
-}
-
-WalkEnd unwind(Unwinder *unwinder, Walk *walk)
-{
-    WalkEnd end = step(unwinder, walk);
-    while (end == WALK_GOES_ON)
-        end = walk->frames.count < MAX_FRAMES ? step(unwinder, walk) : WALK_LOST;
-    return end;
+    WalkEnd end = way.kind == WAY_ROW || way.kind == WAY_SIGNAL_ROW
+                      ? step_by_row(unwinder, walk, &way)
+                      : step_without_row(walk, &way, binary != NULL);
+    if (end != WALK_GOES_ON)
+        return end;
+    VEC_LAST(&walk->frames).return_address = walk->registers.columns[DWARF_RETURN_ADDRESS];
+    return walk->frames.count < MAX_FRAMES ? WALK_GOES_ON : WALK_LOST;
 }
 
 void unwinder_deinit(Unwinder *unwinder)
 {
     binaries_deinit(&unwinder->binaries);
+    call_checker_deinit(&unwinder->calls);
     cfi_table_deinit(&unwinder->rows);
     VEC_FREE(&unwinder->ways);
 }

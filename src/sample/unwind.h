@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sample/binaries.h"
+#include "sample/call_checker.h"
 #include "sample/stack_memory.h"
 
 typedef enum {
@@ -23,13 +24,15 @@ typedef struct {
 
 typedef struct {
     Binaries binaries;
+    CallChecker calls;
     CfiTable rows;
     VEC(Way) ways;  // by frame
 } Unwinder;
 
 typedef struct {
-    uint64_t identity;  // of this function at this depth of the stack; 0 if unknown
-    uint32_t frame;
+    uint64_t cfa;  // the address just above its part of the stack; 0 if unknown
+    uint64_t return_address;
+    uint32_t function, frame;
 } Activation;
 
 typedef struct {
@@ -44,11 +47,13 @@ typedef struct {
 typedef enum {
     WALK_GOES_ON,
     WALK_AT_ROOT,
+    WALK_AT_NULL,       // which marks the root for some runtimes, but is also found anywhere
     WALK_OUT_OF_STACK,  // it can go on with more memory, once its last frame is popped
     WALK_UNMAPPED,
     WALK_LOST,
 } WalkEnd;
 
-// Adds at least one frame.
-WalkEnd unwind(Unwinder *unwinder, Walk *walk);
+// Adds the frame that the walk is at, and moves to its caller. Of frames outside any mapping, only
+// a first one is added.
+WalkEnd unwind_step(Unwinder *unwinder, Walk *walk);
 void unwinder_deinit(Unwinder *unwinder);

@@ -1,0 +1,13 @@
+// Tells when a return address cannot belong to a function, as in a stack that has since changed.
+#pragma once
+
+#include "sample/binaries.h"
+
+typedef struct {
+    Decoder *decoder;
+    Map callees;  // from a frame to the only function that can return to it, or else to 1
+} CallChecker;
+
+// `function` is the low bits of its address. When in doubt, true.
+bool may_return_to(CallChecker *checker, Binaries *binaries, uint32_t function, uint32_t frame);
+void call_checker_deinit(CallChecker *checker);
