@@ -1,0 +1,99 @@
+// Starts the preloaded library, and records the user's own events.
+#include "preload.h"
+
+#include <dlfcn.h>
+
+// As <hone/trace.h> numbers them.
+typedef enum {
+    USER_MARK,
+    USER_BEGIN,
+    USER_END,
+    USER_COUNTER,
+    USER_PAUSE,
+    USER_RESUME,
+} UserAction;
+
+extern Real __start_reals[] __attribute__((visibility("hidden")));
+extern Real __stop_reals[] __attribute__((visibility("hidden")));
+
+Link preload_link;
+
+static _Thread_local bool is_looking_up __attribute__((tls_model("initial-exec")));
+
+Function *look_up(Real *real)
+{
+    if (is_looking_up)
+        return NULL;
+    int saved = errno;
+    is_looking_up = true;
+    void *found = real->version ? dlvsym(RTLD_NEXT, real->name, real->version)
+                                : dlsym(RTLD_NEXT, real->name);
+    is_looking_up = false;
+    errno = saved;
+    __atomic_store_n(&real->function, (Function *)found, __ATOMIC_RELAXED);
+    return (Function *)found;
+}
+
+// Other libraries start first, and may call a wrapper.
+Session *start_preload(void)
+{
+    Session *session = attach_session(&preload_link);
+    if (session && !(session_detour(session) & DETOUR_OVER))
+        record_plain(&preload_link, RECORD_RESTART << RECORD_KIND_SHIFT, 1);
+    return session;
+}
+
+__attribute__((constructor)) static void start(void)
+{
+    int saved = errno;
+    bool lacks_some = false;
+    for (Real *real = __start_reals; real < __stop_reals; real++)
+        lacks_some |= !real_function(real);
+    if (lacks_some)
+        dlerror();
+    if (preload_link.session || start_preload())
+        start_process_events();
+    errno = saved;
+}
+
+void record_text(ThreadSlot *thread, uint32_t kind, LibraryCall call, Arguments arguments,
+                 const char *text, uint64_t stack)
+{
+    uint64_t time = now_in_order();
+    uint32_t length = 0;
+    while (text && length < MAX_RECORD_TEXT - 1 && text[length])
+        length++;
+    uint32_t size = sizeof(Record) + sizeof(Arguments) +
+                    (length ? (length / RECORD_BYTES + 1) * RECORD_BYTES : 0);
+    Record *record =
+        record_begin(preload_link.session, thread, library_what(kind, call, size), size);
+    if (!record)
+        return;
+    Arguments *body = (Arguments *)(record + 1);
+    *body = arguments;
+    // The compiler must not make this a call to memcpy, which may be traced.
+    volatile char *copy = (char *)(body + 1);
+    for (uint32_t i = 0; i < length; i++)
+        copy[i] = text[i];
+    record_commit(record, time, stack);
+}
+
+void record_now(LibraryCall call, Arguments arguments, const char *text)
+{
+    if (is_traced(call))
+        record_text(own_thread(&preload_link), RECORD_INSTANT, call, arguments, text, CALL_STACK);
+}
+
+__attribute__((visibility("default"))) void hone_trace_hook_1(int action, const char *name,
+                                                              int64_t value);
+
+void hone_trace_hook_1(int action, const char *name, int64_t value)
+{
+    Session *session = preload_link.session;
+    LibraryCall call = CALL_mark + action;
+    if (session && (action == USER_PAUSE || action == USER_RESUME))
+        session_set_paused(session, action == USER_PAUSE, now());
+    else if (action >= USER_MARK && action <= USER_COUNTER && is_traced(call))
+        record_text(own_thread(&preload_link), RECORD_INSTANT, call,
+                    (Arguments){0, (uint64_t)value, CALL_SITE, 0}, name, CALL_STACK);
+}

@@ -1,0 +1,169 @@
+// What the probes of a rewritten file call, having pushed their function's number. Every register
+// is kept; the arithmetic flags are the probe's to save. The common cases are done here, as in
+// recorder.h, and all others in probes.c.
+#include "session.h"
+
+.macro save reg
+    push \reg
+    .cfi_adjust_cfa_offset 8
+    .cfi_rel_offset \reg, 0
+.endm
+
+.macro restore reg
+    pop \reg
+    .cfi_adjust_cfa_offset -8
+    .cfi_restore \reg
+.endm
+
+.macro leave_probe
+    .cfi_remember_state
+    .irp reg, %rdx, %rcx, %rax
+    restore \reg
+    .endr
+    ret
+    .cfi_restore_state
+.endm
+
+// Above the three saved registers and the return address.
+#define NUMBER 32
+// Above that, what the probe stepped over.
+#define PROGRAM_STACK (NUMBER + 8 + PROBE_STACK_BYTES)
+
+// Leaves the session in rcx and the thread's slot in rdx.
+.macro find_thread otherwise
+    lea hone_config(%rip), %rcx
+    add (%rcx), %rcx
+    mov LINK_TID_OFFSET(%rcx), %eax
+    test %eax, %eax
+    jz \otherwise
+    mov %fs:(%rax), %eax
+    mov %eax, %edx
+    and $THREAD_CACHE_SLOTS - 1, %edx
+    mov LINK_CACHE(%rcx, %rdx, 4), %edx
+    mov LINK_SESSION(%rcx), %rcx
+    add %rcx, %rdx
+    cmp %eax, (%rdx)
+    jne \otherwise
+.endm
+
+.macro write_record kind, full
+    save %rsi
+    mov %rdx, %rsi
+    rdtsc
+    save %rdi
+    mov $RECORD_BYTES, %edi
+    xadd %rdi, SLOT_CURSOR(%rsi)
+    cmp $CHUNK_BYTES - RECORD_BYTES, %edi
+    .cfi_remember_state
+    ja 8f
+    mov %edi, %esi
+    shr $32, %rdi
+    add %rsi, %rcx
+    mov %eax, 4(%rcx, %rdi)
+    mov NUMBER + 16(%rsp), %eax
+    or $\kind << RECORD_KIND_SHIFT, %eax
+    mov %eax, (%rcx, %rdi)
+    lea PROGRAM_STACK + 16(%rsp), %rax
+    shl $16, %rax
+    mov %dx, %ax
+    mov %rax, 8(%rcx, %rdi)
+    restore %rdi
+    restore %rsi
+    leave_probe
+    // Records of this size leave no room to pad, so the reservation needs no undoing.
+    .cfi_restore_state
+8:  restore %rdi
+    restore %rsi
+    jmp \full
+.endm
+
+.macro probe name, kind
+    .globl \name
+    .type \name, @function
+    .balign 32
+\name:
+    .cfi_startproc
+    .irp reg, %rax, %rcx, %rdx
+    save \reg
+    .endr
+    find_thread 3f
+    cmpl $0, SESSION_DETOUR(%rcx)
+    jne 2f
+    .if \kind != RECORD_UNWOUND
+    mov NUMBER(%rsp), %eax
+    movzwl SESSION_MUTES(%rcx, %rax, 2), %eax
+    test %eax, %eax
+    jz 1f
+    .if \kind == RECORD_ENTER
+    mov SLOT_COUNTS(%rdx), %edx
+    test %edx, %edx
+    jz 3f
+    add %rdx, %rcx
+    incq (%rcx, %rax, 8)
+    .endif
+    leave_probe
+    .endif
+1:  write_record \kind, 3f
+2:  testl $DETOUR_SILENT, SESSION_DETOUR(%rcx)
+    jz 3f
+    leave_probe
+3:  mov NUMBER(%rsp), %eax
+    or $\kind << RECORD_KIND_SHIFT, %eax
+    lea PROGRAM_STACK(%rsp), %rdx
+    lea run_probe(%rip), %rcx
+    call hone_call_c
+    leave_probe
+    .cfi_endproc
+    .size \name, . - \name
+.endm
+
+    .text
+
+probe hone_trace_enter, RECORD_ENTER
+probe hone_trace_exit, RECORD_EXIT
+probe hone_trace_unwound, RECORD_UNWOUND
+
+// Calls rcx with rax and rdx, and keeps the other registers.
+    .type hone_call_c, @function
+hone_call_c:
+    .cfi_startproc
+    pushfq
+    .cfi_adjust_cfa_offset 8
+    .irp reg, %rbx, %rsi, %rdi, %r8, %r9, %r10, %r11
+    save \reg
+    .endr
+    mov %rsp, %rbx
+    .cfi_def_cfa_register %rbx
+    and $-16, %rsp
+    cld
+    mov %rax, %rdi
+    mov %rdx, %rsi
+    call *%rcx
+    mov %rbx, %rsp
+    .cfi_def_cfa_register %rsp
+    .irp reg, %r11, %r10, %r9, %r8, %rdi, %rsi, %rbx
+    restore \reg
+    .endr
+    popfq
+    .cfi_adjust_cfa_offset -8
+    ret
+    .cfi_endproc
+    .size hone_call_c, . - hone_call_c
+
+// Takes the place of DT_INIT, so that a file maps the session before the program can change its
+// user or its root. The tool points the last four bytes at the old initializer.
+    .globl hone_init
+    .type hone_init, @function
+hone_init:
+    .cfi_startproc
+    endbr64
+    save %rdx
+    lea start_probes(%rip), %rcx
+    call hone_call_c
+    restore %rdx
+    .byte 0xe9
+    .long 0
+    .cfi_endproc
+    .size hone_init, . - hone_init
+
+    .section .note.GNU-stack, "", @progbits
