@@ -1,13 +1,16 @@
 #include "driver/export.h"
 
 #include "cli/profile_options.h"
+#include "cli/sample_options.h"
 #include "cli/suggest.h"
+
+#include <unistd.h>
 
 static const Option option_format = {
     .name = "format",
     .kind = VALUE_TEXT,
     .value = "NAME",
-    .help = "callgrind (for KCachegrind), fdata (for BOLT) or lcov (for genhtml)",
+    .help = "callgrind, chrome, fdata, folded, lcov or pprof",
 };
 static const Option option_output = {
     .name = "output",
@@ -34,17 +37,31 @@ static Error *read_format(Call *call, const ExportFormat **format)
     return error;
 }
 
+static bool chooses_samples(const Call *call)
+{
+    static const Option *const options[] = {SAMPLE_OPTIONS};
+    for (size_t i = 0; i < COUNT_OF(options); i++)
+        if (call_has(call, options[i]))
+            return true;
+    return false;
+}
+
 static Error *run(Call *call)
 {
     ExportOptions options = {
         .binary = call_text(call, &option_profiled_binary, NULL),
         .output = call_text(call, &option_output, NULL),
+        .chooses_samples = chooses_samples(call),
     };
     TRY(read_format(call, &options.format));
+    TRY(read_sample_source(call, &options.samples));
+    if (options.format->is_binary && !options.output && isatty(STDOUT_FILENO))
+        return usage_error(call, "%s is not text; name a file with -o", options.format->name);
+    Progress progress = console_progress(&call->console);
     StringVec paths = {0};
     options.sources = read_profile_sources(call, &paths);
     ProfileMatch match = {0};
-    Error *error = export_file(&options, &call->console.out, &match);
+    Error *error = export_file(&options, &progress, &call->console.out, &match);
     if (!error)
         note_match(call, &match);
     string_vec_free(&paths);
@@ -53,16 +70,19 @@ static Error *run(Call *call)
 
 const CommandSpec export_command = {
     .name = "export",
-    .summary = "write a profile in another tool's format",
-    .operands = "FILE --format NAME",
-    .least_operands = 1,
+    .summary = "write a profile, recording or trace in another tool's format",
+    .operands = "[FILE] --format NAME",
     .most_operands = 1,
     .description =
-        "Writes the profile FILE in another tool's format. This reads the original program too, "
-        "from where it was when it was instrumented unless --binary names it.",
-    .example = "hone export prog.nprof --format callgrind -o callgrind.out.prog\n"
+        "Writes FILE, by default the last recording, in another tool's format. A recording goes to "
+        "folded (for flame graphs), pprof, callgrind (for KCachegrind) or chrome (for Perfetto), "
+        "and a trace to chrome. A profile goes to callgrind, fdata (for BOLT) or lcov (for "
+        "genhtml); this reads the original program too, from where it was when it was instrumented "
+        "unless --binary names it.",
+    .example = "hone export hone.data --format folded | flamegraph.pl >flame.svg\n"
+               "hone export prog.nprof --format callgrind -o callgrind.out.prog\n"
                "hone export prog.nprof --format lcov -o prog.info && genhtml prog.info",
     .options = (const Option *const[]){&option_format, &option_output, &option_profiled_binary,
-                                       &option_match_stale, NULL},
+                                       &option_match_stale, SAMPLE_OPTIONS, NULL},
     .run = run,
 };

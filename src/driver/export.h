@@ -2,13 +2,17 @@
 #pragma once
 
 #include "driver/profiles.h"
+#include "driver/report_input.h"
 #include "report/export.h"
 
 typedef struct {
-    ProfileSources sources;  // one path
+    SampleSource samples;    // its path is the file's, of whatever kind that is
+    ProfileSources sources;  // the same path, unless there is none
+    bool chooses_samples;    // an option that only a recording can satisfy was given
     const char *binary;      // NULL for the one that the profile names
     const ExportFormat *format;
     const char *output;  // NULL to append to `out` and write no file
 } ExportOptions;
 
-Error *export_file(const ExportOptions *options, Buffer *out, ProfileMatch *match);
+Error *export_file(const ExportOptions *options, const Progress *progress, Buffer *out,
+                   ProfileMatch *match);

@@ -1,9 +1,12 @@
 #include "report/export.h"
 
 const ExportFormat export_formats[] = {
-    {"callgrind", export_callgrind},
-    {"fdata", export_fdata},
-    {"lcov", export_lcov},
+    {"callgrind", .write_profile = export_callgrind, .write_samples = export_callgrind_samples},
+    {"chrome", .write_samples = export_chrome},
+    {"fdata", .write_profile = export_fdata},
+    {"folded", .write_samples = export_folded},
+    {"lcov", .write_profile = export_lcov},
+    {"pprof", .write_samples = export_pprof, .is_binary = true},
     {0},
 };
 

@@ -7,7 +7,7 @@
 
 Table table_of(const Column *columns, size_t count)
 {
-    Table table = {0};
+    Table table = {.has_columns = true};
     VEC_APPEND(&table.columns, columns, count);
     return table;
 }
@@ -27,6 +27,18 @@ void table_add_row(Table *table, const Cell *cells)
 {
     for (size_t i = 0; i < table->columns.count; i++)
         VEC_PUSH(&table->cells, copy_cell(table->columns.items[i].kind, cells[i]));
+}
+
+void table_put(Table *table, const char *key, const char *title, CellKind kind, Cell cell)
+{
+    if (!table->has_columns)
+        VEC_PUSH(&table->columns, (Column){key, title, kind});
+    VEC_PUSH(&table->cells, copy_cell(kind, cell));
+}
+
+void table_end_row(Table *table)
+{
+    table->has_columns = true;
 }
 
 void table_add_figure(Table *table, const char *key, CellKind kind, Cell cell)
@@ -49,7 +61,9 @@ static void write_text_cell(Buffer *out, CellKind kind, Cell cell)
 {
     if (kind == CELL_TEXT)
         write_printable(out, cell.text ? cell.text : "-");
-    else if (kind == CELL_COUNT)
+    else if (kind == CELL_MAYBE && cell.number == NO_NUMBER)
+        VEC_PUSH(out, '-');
+    else if (kind == CELL_COUNT || kind == CELL_MAYBE)
         write_count(out, cell.number);
     else if (kind == CELL_SIZE)
         write_size(out, cell.number);
@@ -63,6 +77,12 @@ static void write_text_cell(Buffer *out, CellKind kind, Cell cell)
         buffer_format(out, "%.1f%%", cell.real * 100);
     else if (kind == CELL_CHANGE)
         buffer_format(out, "%+.0f%%", (cell.real - 1) * 100);
+    else if (kind == CELL_MARGIN)
+        buffer_format(out, "±%.1f", cell.real * 100);
+    else if (kind == CELL_SHIFT)
+        buffer_format(out, "%+.1f%%", cell.real * 100);
+    else if (kind == CELL_TIME)
+        write_nanoseconds(out, cell.real);
     else
         buffer_format(out, "%.3f", cell.real);
 }
@@ -92,9 +112,13 @@ static void write_line(const Table *table, size_t line, const size_t *widths, Bu
             continue;
         size_t spare = widths[i] - render(table, line, i, &text);
         bool to_left = table->columns.items[i].kind == CELL_TEXT;
-        buffer_fill(out, ' ', gap + (to_left ? 0 : spare));
-        buffer_bytes(out, text.items, text.count);
-        gap = 2 + (to_left ? spare : 0);
+        gap += to_left ? 0 : spare;
+        if (text.count) {
+            buffer_fill(out, ' ', gap);
+            buffer_bytes(out, text.items, text.count);
+            gap = 0;
+        }
+        gap += 2 + (to_left ? spare : 0);
     }
     VEC_PUSH(out, '\n');
     VEC_FREE(&text);
@@ -124,7 +148,9 @@ static void write_member(Buffer *out, const char *key, CellKind kind, Cell cell)
     buffer_format(out, "\"%s\": ", key);
     if (kind == CELL_TEXT)
         write_json_string(out, cell.text);
-    else if (kind == CELL_COUNT || kind == CELL_SIZE)
+    else if (kind == CELL_MAYBE && cell.number == NO_NUMBER)
+        buffer_format(out, "null");
+    else if (kind == CELL_COUNT || kind == CELL_SIZE || kind == CELL_MAYBE)
         buffer_format(out, "%" PRIu64, cell.number);
     else if (kind == CELL_ADDRESS)
         buffer_format(out, "\"0x%" PRIx64 "\"", cell.number);

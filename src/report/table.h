@@ -12,7 +12,13 @@ typedef enum {
     CELL_REAL,     // .real; NAN is null
     CELL_SHARE,    // .real, from 0 to 1; NAN is null
     CELL_CHANGE,   // .real, after over before; people see a percentage
+    CELL_MARGIN,   // .real, a share either way
+    CELL_SHIFT,    // .real, a share gained or lost
+    CELL_TIME,     // .real, in nanoseconds; NAN is null
+    CELL_MAYBE,    // .number; NO_NUMBER is null
 } CellKind;
+
+#define NO_NUMBER UINT64_MAX
 
 typedef union {
     const char *text;  // the table keeps a copy
@@ -37,11 +43,15 @@ typedef struct {
     VEC(Column) columns;
     VEC(Cell) cells;
     VEC(Figure) figures;
+    bool has_columns;
 } Table;
 
 Table table_of(const Column *columns, size_t count);
 // One cell for each column.
 void table_add_row(Table *table, const Cell *cells);
+// Or else, a cell at a time, for a table that starts zeroed: the first row defines the columns.
+void table_put(Table *table, const char *key, const char *title, CellKind kind, Cell cell);
+void table_end_row(Table *table);
 void table_add_figure(Table *table, const char *key, CellKind kind, Cell cell);
 void table_deinit(Table *table);
 

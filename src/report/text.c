@@ -104,3 +104,34 @@ void write_seconds(Buffer *out, double seconds)
     else
         buffer_format(out, "%.2f s", seconds);
 }
+
+void write_nanoseconds(Buffer *out, double nanoseconds)
+{
+    if (nanoseconds < 1e3)
+        buffer_format(out, "%.*f ns", nanoseconds && nanoseconds < 100, nanoseconds);
+    else if (nanoseconds < 1e6)
+        buffer_format(out, "%.1f us", nanoseconds / 1e3);
+    else
+        write_seconds(out, nanoseconds / 1e9);
+}
+
+void clip_lines(Buffer *text, size_t width)
+{
+    Buffer clipped = {0};
+    size_t column = 0;
+    size_t last_that_fits = 0;
+    VEC_EACH (byte, text) {
+        bool starts_character = (*byte & 0xc0) != 0x80;
+        column = *byte == '\n' ? 0 : column + starts_character;
+        if (starts_character && column == width)
+            last_that_fits = clipped.count;
+        if (starts_character && column == width + 1) {
+            clipped.count = last_that_fits;
+            buffer_format(&clipped, "…");
+        }
+        if (column <= width)
+            VEC_PUSH(&clipped, *byte);
+    }
+    VEC_FREE(text);
+    *text = clipped;
+}

@@ -13,3 +13,7 @@ void write_quoted(Buffer *out, const char *word);
 void write_count(Buffer *out, uint64_t count);    // 1,234,567
 void write_size(Buffer *out, uint64_t bytes);     // 1.2 MB
 void write_seconds(Buffer *out, double seconds);  // 12.3 ms
+// With a unit that suits it: 850 ns, 12.3 us, 4.56 s.
+void write_nanoseconds(Buffer *out, double nanoseconds);
+// Cuts each line of printable text to `width` characters, and marks the cut.
+void clip_lines(Buffer *text, size_t width);

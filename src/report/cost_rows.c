@@ -1,0 +1,151 @@
+#include "report/cost_rows.h"
+
+#include "report/table.h"
+
+static CostRow row_of(Item item, Cost self, Cost total)
+{
+    return (CostRow){
+        .item = item, .self = self, .total = total, .parent = NONE, .calls = NO_NUMBER};
+}
+
+static int by_identity(const CostRow *first, const CostRow *second)
+{
+    const Item *a = &first->item;
+    const Item *b = &second->item;
+    if (a->subject != b->subject)
+        return COMPARE(a->subject, b->subject);
+    return a->file != b->file ? COMPARE(a->file, b->file) : COMPARE(a->line, b->line);
+}
+
+static int by_self(const void *a, const void *b)
+{
+    const CostRow *first = a;
+    const CostRow *second = b;
+    int order = costlier_first(first->self, second->self);
+    order = order ? order : costlier_first(first->total, second->total);
+    return order ? order : by_identity(first, second);
+}
+
+static int by_total(const void *a, const void *b)
+{
+    int order = costlier_first(((const CostRow *)a)->total, ((const CostRow *)b)->total);
+    return order ? order : by_self(a, b);
+}
+
+// Adding one turns NO_NUMBER into the least.
+static int by_calls(const void *a, const void *b)
+{
+    int order = COMPARE(((const CostRow *)b)->calls + 1, ((const CostRow *)a)->calls + 1);
+    return order ? order : by_total(a, b);
+}
+
+static void sort_rows(CostRows *rows, RowOrder order)
+{
+    VEC_SORT(rows, order == SORT_SELF ? by_self : order == SORT_CALLS ? by_calls : by_total);
+}
+
+CostRows tree_rows(const Items *items, const CallTree *tree, TreeLimit limit)
+{
+    CostRows rows = {0};
+    U32Vec path = {0};
+    bool descend = true;
+    for (uint32_t at = 0; (at = call_tree_next(tree, at, descend)) != NONE;) {
+        const CallNode *node = &tree->nodes.items[at];
+        bool is_shown = node->total.weight >= limit.least_weight;
+        descend = is_shown && node->depth != limit.depth;
+        if (!is_shown)
+            continue;
+        CostRow row = row_of(items->items.items[node->item], node->self, node->total);
+        row.depth = node->depth;
+        path.count = node->depth - 1;
+        row.parent = path.count ? VEC_LAST(&path) : NONE;
+        VEC_PUSH(&path, (uint32_t)rows.count);
+        VEC_PUSH(&rows, row);
+    }
+    VEC_FREE(&path);
+    return rows;
+}
+
+// Items are made from the innermost loop outwards, so their order says nothing about nesting.
+static CostRows nested_loop_rows(const Breakdown *breakdown)
+{
+    const Items *items = &breakdown->items;
+    const Places *places = items->places;
+    uint32_t *numbers = xcalloc(places->loops.count + 1, sizeof *numbers);
+    for (uint32_t i = 0; i < items->items.count; i++)
+        if (items->items.items[i].kind == BY_LOOP)
+            numbers[items->items.items[i].subject] = i + 1;
+    CallTree nest = {0};
+    call_tree_add(&nest, NONE, NONE);
+    for (size_t i = 0; i < places->loops.count; i++) {
+        uint32_t parent = places->loops.items[i].parent;
+        uint32_t node = call_tree_add(&nest, parent == NONE ? 0 : parent + 1, numbers[i] - 1);
+        if (!numbers[i])
+            continue;
+        nest.nodes.items[node].self = breakdown->costs[numbers[i] - 1].self;
+        nest.nodes.items[node].total = breakdown->costs[numbers[i] - 1].total;
+    }
+    call_tree_link(&nest);
+    CostRows rows = tree_rows(items, &nest, (TreeLimit){0});
+    call_tree_deinit(&nest);
+    free(numbers);
+    return rows;
+}
+
+CostRows flat_rows(const Breakdown *breakdown, const RoutineCounts *counts, RowOrder order)
+{
+    if (order == SORT_NESTED)
+        return nested_loop_rows(breakdown);
+    const Items *items = &breakdown->items;
+    CostRows rows = {0};
+    VEC_EACH (item, &items->items) {
+        ItemCost cost = breakdown->costs[item - items->items.items];
+        if (item->kind != items->by || !cost.total.samples)
+            continue;
+        CostRow row = row_of(*item, cost.self, cost.total);
+        if (item->kind == BY_LOOP)
+            row.depth = items->places->loops.items[item->subject].depth;
+        if (counts && item->kind == BY_FUNCTION)
+            row.calls = routine_entries(counts, item->routine);
+        VEC_PUSH(&rows, row);
+    }
+    sort_rows(&rows, order);
+    return rows;
+}
+
+static void add_counted_calls(const Places *places, const RoutineCounts *counts,
+                              const bool *is_chosen, bool of_callers, CostRows *rows)
+{
+    size_t *numbers = xcalloc(places->routines.count + 1, sizeof *numbers);
+    for (size_t i = 0; i < rows->count; i++)
+        numbers[rows->items[i].item.routine] = i + 1;
+    VEC_EACH (call, &counts->calls) {
+        uint32_t other = of_callers ? call->caller : call->callee;
+        if (!is_chosen[of_callers ? call->callee : call->caller])
+            continue;
+        if (!numbers[other]) {
+            VEC_PUSH(rows, row_of(function_item(places, other), (Cost){0}, (Cost){0}));
+            numbers[other] = rows->count;
+        }
+        CostRow *row = &rows->items[numbers[other] - 1];
+        row->calls = count_add(row->calls == NO_NUMBER ? 0 : row->calls, call->count);
+        row->calls_are_estimated |= call->is_estimate;
+    }
+    free(numbers);
+}
+
+CostRows call_rows(const Breakdown *breakdown, const bool *is_chosen, bool of_callers,
+                   const RoutineCounts *counts, RowOrder order)
+{
+    const Items *items = &breakdown->items;
+    ItemCost *costs = (of_callers ? breakdown_callers : breakdown_callees)(breakdown, is_chosen);
+    CostRows rows = {0};
+    for (size_t i = 0; i < items->items.count; i++)
+        if (costs[i].total.samples)
+            VEC_PUSH(&rows, row_of(items->items.items[i], costs[i].self, costs[i].total));
+    free(costs);
+    if (counts)
+        add_counted_calls(items->places, counts, is_chosen, of_callers, &rows);
+    sort_rows(&rows, order);
+    return rows;
+}

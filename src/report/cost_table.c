@@ -1,0 +1,268 @@
+#include "report/cost_table.h"
+
+#include "base/file.h"
+#include "report/sources.h"
+#include "report/text.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+enum {
+    MAX_INDENTS = 32
+};
+
+static void write_position(Buffer *out, const Places *places, const Item *item)
+{
+    buffer_format(out, "%s:%" PRIu32, path_name(places_file(places, item->file)), item->line);
+}
+
+static void write_label(Buffer *out, const Items *items, const Item *item)
+{
+    const Places *places = items->places;
+    bool has_line = item->file != NONE && item->line && item->kind != BY_FUNCTION;
+    if (item->kind == BY_LOOP)
+        buffer_format(out, "loop at ");
+    if (has_line)
+        write_position(out, places, item);
+    else if (item->kind == BY_LOOP)
+        buffer_format(out, "0x%" PRIx64, item_address(items, item));
+    if (has_line || item->kind == BY_LOOP)
+        buffer_format(out, " in ");
+    buffer_format(out, "%s", item_name(items, item));
+    if (item->routine != NONE && places->routines.items[item->routine].is_inlined)
+        buffer_format(out, " (inlined)");
+    if (item->kind == BY_THREAD)
+        buffer_format(out, " [%" PRIu32 "]", places->recording->threads.items[item->subject].tid);
+    if (item->kind == BY_PROCESS)
+        buffer_format(out, " [%" PRIu32 "]", places->recording->processes.items[item->subject].pid);
+}
+
+// Deep rows start again at the left, with their depth.
+static void put_label(Table *table, const Items *items, const Item *item, uint32_t depth)
+{
+    Buffer label = {0};
+    buffer_fill(&label, ' ', depth ? (depth - 1) % MAX_INDENTS * 2 : 0);
+    if (depth > MAX_INDENTS)
+        buffer_format(&label, "[%" PRIu32 "] ", depth);
+    write_label(&label, items, item);
+    buffer_string(&label, "");
+    table_put(table, NULL, grouping_names[items->by == BY_ADDRESS ? BY_LINE : items->by], CELL_TEXT,
+              (Cell){.text = (char *)label.items});
+    VEC_FREE(&label);
+}
+
+static void put_ids(Table *table, const Items *items, const Item *item)
+{
+    const Recording *recording = items->places->recording;
+    const RecordedThread *thread =
+        item->kind == BY_THREAD ? &recording->threads.items[item->subject] : NULL;
+    uint64_t pid = NO_NUMBER;
+    if (thread || item->kind == BY_PROCESS)
+        pid = recording->processes.items[thread ? thread->process : item->subject].pid;
+    table_put(table, "pid", NULL, CELL_MAYBE, (Cell){.number = pid});
+    if (items->by == BY_THREAD)
+        table_put(table, "tid", NULL, CELL_MAYBE,
+                  (Cell){.number = thread ? thread->tid : NO_NUMBER});
+}
+
+static void put_code(Table *table, const Items *items, const Item *item)
+{
+    const Places *places = items->places;
+    char address[sizeof "0x" + 16];
+    snprintf(address, sizeof address, "0x%" PRIx64, item_address(items, item));
+    if (items->by != BY_LINE)
+        table_put(table, "address", items->by == BY_ADDRESS ? "address" : NULL, CELL_TEXT,
+                  (Cell){.text = item_address(items, item) ? address : NULL});
+    if (items->by == BY_ADDRESS)
+        table_put(table, "instruction", NULL, CELL_TEXT,
+                  (Cell){.text = places->places.items[item->subject].instruction});
+    table_put(table, "file", NULL, CELL_TEXT, (Cell){.text = places_file(places, item->file)});
+    table_put(table, "line", NULL, CELL_MAYBE,
+              (Cell){.number = item->line ? item->line : NO_NUMBER});
+    table_put(table, "inlined", NULL, CELL_FLAG,
+              (Cell){.number = places->routines.items[item->routine].is_inlined});
+}
+
+static void put_instruction(Table *table, const Places *places, const Item *item)
+{
+    const char *text = places->places.items[item->subject].instruction;
+    char *brief = xformat("%.*s", text ? (int)strcspn(text, "<") : 1, text ? text : "-");
+    table_put(table, NULL, "instruction", CELL_TEXT, (Cell){.text = brief});
+    free(brief);
+}
+
+static void put_nothing(Table *table)
+{
+    table_put(table, "address", NULL, CELL_TEXT, (Cell){0});
+    table_put(table, "file", NULL, CELL_TEXT, (Cell){0});
+    table_put(table, "line", NULL, CELL_MAYBE, (Cell){.number = NO_NUMBER});
+    table_put(table, "inlined", NULL, CELL_FLAG, (Cell){0});
+}
+
+void put_item(Table *table, const Items *items, const Item *item, uint32_t depth)
+{
+    const char *path = places_module_path(items->places, item->module);
+    bool shows_module = items->by != BY_MODULE && (depth || !items->roots.count);
+    table_put(table, "name", NULL, CELL_TEXT, (Cell){.text = item_name(items, item)});
+    table_put(table, "module", shows_module ? "module" : NULL, CELL_TEXT,
+              (Cell){.text = path ? path_name(path) : NULL});
+    table_put(table, "path", NULL, CELL_TEXT, (Cell){.text = path});
+    if (items->roots.count)
+        put_ids(table, items, item);
+    if (item->routine != NONE)
+        put_code(table, items, item);
+    else if (items->roots.count && depth)
+        put_nothing(table);
+    if (items->by == BY_ADDRESS)
+        put_instruction(table, items->places, item);
+    put_label(table, items, item, depth);
+}
+
+static void put_share(Table *table, const Selection *selection, Cost cost, bool is_self,
+                      bool shows_margin)
+{
+    table_put(table, is_self ? "self_share" : "total_share", is_self ? "self" : "total", CELL_SHARE,
+              (Cell){.real = cost_share(cost, selection->total)});
+    table_put(table, is_self ? "self_error" : "total_error", shows_margin ? "" : NULL, CELL_MARGIN,
+              (Cell){.real = cost_margin(cost, selection->total)});
+}
+
+static void put_costs(Table *table, const Selection *selection, const CostRow *row, bool is_tree)
+{
+    if (is_tree)
+        put_share(table, selection, row->total, false, true);
+    put_share(table, selection, row->self, true, !is_tree);
+    if (!is_tree)
+        put_share(table, selection, row->total, false, true);
+    table_put(table, "self", is_tree ? NULL : "samples", CELL_COUNT,
+              (Cell){.number = row->self.samples});
+    table_put(table, "total", is_tree ? "samples" : NULL, CELL_COUNT,
+              (Cell){.number = row->total.samples});
+    table_put(table, "self_weight", NULL, CELL_COUNT, (Cell){.number = row->self.weight});
+    table_put(table, "total_weight", NULL, CELL_COUNT, (Cell){.number = row->total.weight});
+}
+
+static void put_calls(Table *table, const Selection *selection, const CostRow *row)
+{
+    bool is_known = row->calls != NO_NUMBER && row->calls && row->total.samples;
+    table_put(table, "calls", "calls", CELL_MAYBE, (Cell){.number = row->calls});
+    table_put(table, "calls_estimated", NULL, CELL_FLAG,
+              (Cell){.number = row->calls_are_estimated});
+    table_put(table, NULL, "", CELL_TEXT, (Cell){.text = row->calls_are_estimated ? "~" : ""});
+    table_put(table, "per_call", "per call",
+              selection_event(selection)->is_time ? CELL_TIME : CELL_REAL,
+              (Cell){.real = is_known ? (double)row->total.weight / (double)row->calls : NAN});
+}
+
+typedef struct {
+    SourceText text;
+    bool was_read;
+} CachedSource;
+
+static const char *source_of(const Places *places, const StringVec *folders, CachedSource *cache,
+                             const Item *item)
+{
+    if (item->file == NONE || item->kind == BY_FUNCTION)
+        return NULL;
+    CachedSource *cached = &cache[item->file];
+    if (!cached->was_read)
+        *cached = (CachedSource){source_read(folders, places_file(places, item->file)), true};
+    const char *line = source_line(&cached->text, item->line);
+    return line ? line + strspn(line, " \t") : NULL;
+}
+
+static void put_source(Table *table, const char *source, bool is_shown)
+{
+    char *spaced = xstrdup(source ? source : "");
+    for (char *tab = spaced; (tab = strchr(tab, '\t'));)
+        *tab = ' ';
+    table_put(table, "source", NULL, CELL_TEXT, (Cell){.text = source});
+    table_put(table, NULL, is_shown ? "source" : NULL, CELL_TEXT, (Cell){.text = spaced});
+    free(spaced);
+}
+
+// A column after long names would be out of sight.
+static bool has_room_for_source(const Items *items, const CostRows *rows)
+{
+    VEC_EACH (row, rows)
+        if (strlen(item_name(items, &row->item)) > 40)
+            return false;
+    return true;
+}
+
+Table cost_table(const Breakdown *breakdown, const CostRows *rows, const TableStyle *style)
+{
+    const Items *items = &breakdown->items;
+    const Places *places = items->places;
+    CachedSource *cache = xcalloc(places->files.count + 1, sizeof *cache);
+    bool shows_source = !style->is_tree && places->files.count && has_room_for_source(items, rows);
+    Table table = {0};
+    VEC_EACH (row, rows) {
+        put_costs(&table, breakdown->selection, row, style->is_tree);
+        if (style->has_calls)
+            put_calls(&table, breakdown->selection, row);
+        if (row->depth)
+            table_put(&table, "depth", NULL, CELL_COUNT, (Cell){.number = row->depth});
+        if (style->is_nested)
+            table_put(&table, "parent", NULL, CELL_MAYBE,
+                      (Cell){.number = row->parent == NONE ? NO_NUMBER : row->parent});
+        put_item(&table, items, &row->item, style->is_nested ? row->depth : 0);
+        if (items->by == BY_LINE || items->by == BY_LOOP)
+            put_source(&table, source_of(places, style->folders, cache, &row->item), shows_source);
+        table_end_row(&table);
+    }
+    for (size_t i = 0; i < places->files.count; i++)
+        source_deinit(&cache[i].text);
+    free(cache);
+    return table;
+}
+
+void add_selection_figures(Table *table, const Selection *selection)
+{
+    const RecordedEvent *event = selection_event(selection);
+    table_add_figure(table, "event", CELL_TEXT, (Cell){.text = event->name});
+    table_add_figure(table, "samples", CELL_COUNT, (Cell){.number = selection->total.samples});
+    table_add_figure(table, "weight", CELL_COUNT, (Cell){.number = selection->total.weight});
+    table_add_figure(table, "weight_is_time", CELL_FLAG, (Cell){.number = event->is_time});
+    table_add_figure(table, "lost", CELL_COUNT, (Cell){.number = selection->recording->lost});
+    table_add_figure(table, "cut", CELL_COUNT, (Cell){.number = selection->recording->cut});
+}
+
+static void write_shortfall(Buffer *out, uint64_t count, const char *what)
+{
+    if (!count)
+        return;
+    buffer_format(out, "; ");
+    write_count(out, count);
+    buffer_format(out, " %s", what);
+}
+
+void write_selection(Buffer *out, const char *path, const Selection *selection)
+{
+    const RecordedEvent *event = selection_event(selection);
+    write_printable(out, path);
+    buffer_format(out, ": ");
+    write_count(out, selection->total.samples);
+    buffer_format(out, " sample%s", selection->total.samples == 1 ? "" : "s");
+    if (strcmp(event->name, "samples") != 0) {
+        buffer_format(out, " of ");
+        write_printable(out, event->name);
+    }
+    if (event->is_time) {
+        buffer_format(out, " (");
+        write_nanoseconds(out, (double)selection->total.weight);
+        buffer_format(out, ")");
+    } else if (selection->total.weight != selection->total.samples) {
+        buffer_format(out, " (");
+        write_count(out, selection->total.weight);
+        buffer_format(out, " events)");
+    }
+    write_shortfall(out, selection->recording->lost, "lost");
+    write_shortfall(out, selection->recording->cut, "with stacks cut short");
+    VEC_EACH (word, &selection->recording->command) {
+        buffer_format(out, word == selection->recording->command.items ? "; from " : " ");
+        write_quoted(out, *word);
+    }
+    VEC_PUSH(out, '\n');
+}

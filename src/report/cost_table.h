@@ -1,0 +1,21 @@
+// A report's rows as a table, for people and for JSON.
+#pragma once
+
+#include "report/cost_rows.h"
+#include "report/table.h"
+
+typedef struct {
+    bool is_tree;
+    bool is_nested;            // indent each row by its depth
+    bool has_calls;            // from a profile
+    const StringVec *folders;  // where else sources may be
+} TableStyle;
+
+Table cost_table(const Breakdown *breakdown, const CostRows *rows, const TableStyle *style);
+
+// The columns that say what an item is. `depth` indents its label, from 1.
+void put_item(Table *table, const Items *items, const Item *item, uint32_t depth);
+// The samples, their event and what was lost.
+void add_selection_figures(Table *table, const Selection *selection);
+// The same in words, as one line.
+void write_selection(Buffer *out, const char *path, const Selection *selection);

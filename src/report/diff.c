@@ -1,0 +1,151 @@
+#include "report/diff.h"
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "report/cost_table.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+enum {
+    BEFORE,
+    AFTER
+};
+
+typedef struct {
+    const Items *items;  // of the later recording, if that has the item
+    Item item;
+    ItemCost costs[2];
+    double change;  // in the weight that rows are ordered by
+    size_t order;
+} Pair;
+
+typedef struct {
+    VEC(Pair) pairs;
+    Map numbers;
+} Pairing;
+
+// The module is left out where the name says enough, so that old/prog pairs with prog-new. It
+// loses its endings, so that prog pairs with prog.fdpr.
+static uint64_t key_of(const Items *items, const Item *item)
+{
+    const char *name = item_name(items, item);
+    const char *path = places_module_path(items->places, item->module);
+    const char *module = path ? path_name(path) : "";
+    const char *file = places_file(items->places, item->file);
+    bool has_line = file && item->kind != BY_FUNCTION;
+    bool by_address = item->kind == BY_ADDRESS || (item->kind == BY_LOOP && !has_line);
+    bool needs_module =
+        item->kind == BY_MODULE || name[0] == '[' || strncmp(name, "fn_", strlen("fn_")) == 0;
+    char *text = xformat(
+        "%s\n%.*s\n%s:%" PRIu32 "\n%" PRIx64 "\n%" PRIu32, item->kind == BY_MODULE ? "" : name,
+        needs_module ? (int)strcspn(module, ".") : 0, module, has_line ? path_name(file) : "",
+        has_line ? item->line : 0, by_address ? item_address(items, item) : 0,
+        item->kind == BY_LOOP ? items->places->loops.items[item->subject].depth : 0);
+    uint64_t key = 0;
+    memcpy(&key, hash_bytes(text, strlen(text)).bytes, sizeof key);
+    free(text);
+    return key;
+}
+
+static void add_side(Pairing *pairing, const Breakdown *breakdown, int side)
+{
+    const Items *items = &breakdown->items;
+    const CallTree *tree = &breakdown->tree;
+    uint32_t *pair_of = xcalloc(items->items.count + 1, sizeof *pair_of);
+    for (size_t i = 0; i < items->items.count; i++) {
+        const Item *item = &items->items.items[i];
+        pair_of[i] = NONE;
+        if (item->kind != items->by || !breakdown->costs[i].total.samples)
+            continue;
+        uint64_t *number = map_at(&pairing->numbers, key_of(items, item));
+        if (!*number) {
+            VEC_PUSH(&pairing->pairs, (Pair){items, *item, .order = pairing->pairs.count});
+            *number = pairing->pairs.count;
+        }
+        pair_of[i] = (uint32_t)(*number - 1);
+        cost_add(&pairing->pairs.items[pair_of[i]].costs[side].self, breakdown->costs[i].self);
+    }
+    // Items that share a name may also share a stack, so their totals cannot just be added.
+    uint32_t *keys = xcalloc(tree->nodes.count, sizeof *keys);
+    for (size_t i = 1; i < tree->nodes.count; i++)
+        keys[i] = pair_of[tree->nodes.items[i].item];
+    drop_nested_keys(tree, keys, pairing->pairs.count);
+    for (size_t i = 1; i < tree->nodes.count; i++)
+        if (keys[i] != NONE)
+            cost_add(&pairing->pairs.items[keys[i]].costs[side].total, tree->nodes.items[i].total);
+    free(keys);
+    free(pair_of);
+}
+
+static Cost compared(const Pair *pair, int side, RowOrder order)
+{
+    return order == SORT_TOTAL ? pair->costs[side].total : pair->costs[side].self;
+}
+
+static int largest_change_first(const void *a, const void *b)
+{
+    const Pair *first = a;
+    const Pair *second = b;
+    int order = COMPARE(fabs(second->change), fabs(first->change));
+    return order ? order : COMPARE(first->order, second->order);
+}
+
+// The number of samples is taken to be Poisson's.
+static double variance(Cost cost)
+{
+    return cost.samples ? (double)cost.weight * (double)cost.weight / (double)cost.samples : 0;
+}
+
+static void put_weight(Table *table, const char *title, Cost cost, bool is_time)
+{
+    if (is_time)
+        table_put(table, NULL, title, CELL_TIME, (Cell){.real = (double)cost.weight});
+    else
+        table_put(table, NULL, title, CELL_COUNT, (Cell){.number = cost.weight});
+}
+
+static void put_pair(Table *table, const Pair *pair, const Selection *before, RowOrder order)
+{
+    double whole = (double)MAX(before->total.weight, 1);
+    Cost old = compared(pair, BEFORE, order);
+    Cost new = compared(pair, AFTER, order);
+    double margin = 1.96 * sqrt(variance(old) + variance(new));
+    bool is_clear = fabs(pair->change) > margin;
+    put_weight(table, "before", old, selection_event(before)->is_time);
+    put_weight(table, "after", new, selection_event(before)->is_time);
+    table_put(table, "change", "change", CELL_SHIFT, (Cell){.real = pair->change / whole});
+    table_put(table, "change_error", "", CELL_MARGIN, (Cell){.real = margin / whole});
+    table_put(table, "significant", NULL, CELL_FLAG, (Cell){.number = is_clear});
+    table_put(table, NULL, "", CELL_TEXT, (Cell){.text = is_clear ? "*" : ""});
+    const ItemCost *costs = pair->costs;
+    table_put(table, "self", NULL, CELL_COUNT, (Cell){.number = costs[AFTER].self.samples});
+    table_put(table, "total", NULL, CELL_COUNT, (Cell){.number = costs[AFTER].total.samples});
+    table_put(table, "self_before", NULL, CELL_COUNT, (Cell){.number = costs[BEFORE].self.samples});
+    table_put(table, "total_before", NULL, CELL_COUNT,
+              (Cell){.number = costs[BEFORE].total.samples});
+    put_item(table, pair->items, &pair->item, 0);
+    table_end_row(table);
+}
+
+Table diff_table(const Breakdown *before, const Breakdown *after, RowOrder order, size_t limit,
+                 size_t *row_count)
+{
+    Pairing pairing = {0};
+    add_side(&pairing, after, AFTER);
+    add_side(&pairing, before, BEFORE);
+    VEC_EACH (pair, &pairing.pairs)
+        pair->change = (double)compared(pair, AFTER, order).weight -
+                       (double)compared(pair, BEFORE, order).weight;
+    VEC_SORT(&pairing.pairs, largest_change_first);
+    *row_count = pairing.pairs.count;
+    Table table = {0};
+    for (size_t i = 0; i < pairing.pairs.count && (!limit || i < limit); i++)
+        put_pair(&table, &pairing.pairs.items[i], before->selection, order);
+    const Cost *whole = &before->selection->total;
+    table_add_figure(&table, "samples_before", CELL_COUNT, (Cell){.number = whole->samples});
+    table_add_figure(&table, "weight_before", CELL_COUNT, (Cell){.number = whole->weight});
+    VEC_FREE(&pairing.pairs);
+    map_deinit(&pairing.numbers);
+    return table;
+}

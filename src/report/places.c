@@ -1,0 +1,258 @@
+#include "report/places.h"
+
+#include "base/hash.h"
+#include "elf/names.h"
+#include "sample/recorded_file.h"
+
+#include <ctype.h>
+
+static uint64_t key_of(const char *name, uint32_t module, uint32_t file)
+{
+    uint64_t key = 0;
+    memcpy(&key, hash_bytes(name, strlen(name)).bytes, sizeof key);
+    return key + ((uint64_t)module << 32 | file);
+}
+
+uint32_t places_add_file(Places *places, const char *path)
+{
+    if (!path || !*path)
+        return NONE;
+    uint64_t *number = map_at(&places->files_by_name, key_of(path, 0, 0));
+    if (!*number) {
+        VEC_PUSH(&places->files, xstrdup(path));
+        *number = places->files.count;
+    }
+    return (uint32_t)(*number - 1);
+}
+
+static uint32_t add_routine(Places *places, Routine routine)
+{
+    uint64_t *first = map_at(&places->routines_by_name, key_of(routine.name, routine.module, 0));
+    VEC_PUSH(&places->routines, routine);
+    if (!*first)
+        *first = places->routines.count;
+    return (uint32_t)places->routines.count - 1;
+}
+
+// GCC splits a function into f and f.part.0, and specializes it as f.constprop.0 or f.isra.0. The
+// demangler writes these as " [clone .part.0]".
+static size_t length_without_clone(const char *name)
+{
+    static const char *const kinds[] = {".part.", ".constprop.", ".isra.", ".cold"};
+    static const char clone[] = " [clone ";
+    if (strstr(name, "._omp_fn."))
+        return strlen(name);
+    size_t length = strlen(name);
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        const char *found = strstr(name, kinds[i]);
+        if (found && found != name && !isalpha((unsigned char)found[strlen(kinds[i])]))
+            length = MIN(length, (size_t)(found - name));
+    }
+    size_t extra = strlen(clone);
+    bool is_bracketed = length > extra && strncmp(name + length - extra, clone, extra) == 0;
+    return is_bracketed ? length - extra : length;
+}
+
+static SourceLanguage language_of(const HoneFunction *function)
+{
+    HoneLanguage language = hone_function_language(function);
+    if (language == HONE_LANGUAGE_C || language == HONE_LANGUAGE_CXX)
+        return LANGUAGE_C;
+    return language == HONE_LANGUAGE_FORTRAN ? LANGUAGE_FORTRAN : LANGUAGE_OTHER;
+}
+
+static Routine describe_function(Places *places, uint32_t module, const HoneFunction *function)
+{
+    const char *name = hone_function_name(function);
+    const char *symbol = hone_function_symbol(function);
+    Routine routine = {.name = xformat("%.*s", (int)length_without_clone(name), name),
+                       .symbol = symbol ? xstrdup(symbol) : NULL,
+                       .address = hone_function_address(function).value,
+                       .module = module,
+                       .file = NONE};
+    const HoneSource *source = NULL;
+    if (places->detail == DETAIL_FUNCTIONS)
+        return routine;
+    routine.language = language_of(function);
+    if (is_found(hone_function_source(function, &source))) {
+        routine.file = places_add_file(places, source->file);
+        routine.line = source->line;
+    }
+    return routine;
+}
+
+static bool is_clone(const Routine *routine)
+{
+    return routine->symbol && routine->symbol[length_without_clone(routine->symbol)];
+}
+
+static void routine_deinit(Routine *routine)
+{
+    free(routine->name);
+    free(routine->symbol);
+}
+
+// Static functions may share a name. Without a source file to go by, they are taken to differ.
+static uint32_t join_or_add(Places *places, Routine routine)
+{
+    uint64_t *number =
+        map_at(&places->routines_by_source, key_of(routine.name, routine.module, routine.file));
+    if (!*number)
+        *number = places->routines.count + 1;
+    if (*number > places->routines.count)
+        return add_routine(places, routine);
+    Routine *known = &places->routines.items[*number - 1];
+    if (routine.file == NONE && !is_clone(known) && !is_clone(&routine))
+        return add_routine(places, routine);
+    if (is_clone(known) && !is_clone(&routine)) {
+        routine_deinit(known);
+        *known = routine;
+    } else {
+        routine_deinit(&routine);
+    }
+    return (uint32_t)(*number - 1);
+}
+
+uint32_t places_add_function(Places *places, uint32_t module, const HoneFunction *function)
+{
+    uint64_t *number = map_at(&places->routines_by_code, (uintptr_t)function);
+    if (!*number)
+        *number = join_or_add(places, describe_function(places, module, function)) + 1;
+    return (uint32_t)(*number - 1);
+}
+
+// For code that is named by the recording, or not at all.
+static uint32_t add_symbol(Places *places, uint32_t module, uint64_t address)
+{
+    const RecordedModule *owner = &places->recording->modules.items[module];
+    const RecordedSymbol *symbol = recorded_symbol_at(owner, address);
+    // A JIT may compile a function again at another address.
+    bool by_name = symbol && owner->kind == CODE_JIT;
+    uint64_t key = symbol ? (uintptr_t)symbol : (uintptr_t)owner;
+    uint64_t *number =
+        map_at(&places->routines_by_code, by_name ? key_of(symbol->name, module, 0) : key);
+    if (!*number) {
+        Routine routine = {.name = symbol ? display_name(symbol->name, 0) : xstrdup("[unknown]"),
+                           .symbol = symbol ? xstrdup(symbol->name) : NULL,
+                           .address = symbol && owner->kind != CODE_NAMES ? symbol->address : 0,
+                           .module = module,
+                           .file = NONE};
+        if (owner->kind == CODE_KERNEL)
+            routine.name[length_without_clone(routine.name)] = '\0';
+        *number = join_or_add(places, routine) + 1;
+    }
+    return (uint32_t)(*number - 1);
+}
+
+static void warn(Places *places, const RecordedModule *module, const char *message)
+{
+    if (module->kind == CODE_FILE)
+        VEC_PUSH(&places->warnings, xstrdup(message));
+}
+
+static HoneModule *open_code(Places *places, const RecordedModule *module)
+{
+    if (module->kind != CODE_FILE && module->kind != CODE_VDSO)
+        return NULL;
+    RecordedFile file;
+    Error *error = recorded_file_open(module, &file);
+    recorded_file_close(&file);
+    if (error) {
+        warn(places, module, error->message);
+        error_destroy(error);
+        return NULL;
+    }
+    HoneModule *code = NULL;
+    const Buffer *image = &module->image;
+    HoneError *failure = image->count ? hone_module_open_memory(module->path, image->items,
+                                                                image->count, NULL, &code)
+                                      : hone_module_open(module->path, NULL, &code);
+    if (failure)
+        warn(places, module, hone_error_message(failure));
+    hone_error_free(failure);
+    return code;
+}
+
+static Place find_function(Places *places, const StackFrame *frame)
+{
+    const RecordedModule *recorded = &places->recording->modules.items[frame->module];
+    OpenModule *module = &places->modules.items[frame->module];
+    if (!module->was_tried)
+        *module = (OpenModule){open_code(places, recorded), true};
+    Place place = {.address = frame_site(frame), .module = frame->module, .loop = NONE};
+    HoneFileAddress address = {place.address};
+    if (!module->code || (recorded->has_offsets &&
+                          !is_found(hone_offset_to_address(module->code, place.address, &address))))
+        return place;
+    place.address = address.value;
+    if (is_found(hone_function_at(module->code, address, &place.function)))
+        places_add_function(places, place.module, place.function);
+    return place;
+}
+
+static uint32_t add_inlined(Places *places, uint32_t host, const HoneSource *source)
+{
+    const Routine *outer = &places->routines.items[host];
+    const char *name = source->function ? source->function : "[inlined]";
+    uint64_t *known = map_find(&places->routines_by_name, key_of(name, outer->module, 0));
+    if (known)
+        return (uint32_t)(*known - 1);
+    return add_routine(places, (Routine){.name = xstrdup(name),
+                                         .module = outer->module,
+                                         .file = places_add_file(places, source->file),
+                                         .language = outer->language,
+                                         .is_inlined = true});
+}
+
+static void find_frames(Places *places, Place *place)
+{
+    uint32_t host = place->function ? places_add_function(places, place->module, place->function)
+                                    : add_symbol(places, place->module, place->address);
+    const HoneModule *code = places->modules.items[place->module].code;
+    const HoneSource *source = NULL;
+    if (code && places->detail != DETAIL_FUNCTIONS)
+        is_found(hone_source_at(code, hone_file_address(place->address), &source));
+    while (source && source->inlined_into && places->detail != DETAIL_INLINES)
+        source = source->inlined_into;
+    place->first_frame = (uint32_t)places->frames.count;
+    for (const HoneSource *at = source; !place->frame_count || at; place->frame_count++) {
+        VEC_PUSH(&places->frames, (SourceFrame){host, NONE, 0});
+        at = at ? at->inlined_into : NULL;
+    }
+    for (size_t i = places->frames.count; source; source = source->inlined_into)
+        places->frames.items[--i] =
+            (SourceFrame){source->inlined_into ? add_inlined(places, host, source) : host,
+                          places_add_file(places, source->file), source->line};
+}
+
+void places_find(const Recording *recording, Detail detail, Places *places)
+{
+    *places = (Places){.recording = recording, .detail = detail};
+    VEC_ZEROED(&places->modules, recording->modules.count);
+    VEC_EACH (frame, &recording->frames)
+        VEC_PUSH(&places->places, find_function(places, frame));
+    // Only now can inlined code join the function's own copy, if that ran.
+    VEC_EACH (place, &places->places)
+        find_frames(places, place);
+}
+
+void places_deinit(Places *places)
+{
+    VEC_EACH (place, &places->places)
+        free(place->instruction);
+    VEC_EACH (routine, &places->routines)
+        routine_deinit(routine);
+    VEC_EACH (module, &places->modules)
+        hone_module_close(module->code);
+    VEC_FREE(&places->places);
+    VEC_FREE(&places->frames);
+    VEC_FREE(&places->routines);
+    VEC_FREE(&places->loops);
+    VEC_FREE(&places->modules);
+    string_vec_free(&places->files);
+    string_vec_free(&places->warnings);
+    map_deinit(&places->files_by_name);
+    map_deinit(&places->routines_by_code);
+    map_deinit(&places->routines_by_name);
+    map_deinit(&places->routines_by_source);
+}

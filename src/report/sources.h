@@ -1,0 +1,22 @@
+// Source files: finding them where they are now, and reading them line by line.
+#pragma once
+
+#include "base/vec.h"
+
+// The file that the compiler knew as `path`: the longest ending of it that exists in one of the
+// folders, or else `path` itself. NULL if there is none. The caller frees it.
+char *source_find(const StringVec *folders, const char *path);
+// Whether the path lies in one of the folders, as it is written or once links are followed.
+bool source_is_within(const StringVec *folders, const char *path);
+
+typedef struct {
+    char *path;  // where it was found; NULL if it was not
+    char *bytes;
+    VEC(const char *) lines;  // without their endings
+} SourceText;
+
+// A file that cannot be read has no lines.
+SourceText source_read(const StringVec *folders, const char *path);
+// Lines count from 1. NULL if there is no such line.
+const char *source_line(const SourceText *text, uint32_t line);
+void source_deinit(SourceText *text);
