@@ -114,7 +114,7 @@ static void add_block(Annotating *annotating, const HoneFunction *function, cons
     }
 }
 
-static void add_function(Annotating *annotating, const Place *place)
+static void add_function(Annotating *annotating, const CodePlace *place)
 {
     HoneCfg *cfg = NULL;
     if (!is_found(hone_cfg_create(place->function, &cfg)))
@@ -135,7 +135,7 @@ static void add_function(Annotating *annotating, const Place *place)
 
 typedef struct {
     uint64_t address;
-    const Place *place;
+    const CodePlace *place;
 } Host;
 
 static void add_code(Annotating *annotating)
@@ -146,7 +146,7 @@ static void add_code(Annotating *annotating)
     is_chosen[annotating->annotation->routine] = true;
     VEC(Host) hosts = {0};
     for (size_t i = 0; i < addresses->items.items.count; i++) {
-        const Place *place = &places->places.items[addresses->items.items.items[i].subject];
+        const CodePlace *place = &places->places.items[addresses->items.items.items[i].subject];
         if (!place->function || !addresses->costs[i].total.samples ||
             !place_has_any(places, place, is_chosen))
             continue;

@@ -2,7 +2,7 @@
 
 #include "elf/names.h"
 #include "profile/calls.h"
-#include "report/table.h"
+#include "report/text.h"
 
 // In a rewritten file the function has moved, and its copy has its name.
 static uint32_t routine_of(Places *places, uint32_t module, uint64_t address, const char *symbol)

@@ -106,7 +106,7 @@ static void write_cost(const Writing *writing, Cost cost)
 static void write_entry(Writing *writing, const Entry *entry)
 {
     const Item *item = item_at(writing, (uint32_t)entry->key);
-    const Place *place = &writing->places->places.items[item->subject];
+    const CodePlace *place = &writing->places->places.items[item->subject];
     uint32_t file = writing->places->routines.items[item->routine].file;
     const SourceFrame *frame = place_frames(writing->places, place);
     if (entry->callee != NONE) {

@@ -158,7 +158,7 @@ static uint64_t function_of(Encoding *encoding, const SourceFrame *frame)
 
 static void put_location(Encoding *encoding, uint32_t index)
 {
-    const Place *place = &encoding->places->places.items[index];
+    const CodePlace *place = &encoding->places->places.items[index];
     put_number(&encoding->message, LOCATION_ID, index + 1);
     put_number(&encoding->message, LOCATION_MAPPING, place->module + 1);
     put_number(&encoding->message, LOCATION_ADDRESS, place->address);
@@ -191,7 +191,7 @@ static void put_code(Encoding *encoding)
     const Places *places = encoding->places;
     uint64_t *limits = xcalloc(places->modules.count, sizeof *limits);
     for (uint32_t i = 0; i < places->places.count; i++) {
-        const Place *place = &places->places.items[i];
+        const CodePlace *place = &places->places.items[i];
         if (!encoding->is_used[i])
             continue;
         put_location(encoding, i);

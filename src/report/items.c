@@ -55,7 +55,7 @@ static void add_function(Making *making, uint32_t routine, uint32_t level)
     add_step(making, routine, function_item(making->places, routine), level);
 }
 
-static void add_frames(Making *making, const Place *place)
+static void add_frames(Making *making, const CodePlace *place)
 {
     const SourceFrame *frame = place_frames(making->places, place);
     for (uint32_t level = 0; level < place->frame_count; level++, frame++) {
@@ -71,7 +71,7 @@ static void add_frames(Making *making, const Place *place)
     }
 }
 
-static void add_loops(Making *making, const Place *place)
+static void add_loops(Making *making, const CodePlace *place)
 {
     const CodeLoop *loops = making->places->loops.items;
     __auto_type steps = &making->items->steps;
@@ -91,7 +91,7 @@ static void add_loops(Making *making, const Place *place)
 
 static void add_whole_place(Making *making, uint32_t index)
 {
-    const Place *place = &making->places->places.items[index];
+    const CodePlace *place = &making->places->places.items[index];
     const SourceFrame *frame = place_innermost(making->places, place);
     uint32_t module = place->module;
     if (making->items->by == BY_LOOP)
@@ -108,7 +108,7 @@ static void add_whole_place(Making *making, uint32_t index)
 static void add_path(Making *making, uint32_t index)
 {
     Items *items = making->items;
-    const Place *place = &making->places->places.items[index];
+    const CodePlace *place = &making->places->places.items[index];
     ItemPath path = {.first_step = (uint32_t)items->steps.count};
     if (items->by == BY_LOOP || items->by == BY_MODULE || items->by == BY_ADDRESS) {
         path.is_self = shows(making, place_frames(making->places, place)->routine);

@@ -173,13 +173,13 @@ static HoneModule *open_code(Places *places, const RecordedModule *module)
     return code;
 }
 
-static Place find_function(Places *places, const StackFrame *frame)
+static CodePlace find_function(Places *places, const StackFrame *frame)
 {
     const RecordedModule *recorded = &places->recording->modules.items[frame->module];
     OpenModule *module = &places->modules.items[frame->module];
     if (!module->was_tried)
         *module = (OpenModule){open_code(places, recorded), true};
-    Place place = {.address = frame_site(frame), .module = frame->module, .loop = NONE};
+    CodePlace place = {.address = frame_site(frame), .module = frame->module, .loop = NONE};
     HoneFileAddress address = {place.address};
     if (!module->code || (recorded->has_offsets &&
                           !is_found(hone_offset_to_address(module->code, place.address, &address))))
@@ -204,7 +204,7 @@ static uint32_t add_inlined(Places *places, uint32_t host, const HoneSource *sou
                                          .is_inlined = true});
 }
 
-static void find_frames(Places *places, Place *place)
+static void find_frames(Places *places, CodePlace *place)
 {
     uint32_t host = place->function ? places_add_function(places, place->module, place->function)
                                     : add_symbol(places, place->module, place->address);

@@ -42,7 +42,7 @@ typedef struct {
     uint32_t loop;                      // once analysed, the innermost; or NONE
     const HoneFunction *function;       // NULL if its code is not at hand
     char *instruction;                  // once analysed, its text; or NULL
-} Place;
+} CodePlace;
 
 typedef enum {
     DETAIL_FUNCTIONS,  // reads no debug information
@@ -58,7 +58,7 @@ typedef struct {
 typedef struct {
     const Recording *recording;
     Detail detail;
-    VEC(Place) places;  // one for each of the recording's frames
+    VEC(CodePlace) places;  // one for each of the recording's frames
     VEC(SourceFrame) frames;
     VEC(Routine) routines;
     VEC(CodeLoop) loops;  // each after its parent; one function's are in the order of its graph's
@@ -83,12 +83,12 @@ CodeLoop describe_loop(Places *places, const HoneLoop *loop, uint32_t routine, u
 // With the name of the function that it leads to. The caller frees it.
 char *instruction_text(const HoneFunction *function, const HoneInstruction *instruction);
 
-static inline const SourceFrame *place_frames(const Places *places, const Place *place)
+static inline const SourceFrame *place_frames(const Places *places, const CodePlace *place)
 {
     return &places->frames.items[place->first_frame];
 }
 
-static inline const SourceFrame *place_innermost(const Places *places, const Place *place)
+static inline const SourceFrame *place_innermost(const Places *places, const CodePlace *place)
 {
     return place_frames(places, place) + place->frame_count - 1;
 }
@@ -104,7 +104,7 @@ static inline const char *places_module_path(const Places *places, uint32_t modu
     return module == NONE ? NULL : places->recording->modules.items[module].path;
 }
 
-static inline bool place_has_any(const Places *places, const Place *place, const bool *is_chosen)
+static inline bool place_has_any(const Places *places, const CodePlace *place, const bool *is_chosen)
 {
     for (uint32_t level = 0; level < place->frame_count; level++)
         if (is_chosen[place_frames(places, place)[level].routine])

@@ -2,7 +2,7 @@
 
 typedef struct {
     uint64_t function;  // its module, then its index there
-    Place *place;
+    CodePlace *place;
 } Member;
 
 char *instruction_text(const HoneFunction *function, const HoneInstruction *instruction)
@@ -30,7 +30,7 @@ CodeLoop describe_loop(Places *places, const HoneLoop *loop, uint32_t routine, u
                       .line = source ? source->line : 0};
 }
 
-static void analyse_place(const HoneCfg *cfg, uint32_t first_loop, Place *place)
+static void analyse_place(const HoneCfg *cfg, uint32_t first_loop, CodePlace *place)
 {
     const HoneBlock *block = hone_cfg_block_at(cfg, hone_file_address(place->address));
     if (!block)

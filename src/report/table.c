@@ -1,7 +1,5 @@
 #include "report/table.h"
 
-#include "report/text.h"
-
 #include <inttypes.h>
 #include <math.h>
 

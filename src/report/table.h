@@ -1,7 +1,7 @@
 // Rows of typed cells, written as aligned text or as JSON.
 #pragma once
 
-#include "base/buffer.h"
+#include "report/text.h"
 
 typedef enum {
     CELL_TEXT,     // .text; NULL is null
@@ -17,8 +17,6 @@ typedef enum {
     CELL_TIME,     // .real, in nanoseconds; NAN is null
     CELL_MAYBE,    // .number; NO_NUMBER is null
 } CellKind;
-
-#define NO_NUMBER UINT64_MAX
 
 typedef union {
     const char *text;  // the table keeps a copy

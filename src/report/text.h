@@ -3,6 +3,9 @@
 
 #include "base/buffer.h"
 
+// A count that is not known.
+#define NO_NUMBER UINT64_MAX
+
 // A JSON string, or null. Bytes that are not UTF-8 become U+FFFD.
 void write_json_string(Buffer *out, const char *text);
 // With '?' for whatever a terminal would act on, and for bytes that are not UTF-8.
