@@ -8,6 +8,7 @@ const [viewer, trace] = process.argv.slice(2).map((path) => fs.readFileSync(path
 const script = viewer.slice(viewer.indexOf('<script>') + '<script>'.length,
                             viewer.lastIndexOf('</script>'));
 globalThis.window = globalThis;
+globalThis.oboe = {};  // its streaming parser, which a trace that is already parsed does not use
 for (const part of script.split(/(?='use strict';(?:tr\.|const global|\(function))/)) {
     try {
         vm.runInThisContext(part);
