@@ -51,8 +51,8 @@ static const char *text_of(Listing *listing, const AnnotatedLine *line)
         const char *path = places_file(listing->places, line->file);
         uint64_t built =
             file_change_time(places_module_path(listing->places, listing->routine->module));
-        source_deinit(&listing->text);
-        listing->text = source_read(listing->style->folders, path);
+        source_text_deinit(&listing->text);
+        listing->text = source_text_read(listing->style->folders, path);
         listing->file = line->file;
         if (!listing->text.path)
             VEC_PUSH(listing->warnings,
@@ -61,7 +61,7 @@ static const char *text_of(Listing *listing, const AnnotatedLine *line)
             VEC_PUSH(listing->warnings,
                      xformat("%s: is newer than the program, so its lines may have moved", path));
     }
-    return source_line(&listing->text, line->line);
+    return source_text_line(&listing->text, line->line);
 }
 
 // Clears the flags in the middle of each long run that has no samples.
@@ -242,7 +242,7 @@ void write_annotation(Buffer *out, const Annotator *annotator, const Annotation 
         write_source(out, &listing);
     if (style->has_instructions)
         write_instructions(out, &listing);
-    source_deinit(&listing.text);
+    source_text_deinit(&listing.text);
 }
 
 typedef struct {
@@ -301,5 +301,5 @@ void add_annotation_rows(Table *table, const Annotator *annotator, const Annotat
     }
     if (style->has_instructions)
         add_code_rows(table, &listing);
-    source_deinit(&listing.text);
+    source_text_deinit(&listing.text);
 }

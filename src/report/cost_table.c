@@ -167,8 +167,8 @@ static const char *source_of(const Places *places, const StringVec *folders, Cac
         return NULL;
     CachedSource *cached = &cache[item->file];
     if (!cached->was_read)
-        *cached = (CachedSource){source_read(folders, places_file(places, item->file)), true};
-    const char *line = source_line(&cached->text, item->line);
+        *cached = (CachedSource){source_text_read(folders, places_file(places, item->file)), true};
+    const char *line = source_text_line(&cached->text, item->line);
     return line ? line + strspn(line, " \t") : NULL;
 }
 
@@ -213,7 +213,7 @@ Table cost_table(const Breakdown *breakdown, const CostRows *rows, const TableSt
         table_end_row(&table);
     }
     for (size_t i = 0; i < places->files.count; i++)
-        source_deinit(&cache[i].text);
+        source_text_deinit(&cache[i].text);
     free(cache);
     return table;
 }

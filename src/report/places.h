@@ -104,7 +104,8 @@ static inline const char *places_module_path(const Places *places, uint32_t modu
     return module == NONE ? NULL : places->recording->modules.items[module].path;
 }
 
-static inline bool place_has_any(const Places *places, const CodePlace *place, const bool *is_chosen)
+static inline bool place_has_any(const Places *places, const CodePlace *place,
+                                 const bool *is_chosen)
 {
     for (uint32_t level = 0; level < place->frame_count; level++)
         if (is_chosen[place_frames(places, place)[level].routine])

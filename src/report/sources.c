@@ -62,7 +62,7 @@ static void split_lines(SourceText *text, size_t size)
     }
 }
 
-SourceText source_read(const StringVec *folders, const char *path)
+SourceText source_text_read(const StringVec *folders, const char *path)
 {
     SourceText text = {.path = source_find(folders, path)};
     MappedFile file = {0};
@@ -78,12 +78,12 @@ SourceText source_read(const StringVec *folders, const char *path)
     return text;
 }
 
-const char *source_line(const SourceText *text, uint32_t line)
+const char *source_text_line(const SourceText *text, uint32_t line)
 {
     return line && line <= text->lines.count ? text->lines.items[line - 1] : NULL;
 }
 
-void source_deinit(SourceText *text)
+void source_text_deinit(SourceText *text)
 {
     free(text->path);
     free(text->bytes);

@@ -16,7 +16,7 @@ typedef struct {
 } SourceText;
 
 // A file that cannot be read has no lines.
-SourceText source_read(const StringVec *folders, const char *path);
+SourceText source_text_read(const StringVec *folders, const char *path);
 // Lines count from 1. NULL if there is no such line.
-const char *source_line(const SourceText *text, uint32_t line);
-void source_deinit(SourceText *text);
+const char *source_text_line(const SourceText *text, uint32_t line);
+void source_text_deinit(SourceText *text);

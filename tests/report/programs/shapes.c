@@ -42,7 +42,7 @@ KEEP void often(void)
 KEEP void hardly(void)
 {
     spin(1);
-    sink += (unsigned long)getpid();
+    sink += getpid() > 0;
 }
 
 KEEP __attribute__((cold)) void complain(void)
