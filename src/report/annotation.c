@@ -2,7 +2,9 @@
 
 enum {
     // Lines further from the definition than this are not the function's own.
-    MAX_FUNCTION_LINES = 100000
+    MAX_FUNCTION_LINES = 100000,
+    // Where an inlined function is defined is not known, so its listing starts a little early.
+    LEADING_LINES = 3,
 };
 
 void annotator_init(Annotator *annotator, const Selection *selection, Places *places)
@@ -180,7 +182,8 @@ static void add_lines(Annotating *annotating)
     uint32_t count = 0;
     VEC_EACH (key, &keys) {
         uint32_t line = (uint32_t)*key;
-        first = first || *key >> 32 != routine->file ? first : line;
+        if (!first && *key >> 32 == routine->file)
+            first = line - MIN(line - 1, LEADING_LINES);
         if (*key >> 32 == routine->file && line >= first && line - first < MAX_FUNCTION_LINES)
             count = line - first + 1;
     }

@@ -279,15 +279,21 @@ static void add_row(Table *table, const Listing *listing, Row row)
 static void add_code_rows(Table *table, const Listing *listing)
 {
     const Annotation *annotation = listing->annotation;
+    const AnnotatedLoop *loops = annotation->loops.items;
+    bool *is_met = xcalloc(annotation->loops.count + 1, sizeof *is_met);
     VEC_EACH (at, &annotation->instructions) {
-        uint32_t depth = at->loop == NONE ? 0 : annotation->loops.items[at->loop].loop.depth;
+        uint32_t depth = at->loop == NONE ? 0 : loops[at->loop].loop.depth;
+        for (uint32_t loop = at->loop; loop != NONE && !is_met[loop]; loop = loops[loop].loop.parent)
+            is_met[loop] = true;
         add_row(table, listing,
                 (Row){"instruction", at->text, at->address, at->file, at->line, depth, at->cost});
     }
     VEC_EACH (at, &annotation->loops)
-        add_row(table, listing,
-                (Row){"loop", NULL, at->loop.address, at->loop.file, at->loop.line, at->loop.depth,
-                      at->cost});
+        if (is_met[at - loops])
+            add_row(table, listing,
+                    (Row){"loop", NULL, at->loop.address, at->loop.file, at->loop.line,
+                          at->loop.depth, at->cost});
+    free(is_met);
 }
 
 void add_annotation_rows(Table *table, const Annotator *annotator, const Annotation *annotation,

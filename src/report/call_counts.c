@@ -3,6 +3,7 @@
 #include "elf/names.h"
 #include "profile/calls.h"
 #include "report/text.h"
+#include "sample/recorded_file.h"
 
 // In a rewritten file the function has moved, and its copy has its name.
 static uint32_t routine_of(Places *places, uint32_t module, uint64_t address, const char *symbol)
@@ -39,25 +40,37 @@ void counts_add_entries(RoutineCounts *counts, Places *places, uint32_t module,
     }
 }
 
-static uint32_t find_import(Places *places, uint32_t importer, const char *name)
-{
-    for (uint32_t module = 0; module < places->modules.count; module++) {
-        const HoneModule *code = places->modules.items[module].code;
-        const HoneFunction *function =
-            code && module != importer ? hone_function_named(code, name, 0) : NULL;
-        if (function && !hone_function_is_stub(function))
-            return places_add_function(places, module, function);
-    }
-    return NONE;
-}
-
 typedef struct {
     RoutineCounts *counts;
     Places *places;
     uint32_t module;
     Cfg cfg;
     CallCounts calls;
+    Map exports;  // by the hash of a name: the module, then the address
 } Counting;
+
+static void add_exports(Counting *counting, uint32_t module)
+{
+    RecordedFile file;
+    Symbols symbols = {0};
+    Error *error = recorded_file_open(&counting->places->recording->modules.items[module], &file);
+    if (!error)
+        elf_read_symbols(&file.elf, elf_section_of_type(&file.elf, SHT_DYNSYM), &symbols);
+    VEC_EACH (symbol, &symbols) {
+        uint64_t key = name_key(symbol->name);
+        if (symbol_is_defined(symbol) && !map_find(&counting->exports, key))
+            *map_at(&counting->exports, key) = (uint64_t)module << 32 | (uint32_t)symbol->address;
+    }
+    VEC_FREE(&symbols);
+    error_destroy(error);
+    recorded_file_close(&file);
+}
+
+static uint32_t find_import(Counting *counting, const char *name)
+{
+    const uint64_t *found = map_find(&counting->exports, name_key(name));
+    return found ? routine_of(counting->places, *found >> 32, (uint32_t)*found, name) : NONE;
+}
 
 static const Insn *insn_at(const Cfg *cfg, size_t *step, uint64_t address)
 {
@@ -81,7 +94,7 @@ static void add_calls_of(Counting *counting, const FunctionCounts *function)
             callee =
                 routine_of(places, counting->module, call->callee->address, call->callee->symbol);
         else if (import)
-            callee = find_import(places, counting->module, import);
+            callee = find_import(counting, import);
         bool is_estimate = call->callee && !program_callee(counting->cfg.program, insn);
         bool is_within = callee == caller && call->callee && is_later_part(call->callee->symbol);
         if (caller != NONE && callee != NONE && !is_within)
@@ -94,6 +107,10 @@ void counts_add_calls(RoutineCounts *counts, Places *places, uint32_t module,
                       const Profile *profile, const Program *program)
 {
     Counting counting = {.counts = counts, .places = places, .module = module};
+    for (uint32_t i = 0; i < places->modules.count; i++)
+        if (i != module && places->modules.items[i].code &&
+            places->recording->modules.items[i].kind == CODE_FILE)
+            add_exports(&counting, i);
     cfg_init(&counting.cfg, program);
     VEC_EACH (counted, &profile->functions) {
         const Function *function = program_function_starting(program, counted->address);
@@ -102,6 +119,7 @@ void counts_add_calls(RoutineCounts *counts, Places *places, uint32_t module,
     }
     cfg_deinit(&counting.cfg);
     VEC_FREE(&counting.calls);
+    map_deinit(&counting.exports);
 }
 
 uint64_t routine_entries(const RoutineCounts *counts, uint32_t routine)

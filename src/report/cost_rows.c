@@ -66,29 +66,33 @@ CostRows tree_rows(const Items *items, const CallTree *tree, TreeLimit limit)
     return rows;
 }
 
-// Items are made from the innermost loop outwards, so their order says nothing about nesting.
+// The loops that drive a program have the greatest totals, and are seldom what is looked for. So
+// while the nest is put in order, its totals weigh only the code of the loops themselves.
 static CostRows nested_loop_rows(const Breakdown *breakdown)
 {
     const Items *items = &breakdown->items;
     const Places *places = items->places;
-    uint32_t *numbers = xcalloc(places->loops.count + 1, sizeof *numbers);
-    for (uint32_t i = 0; i < items->items.count; i++)
-        if (items->items.items[i].kind == BY_LOOP)
-            numbers[items->items.items[i].subject] = i + 1;
     CallTree nest = {0};
     call_tree_add(&nest, NONE, NONE);
-    for (size_t i = 0; i < places->loops.count; i++) {
-        uint32_t parent = places->loops.items[i].parent;
-        uint32_t node = call_tree_add(&nest, parent == NONE ? 0 : parent + 1, numbers[i] - 1);
-        if (!numbers[i])
+    VEC_EACH (loop, &places->loops)
+        call_tree_add(&nest, loop->parent == NONE ? 0 : loop->parent + 1, NONE);
+    CallNode *nodes = nest.nodes.items;
+    for (uint32_t i = 0; i < items->items.count; i++) {
+        if (items->items.items[i].kind != BY_LOOP)
             continue;
-        nest.nodes.items[node].self = breakdown->costs[numbers[i] - 1].self;
-        nest.nodes.items[node].total = breakdown->costs[numbers[i] - 1].total;
+        CallNode *node = &nodes[items->items.items[i].subject + 1];
+        node->item = i;
+        node->self = breakdown->costs[i].self;
+        node->total = (Cost){breakdown->costs[i].total.samples, node->self.weight};
     }
+    for (size_t i = nest.nodes.count - 1; i > 0; i--)
+        nodes[nodes[i].parent].total.weight += nodes[i].total.weight;
     call_tree_link(&nest);
+    VEC_EACH (node, &nest.nodes)
+        if (node->item != NONE)
+            node->total = breakdown->costs[node->item].total;
     CostRows rows = tree_rows(items, &nest, (TreeLimit){0});
     call_tree_deinit(&nest);
-    free(numbers);
     return rows;
 }
 

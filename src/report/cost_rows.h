@@ -19,7 +19,7 @@ typedef enum {
     SORT_SELF,
     SORT_TOTAL,
     SORT_CALLS,
-    SORT_NESTED,  // loops only: by total, each followed by those within it
+    SORT_NESTED,  // loops only: by the self cost of each nest, with inner loops after theirs
 } RowOrder;
 
 // `counts` may be NULL, here and below.

@@ -2,15 +2,11 @@
 
 #include "base/file.h"
 #include "report/sources.h"
-#include "report/text.h"
+#include "report/tree_guides.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
-
-enum {
-    MAX_INDENTS = 32
-};
 
 static void write_position(Buffer *out, const Places *places, const Item *item)
 {
@@ -38,13 +34,11 @@ static void write_label(Buffer *out, const Items *items, const Item *item)
         buffer_format(out, " [%" PRIu32 "]", places->recording->processes.items[item->subject].pid);
 }
 
-// Deep rows start again at the left, with their depth.
-static void put_label(Table *table, const Items *items, const Item *item, uint32_t depth)
+static void put_label(Table *table, const Items *items, const Item *item, const Buffer *guide)
 {
     Buffer label = {0};
-    buffer_fill(&label, ' ', depth ? (depth - 1) % MAX_INDENTS * 2 : 0);
-    if (depth > MAX_INDENTS)
-        buffer_format(&label, "[%" PRIu32 "] ", depth);
+    if (guide)
+        buffer_bytes(&label, guide->items, guide->count);
     write_label(&label, items, item);
     buffer_string(&label, "");
     table_put(table, NULL, grouping_names[items->by == BY_ADDRESS ? BY_LINE : items->by], CELL_TEXT,
@@ -100,10 +94,10 @@ static void put_nothing(Table *table)
     table_put(table, "inlined", NULL, CELL_FLAG, (Cell){0});
 }
 
-void put_item(Table *table, const Items *items, const Item *item, uint32_t depth)
+void put_item(Table *table, const Items *items, const Item *item, const Buffer *guide)
 {
     const char *path = places_module_path(items->places, item->module);
-    bool shows_module = items->by != BY_MODULE && (depth || !items->roots.count);
+    bool shows_module = items->by != BY_MODULE && (guide || !items->roots.count);
     table_put(table, "name", NULL, CELL_TEXT, (Cell){.text = item_name(items, item)});
     table_put(table, "module", shows_module ? "module" : NULL, CELL_TEXT,
               (Cell){.text = path ? path_name(path) : NULL});
@@ -112,11 +106,11 @@ void put_item(Table *table, const Items *items, const Item *item, uint32_t depth
         put_ids(table, items, item);
     if (item->routine != NONE)
         put_code(table, items, item);
-    else if (items->roots.count && depth)
+    else if (items->roots.count && guide)
         put_nothing(table);
     if (items->by == BY_ADDRESS)
         put_instruction(table, items->places, item);
-    put_label(table, items, item, depth);
+    put_label(table, items, item, guide);
 }
 
 static void put_share(Table *table, const Selection *selection, Cost cost, bool is_self,
@@ -198,16 +192,21 @@ Table cost_table(const Breakdown *breakdown, const CostRows *rows, const TableSt
     CachedSource *cache = xcalloc(places->files.count + 1, sizeof *cache);
     bool shows_source = !style->is_tree && places->files.count && has_room_for_source(items, rows);
     Table table = {0};
+    Guides guides = guides_of(rows);
+    Buffer guide = {0};
     VEC_EACH (row, rows) {
+        guide.count = 0;
+        if (style->is_nested)
+            write_guide(&guide, &guides, (uint32_t)(row - rows->items));
         put_costs(&table, breakdown->selection, row, style->is_tree);
         if (style->has_calls)
             put_calls(&table, breakdown->selection, row);
         if (row->depth)
-            table_put(&table, "depth", NULL, CELL_COUNT, (Cell){.number = row->depth});
+            table_put(&table, "depth", guides.is_compact ? "depth" : NULL, CELL_COUNT, (Cell){.number = row->depth});
         if (style->is_nested)
             table_put(&table, "parent", NULL, CELL_MAYBE,
                       (Cell){.number = row->parent == NONE ? NO_NUMBER : row->parent});
-        put_item(&table, items, &row->item, style->is_nested ? row->depth : 0);
+        put_item(&table, items, &row->item, style->is_nested ? &guide : NULL);
         if (items->by == BY_LINE || items->by == BY_LOOP)
             put_source(&table, source_of(places, style->folders, cache, &row->item), shows_source);
         table_end_row(&table);
@@ -215,6 +214,8 @@ Table cost_table(const Breakdown *breakdown, const CostRows *rows, const TableSt
     for (size_t i = 0; i < places->files.count; i++)
         source_text_deinit(&cache[i].text);
     free(cache);
+    VEC_FREE(&guide);
+    guides_deinit(&guides);
     return table;
 }
 

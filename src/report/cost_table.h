@@ -13,8 +13,8 @@ typedef struct {
 
 Table cost_table(const Breakdown *breakdown, const CostRows *rows, const TableStyle *style);
 
-// The columns that say what an item is. `depth` indents its label, from 1.
-void put_item(Table *table, const Items *items, const Item *item, uint32_t depth);
+// The columns that say what an item is. `guide` goes before its label in a tree, and is else NULL.
+void put_item(Table *table, const Items *items, const Item *item, const Buffer *guide);
 // The samples, their event and what was lost.
 void add_selection_figures(Table *table, const Selection *selection);
 // The same in words, as one line.

@@ -1,7 +1,6 @@
 #include "report/diff.h"
 
 #include "base/file.h"
-#include "base/hash.h"
 #include "report/cost_table.h"
 
 #include <inttypes.h>
@@ -42,8 +41,7 @@ static uint64_t key_of(const Items *items, const Item *item)
         needs_module ? (int)strcspn(module, ".") : 0, module, has_line ? path_name(file) : "",
         has_line ? item->line : 0, by_address ? item_address(items, item) : 0,
         item->kind == BY_LOOP ? items->places->loops.items[item->subject].depth : 0);
-    uint64_t key = 0;
-    memcpy(&key, hash_bytes(text, strlen(text)).bytes, sizeof key);
+    uint64_t key = name_key(text);
     free(text);
     return key;
 }
@@ -88,6 +86,7 @@ static int largest_change_first(const void *a, const void *b)
     const Pair *first = a;
     const Pair *second = b;
     int order = COMPARE(fabs(second->change), fabs(first->change));
+    order = order ? order : costlier_first(first->costs[AFTER].self, second->costs[AFTER].self);
     return order ? order : COMPARE(first->order, second->order);
 }
 
@@ -124,7 +123,7 @@ static void put_pair(Table *table, const Pair *pair, const Selection *before, Ro
     table_put(table, "self_before", NULL, CELL_COUNT, (Cell){.number = costs[BEFORE].self.samples});
     table_put(table, "total_before", NULL, CELL_COUNT,
               (Cell){.number = costs[BEFORE].total.samples});
-    put_item(table, pair->items, &pair->item, 0);
+    put_item(table, pair->items, &pair->item, NULL);
     table_end_row(table);
 }
 

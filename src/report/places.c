@@ -6,18 +6,23 @@
 
 #include <ctype.h>
 
-static uint64_t key_of(const char *name, uint32_t module, uint32_t file)
+uint64_t name_key(const char *name)
 {
     uint64_t key = 0;
     memcpy(&key, hash_bytes(name, strlen(name)).bytes, sizeof key);
-    return key + ((uint64_t)module << 32 | file);
+    return key;
+}
+
+static uint64_t key_of(const char *name, uint32_t module, uint32_t file)
+{
+    return name_key(name) + ((uint64_t)module << 32 | file);
 }
 
 uint32_t places_add_file(Places *places, const char *path)
 {
     if (!path || !*path)
         return NONE;
-    uint64_t *number = map_at(&places->files_by_name, key_of(path, 0, 0));
+    uint64_t *number = map_at(&places->files_by_name, name_key(path));
     if (!*number) {
         VEC_PUSH(&places->files, xstrdup(path));
         *number = places->files.count;

@@ -113,6 +113,9 @@ static inline bool place_has_any(const Places *places, const CodePlace *place,
     return false;
 }
 
+// A hash that stands for the name in a Map.
+uint64_t name_key(const char *name);
+
 // For lookups where having no answer is ordinary. It frees the error.
 static inline bool is_found(HoneError *error)
 {

@@ -15,7 +15,7 @@ expect_rows 'select(.name == "main") | "\(.depth):\(.total)"' '5002:30 5001:6 2:
 report deep.folded --callers descend
 expect_rows '"\(.name):\(.total)"' 'main:40 descend:36'
 hone report deep.folded --tree >text
-expect_match '\[5002\] spin$' text
+expect_match ' 5,002 .* spin$' text
 expect_true "$(wc -L <text) < 130"
 hone export deep.folded --format folded | sort >exported
 sort deep.folded | cmp - exported

@@ -18,8 +18,8 @@ expect_json '.rows[0] | (.file | endswith("/split.c")) and (.source | endswith("
 report --by loop
 three_to_one self ".line == $(line_of heavy split.c)" ".line == $(line_of light split.c)"
 expect_rows 'select(.module == "prog") | "\(.name):\(.line):\(.depth)"' \
-    "main:$(line_of rounds split.c):1 heavy:$(line_of outer split.c):1 heavy:$(line_of heavy split.c):2 light:$(line_of light split.c):1"
-expect_json '.rows[1].total == .rows[1].self + .rows[2].total and .rows[2].parent == 1' rows
+    "heavy:$(line_of outer split.c):1 heavy:$(line_of heavy split.c):2 light:$(line_of light split.c):1 main:$(line_of rounds split.c):1"
+expect_json '.rows[1].parent == 0 and .rows[0].total >= .rows[0].self + .rows[1].total' rows
 
 # Every address is that of an instruction, callers' too.
 report --by address

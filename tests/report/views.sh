@@ -49,4 +49,4 @@ report new --diff old --sort total --limit 1
 expect_rows '"\(.total_before):\(.total)"' '420:120'
 
 hone report old --tree --depth 2 >text
-expect_match '^ *97.0% +±1.1 +0.5% +970 .*   solve$' text
+expect_match '^ *97.0% +±1.1 +0.5% +970 .* ├ solve$' text
