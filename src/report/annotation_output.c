@@ -283,7 +283,8 @@ static void add_code_rows(Table *table, const Listing *listing)
     bool *is_met = xcalloc(annotation->loops.count + 1, sizeof *is_met);
     VEC_EACH (at, &annotation->instructions) {
         uint32_t depth = at->loop == NONE ? 0 : loops[at->loop].loop.depth;
-        for (uint32_t loop = at->loop; loop != NONE && !is_met[loop]; loop = loops[loop].loop.parent)
+        for (uint32_t loop = at->loop; loop != NONE && !is_met[loop];
+             loop = loops[loop].loop.parent)
             is_met[loop] = true;
         add_row(table, listing,
                 (Row){"instruction", at->text, at->address, at->file, at->line, depth, at->cost});

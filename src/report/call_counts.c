@@ -58,8 +58,9 @@ static void add_exports(Counting *counting, uint32_t module)
         elf_read_symbols(&file.elf, elf_section_of_type(&file.elf, SHT_DYNSYM), &symbols);
     VEC_EACH (symbol, &symbols) {
         uint64_t key = name_key(symbol->name);
-        if (symbol_is_defined(symbol) && !map_find(&counting->exports, key))
-            *map_at(&counting->exports, key) = (uint64_t)module << 32 | (uint32_t)symbol->address;
+        if (symbol_is_function(symbol) && !map_find(&counting->exports, key))
+            *map_at(&counting->exports, key) =
+                (uint64_t)module << 32 | (uint32_t)symbol->entry.st_value;
     }
     VEC_FREE(&symbols);
     error_destroy(error);

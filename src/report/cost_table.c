@@ -202,7 +202,8 @@ Table cost_table(const Breakdown *breakdown, const CostRows *rows, const TableSt
         if (style->has_calls)
             put_calls(&table, breakdown->selection, row);
         if (row->depth)
-            table_put(&table, "depth", guides.is_compact ? "depth" : NULL, CELL_COUNT, (Cell){.number = row->depth});
+            table_put(&table, "depth", guides.is_compact ? "depth" : NULL, CELL_COUNT,
+                      (Cell){.number = row->depth});
         if (style->is_nested)
             table_put(&table, "parent", NULL, CELL_MAYBE,
                       (Cell){.number = row->parent == NONE ? NO_NUMBER : row->parent});

@@ -2,7 +2,6 @@
 
 #include "base/hash.h"
 #include "elf/names.h"
-#include "sample/recorded_file.h"
 
 #include <ctype.h>
 
@@ -149,41 +148,10 @@ static uint32_t add_symbol(Places *places, uint32_t module, uint64_t address)
     return (uint32_t)(*number - 1);
 }
 
-static void warn(Places *places, const RecordedModule *module, const char *message)
-{
-    if (module->kind == CODE_FILE)
-        VEC_PUSH(&places->warnings, xstrdup(message));
-}
-
-static HoneModule *open_code(Places *places, const RecordedModule *module)
-{
-    if (module->kind != CODE_FILE && module->kind != CODE_VDSO)
-        return NULL;
-    RecordedFile file;
-    Error *error = recorded_file_open(module, &file);
-    recorded_file_close(&file);
-    if (error) {
-        warn(places, module, error->message);
-        error_destroy(error);
-        return NULL;
-    }
-    HoneModule *code = NULL;
-    const Buffer *image = &module->image;
-    HoneError *failure = image->count ? hone_module_open_memory(module->path, image->items,
-                                                                image->count, NULL, &code)
-                                      : hone_module_open(module->path, NULL, &code);
-    if (failure)
-        warn(places, module, hone_error_message(failure));
-    hone_error_free(failure);
-    return code;
-}
-
 static CodePlace find_function(Places *places, const StackFrame *frame)
 {
     const RecordedModule *recorded = &places->recording->modules.items[frame->module];
-    OpenModule *module = &places->modules.items[frame->module];
-    if (!module->was_tried)
-        *module = (OpenModule){open_code(places, recorded), true};
+    const OpenModule *module = &places->modules.items[frame->module];
     CodePlace place = {.address = frame_site(frame), .module = frame->module, .loop = NONE};
     HoneFileAddress address = {place.address};
     if (!module->code || (recorded->has_offsets &&
@@ -233,7 +201,7 @@ static void find_frames(Places *places, CodePlace *place)
 void places_find(const Recording *recording, Detail detail, Places *places)
 {
     *places = (Places){.recording = recording, .detail = detail};
-    VEC_ZEROED(&places->modules, recording->modules.count);
+    places_open_modules(places);
     VEC_EACH (frame, &recording->frames)
         VEC_PUSH(&places->places, find_function(places, frame));
     // Only now can inlined code join the function's own copy, if that ran.

@@ -52,7 +52,7 @@ typedef enum {
 
 typedef struct {
     HoneModule *code;  // NULL if it is not a file, or cannot be read
-    bool was_tried;
+    Error *failure;    // private
 } OpenModule;
 
 typedef struct {
@@ -74,6 +74,8 @@ void places_find(const Recording *recording, Detail detail, Places *places);
 void places_analyse(Places *places, const bool *is_wanted);
 void places_deinit(Places *places);
 
+// The first step of places_find.
+void places_open_modules(Places *places);
 // These add what is not there yet. `path` may be NULL, which gives NONE.
 uint32_t places_add_file(Places *places, const char *path);
 uint32_t places_add_function(Places *places, uint32_t module, const HoneFunction *function);

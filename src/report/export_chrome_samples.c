@@ -105,7 +105,7 @@ static void write_slice(Buffer *out, const Charting *charting, const Slice *slic
                   slice->end / 1000 - slice->start / 1000);
 }
 
-Error *export_chrome(const Selection *selection, Places *places, Buffer *out)
+Error *export_chrome_samples(const Selection *selection, Places *places, Buffer *out)
 {
     const Recording *recording = selection->recording;
     Charting charting = {selection, .tracks = xcalloc(recording->threads.count, sizeof(Track))};
