@@ -166,6 +166,7 @@ static Error *read_options(Call *call, const char *default_output, RecordOptions
     options->period = call_number(call, &option_period, 0);
     options->frequency =
         options->period ? 0 : call_number(call, &option_frequency, DEFAULT_FREQUENCY);
+    options->is_default_rate = !options->period && !call_has(call, &option_frequency);
     options->stack_bytes = call_number(call, &option_stack, MOST_STACK_KIB) << 10;
     if (!options->argv && !options->pid && !options->whole_system)
         return usage_error(call, "record needs a command to run after '--', or -p PID, or -a");

@@ -95,7 +95,7 @@ static void describe_run(Recorder *recorder)
         VEC_PUSH(&recording->command, xstrdup(*word));
     VEC_EACH (word, &options->words)
         VEC_PUSH(&recording->options, xstrdup(*word));
-    recording->frequency = options->frequency;
+    recording->frequency = recorder->source.frequency;
     recording_add_event(recording, recorder->source.name, recorder->source.is_time);
 }
 

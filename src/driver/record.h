@@ -14,6 +14,7 @@ typedef struct {
     bool whole_system;
     const char *event;
     uint64_t frequency, period;  // one of them is 0
+    bool is_default_rate;
     size_t stack_bytes;
     bool branches;
     StringVec words;  // the options as they were typed, to keep in the recording

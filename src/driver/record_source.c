@@ -12,6 +12,7 @@ enum {
     NANOSECONDS = 1000000000,
     LONGEST_PAUSE = 25000000,
     LEAST_CLOCK_PERIOD = 10000,  // the kernel takes this for any shorter one
+    GUESSED_RATE = 10000,  // samples a second, with a period of events
     LEAST_RING_BYTES = 512 << 10,
     MOST_RING_BYTES = 32 << 20,
     ALL_RINGS_BYTES = 512 << 20,
@@ -49,6 +50,8 @@ static uint64_t clock_period(const RecordOptions *options)
 static void set_rate(const RecordOptions *options, struct perf_event_attr *attr)
 {
     attr->sample_period = is_clock(attr) ? clock_period(options) : options->period;
+    if (attr->type == PERF_TYPE_TRACEPOINT && options->is_default_rate)
+        attr->sample_period = 1;
     if (attr->sample_period)
         return;
     attr->freq = 1;
@@ -69,7 +72,8 @@ static struct perf_event_attr attr_for(const SampleSource *source, const EventCo
     if (!wishes.has_kernel)
         attr.exclude_kernel = attr.exclude_hv = 1;
     if (options->stack_bytes) {
-        attr.sample_type |= PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
+        attr.sample_type |= PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
+        attr.sample_type |= attr.exclude_kernel ? 0 : PERF_SAMPLE_CALLCHAIN;
         attr.exclude_callchain_user = 1;
         attr.sample_regs_user = arch_sampled_registers();
         attr.sample_stack_user = (uint32_t)options->stack_bytes;
@@ -147,6 +151,7 @@ static int open_event(SampleSource *source, pid_t child)
     }
     source->name = xformat("%s%s", source->event.name, wishes.has_kernel ? "" : ":u");
     source->is_time = is_clock(&source->sampler.attr);
+    source->frequency = source->is_time || source->sampler.attr.freq ? source->options->frequency : 0;
     source->sees_kernel = !source->sampler.attr.exclude_kernel;
     return 0;
 }
@@ -179,6 +184,7 @@ static Error *open_timer(SampleSource *source, pid_t child, int refusal)
     const RecordOptions *options = source->options;
     source->is_timer = source->is_time = true;
     source->name = xstrdup("timer");
+    source->frequency = options->frequency;
     source->timer.period = clock_period(options);
     source->timer.root = (uint32_t)(options->pid ? options->pid : child);
     source->timer.own_child = (uint32_t)child;
@@ -261,9 +267,8 @@ Error *source_start(SampleSource *source)
     if (source->is_timer)
         return NULL;
     const RecordOptions *options = source->options;
-    uint64_t rate = source->is_time      ? NANOSECONDS / clock_period(options)
-                    : options->frequency ? options->frequency
-                                         : NANOSECONDS;
+    uint64_t rate = source->is_time ? NANOSECONDS / clock_period(options) : source->frequency;
+    rate = rate || source->is_time ? rate : GUESSED_RATE;
     // A tenth of a second, for when the recorder has to wait for a core.
     uint64_t wanted = rate * (options->stack_bytes + 1024) / 10;
     size_t most = MIN((size_t)MOST_RING_BYTES, ALL_RINGS_BYTES / source->sampler.cpus.count);

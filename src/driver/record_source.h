@@ -14,6 +14,7 @@ typedef struct {
     const Progress *progress;
     NamedEvent event;
     char *name;  // of the event that is really used
+    uint64_t frequency;  // or 0
     bool is_time, sees_kernel, is_timer;
     Sampler sampler;
     Timer timer;

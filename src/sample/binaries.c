@@ -1,6 +1,7 @@
 #include "sample/binaries.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <sys/auxv.h>
 #include <unistd.h>
 #include <xxhash.h>
@@ -26,7 +27,8 @@ void binaries_map(Binaries *binaries, Space *space, const Event *event)
 {
     const Mapping *old = space_find(space, event->address);
     // A program that moves its code to huge pages puts anonymous memory in its place.
-    if (!names_a_file(event->name) && old && old->module == space->program)
+    if (!names_a_file(event->name) && old && old->module == space->program &&
+        event->address + event->size <= old->address + old->size)
         return;
     uint64_t time = names_a_file(event->name) ? file_change_time(event->name) : 0;
     uint64_t *number = map_at(&binaries->names_by_key, key_of(event->name, event->build_id, time));
@@ -65,28 +67,31 @@ static bool try_path(const MappedName *name, const char *path, RecordedFile *fil
     return is_right;
 }
 
+static bool links_to(const char *link, const char *path)
+{
+    char target[PATH_MAX] = "";
+    return readlink(link, target, sizeof target - 1) > 0 && strcmp(target, path) == 0;
+}
+
 // The process may have other mounts, and the file may have been deleted or replaced. Returns
-// whether its own path still leads to it.
+// whether its path leads to it from here.
 static bool open_mapped_file(const MappedName *name, uint32_t pid, const Mapping *mapping,
                              RecordedFile *file)
 {
-    StringVec paths = {0};
-    VEC_PUSH(&paths, xformat("/proc/%u/root%s", pid, name->path));
-    VEC_PUSH(&paths, xformat("/proc/%u/map_files/%" PRIx64 "-%" PRIx64, pid, mapping->address,
-                             mapping->address + mapping->size));
+    char *inside = xformat("/proc/%u/root%s", pid, name->path);
+    char *mapped = xformat("/proc/%u/map_files/%" PRIx64 "-%" PRIx64, pid, mapping->address,
+                           mapping->address + mapping->size);
     char *program = xformat("/proc/%u/exe", pid);
-    char target[4096] = "";
-    if (readlink(program, target, sizeof target - 1) > 0 &&
-        (name->build_id.count || strcmp(target, name->path) == 0))
-        VEC_PUSH(&paths, xstrdup(program));
-    VEC_PUSH(&paths, xstrdup(name->path));
-    size_t at = 0;
-    while (at < paths.count && !try_path(name, paths.items[at], file))
-        at++;
-    bool is_at_path = at < paths.count && file_is_same(paths.items[at], name->path);
+    bool may_be_here =
+        name->build_id.count || file_is_same(inside, name->path) || access(inside, F_OK) != 0;
+    bool is_here = may_be_here && try_path(name, name->path, file);
+    if (!is_here && !try_path(name, inside, file) && !try_path(name, mapped, file) &&
+        (name->build_id.count || links_to(program, name->path)))
+        try_path(name, program, file);
     free(program);
-    string_vec_free(&paths);
-    return is_at_path;
+    free(mapped);
+    free(inside);
+    return is_here;
 }
 
 // Every 64-bit process has the same one as this.
