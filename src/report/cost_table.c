@@ -201,6 +201,8 @@ Table cost_table(const Breakdown *breakdown, const CostRows *rows, const TableSt
         put_costs(&table, breakdown->selection, row, style->is_tree);
         if (style->has_calls)
             put_calls(&table, breakdown->selection, row);
+        if (style->is_tree)
+            table_put(&table, "kind", NULL, CELL_TEXT, (Cell){.text = grouping_names[row->item.kind]});
         if (row->depth)
             table_put(&table, "depth", guides.is_compact ? "depth" : NULL, CELL_COUNT,
                       (Cell){.number = row->depth});
