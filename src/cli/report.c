@@ -102,6 +102,11 @@ static const Option option_limit = {
     .most = UINT32_MAX,
 };
 
+static const Option option_full_names = {
+    .name = "full-names",
+    .help = "do not shorten long names, or cut rows to the terminal's width",
+};
+
 static Error *read_view(Call *call, ReportOptions *options)
 {
     static const Option *const views[] = {[REPORT_TOP_DOWN] = &option_tree,
@@ -153,6 +158,7 @@ static Error *read_layout(Call *call, ReportOptions *options)
     options->order = (RowOrder)order;
     options->depth = (uint32_t)call_number(call, &option_depth, 0);
     options->flatten = call_has(call, &option_flatten);
+    options->has_full_names = call_has(call, &option_full_names);
     bool is_glance =
         isatty(STDOUT_FILENO) && !call_has(call, &option_json) && !report_is_tree(options->view);
     options->limit = call_number(call, &option_limit, is_glance ? TERMINAL_ROWS : 0);
@@ -219,7 +225,7 @@ static Error *run(Call *call)
     if (!error)
         error = make_report(&options, &progress, &report);
     if (!error)
-        print_report(call, &report, !report_is_tree(options.view));
+        print_report(call, &report, !report_is_tree(options.view) && !options.has_full_names);
     report_deinit(&report);
     string_vec_free(&options.source_folders);
     string_vec_free(&options.profiles);
@@ -240,10 +246,11 @@ const CommandSpec report_command = {
                "hone report --tree --focus main --depth 4\n"
                "hone report --callers malloc -f prog.nprof\n"
                "hone report new.data --diff old.data",
-    .options = (const Option *const[]){&option_by, &option_tree, &option_bottom_up, &option_callers,
-                                       &option_callees, &option_diff, &option_focus, &option_depth,
-                                       &option_min_share, &option_flatten, &option_profile,
-                                       &option_language, &option_source_dir, SAMPLE_OPTIONS,
-                                       &option_sort, &option_limit, &option_json, NULL},
+    .options =
+        (const Option *const[]){&option_by, &option_tree, &option_bottom_up, &option_callers,
+                                &option_callees, &option_diff, &option_focus, &option_depth,
+                                &option_min_share, &option_flatten, &option_profile,
+                                &option_language, &option_source_dir, SAMPLE_OPTIONS, &option_sort,
+                                &option_limit, &option_full_names, &option_json, NULL},
     .run = run,
 };

@@ -4,7 +4,7 @@
 #include "report/cost_table.h"
 #include "report/diff.h"
 #include "report/routine_choice.h"
-#include "report/text.h"
+#include "report/short_name.h"
 
 #include <math.h>
 
@@ -87,7 +87,9 @@ static void write_subject(Buffer *out, const char *what, const Places *places,
         if (!is_chosen[i] || count++)
             continue;
         buffer_format(out, "%s ", what);
-        write_printable(out, places->routines.items[i].name);
+        char *name = short_name(places->routines.items[i].name);
+        write_printable(out, name);
+        free(name);
     }
     if (count > 1)
         buffer_format(out, ", and %zu more that match%s", count - 1, count == 2 ? "es" : "");
@@ -129,6 +131,15 @@ static void note_no_rows(const ReportOptions *options, const Side *side, const P
         progress_note(progress, "%s: no sample is in such a %s", path, grouping_names[options->by]);
 }
 
+static TableStyle style_of(const ReportOptions *options)
+{
+    return (TableStyle){.is_tree = report_is_tree(options->view),
+                        .is_nested = report_is_tree(options->view) || options->order == SORT_NESTED,
+                        .has_calls = options->profiles.count,
+                        .has_full_names = options->has_full_names,
+                        .folders = &options->source_folders};
+}
+
 static void report_one(const ReportOptions *options, const Side *side, const Progress *progress,
                        Report *report)
 {
@@ -149,10 +160,7 @@ static void report_one(const ReportOptions *options, const Side *side, const Pro
         has_estimates |= row->calls_are_estimated;
     if (has_estimates)
         buffer_format(&report->footing, "~ includes indirect calls, whose targets are sampled.\n");
-    TableStyle style = {.is_tree = report_is_tree(options->view),
-                        .is_nested = report_is_tree(options->view) || options->order == SORT_NESTED,
-                        .has_calls = options->profiles.count,
-                        .folders = &options->source_folders};
+    TableStyle style = style_of(options);
     report->table = cost_table(&side->breakdown, &rows, &style);
     VEC_FREE(&rows);
 }
@@ -170,8 +178,9 @@ static Error *report_change(const ReportOptions *options, const Side *before, co
     buffer_format(&report->heading, "After:  ");
     write_selection(&report->heading, after->input.path, &after->input.selection);
     size_t count = 0;
-    report->table =
-        diff_table(&before->breakdown, &after->breakdown, options->order, options->limit, &count);
+    TableStyle style = style_of(options);
+    report->table = diff_table(&before->breakdown, &after->breakdown, options->order,
+                               options->limit, &style, &count);
     write_more(&report->footing, count, options->limit);
     buffer_format(&report->footing,
                   "Changes in %s cost, as shares of all the cost before; * marks those beyond the "

@@ -33,7 +33,7 @@ typedef struct {
     const char *focus;               // or NULL
     const SourceLanguage *language;  // or NULL
     StringVec source_folders, profiles;
-    bool flatten;
+    bool flatten, has_full_names;
     uint32_t depth;      // of a tree; 0 for no limit
     double least_share;  // of a row in a tree
     size_t limit;        // of rows; 0 for none

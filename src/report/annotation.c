@@ -99,7 +99,7 @@ static void add_block(Annotating *annotating, const HoneFunction *function, cons
     const HoneInstruction *instruction = NULL;
     for (size_t i = 0; (instruction = hone_block_instruction(block, i)); i++) {
         const HoneSource *source = NULL;
-        is_found(hone_source_at(hone_function_module(function), instruction->address, &source));
+        succeeded(hone_source_at(hone_function_module(function), instruction->address, &source));
         const HoneSource *own = own_frame(annotating, added.host, source);
         if (!own && added.host != annotating->annotation->routine)
             continue;
@@ -119,7 +119,7 @@ static void add_block(Annotating *annotating, const HoneFunction *function, cons
 static void add_function(Annotating *annotating, const CodePlace *place)
 {
     HoneCfg *cfg = NULL;
-    if (!is_found(hone_cfg_create(place->function, &cfg)))
+    if (!succeeded(hone_cfg_create(place->function, &cfg)))
         return;
     uint32_t host = place_frames(annotating->places, place)->routine;
     uint32_t first_loop = (uint32_t)annotating->annotation->loops.count;

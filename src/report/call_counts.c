@@ -1,25 +1,18 @@
 #include "report/call_counts.h"
 
-#include "elf/names.h"
+#include "elf/symbols.h"
 #include "profile/calls.h"
 #include "report/text.h"
 #include "sample/recorded_file.h"
 
-// In a rewritten file the function has moved, and its copy has its name.
-static uint32_t routine_of(Places *places, uint32_t module, uint64_t address, const char *symbol)
+// In a rewritten file the address is that of the old body, which is of one routine with its copy.
+static uint32_t routine_of(Places *places, uint32_t module, uint64_t address)
 {
     const HoneModule *code = places->modules.items[module].code;
     const HoneFunction *function = NULL;
-    if (!is_found(hone_function_at(code, hone_file_address(address), &function)))
-        return NONE;
-    const char *found = hone_function_symbol(function);
-    if (found && strstr(found, "__fdpr_old")) {
-        char *name = symbol ? xstrdup(symbol) : display_name(NULL, address);
-        const HoneFunction *copy = hone_function_named(code, name, 0);
-        function = copy ? copy : function;
-        free(name);
-    }
-    return places_add_function(places, module, function);
+    return succeeded(hone_function_at(code, hone_file_address(address), &function))
+               ? places_add_function(places, module, function)
+               : NONE;
 }
 
 // What enters f.part.0 from f is not another call of f.
@@ -32,7 +25,7 @@ void counts_add_entries(RoutineCounts *counts, Places *places, uint32_t module,
                         const Profile *profile)
 {
     VEC_EACH (function, &profile->functions) {
-        uint32_t routine = routine_of(places, module, function->address, function->symbol);
+        uint32_t routine = routine_of(places, module, function->address);
         if (routine == NONE || is_later_part(function->symbol))
             continue;
         uint64_t *entries = map_at(&counts->entries, routine);
@@ -70,7 +63,7 @@ static void add_exports(Counting *counting, uint32_t module)
 static uint32_t find_import(Counting *counting, const char *name)
 {
     const uint64_t *found = map_find(&counting->exports, name_key(name));
-    return found ? routine_of(counting->places, *found >> 32, (uint32_t)*found, name) : NONE;
+    return found ? routine_of(counting->places, *found >> 32, (uint32_t)*found) : NONE;
 }
 
 static const Insn *insn_at(const Cfg *cfg, size_t *step, uint64_t address)
@@ -83,7 +76,7 @@ static const Insn *insn_at(const Cfg *cfg, size_t *step, uint64_t address)
 static void add_calls_of(Counting *counting, const FunctionCounts *function)
 {
     Places *places = counting->places;
-    uint32_t caller = routine_of(places, counting->module, function->address, function->symbol);
+    uint32_t caller = routine_of(places, counting->module, function->address);
     counting->calls.count = 0;
     list_calls(&counting->cfg, function, &counting->calls);
     size_t step = 0;
@@ -92,8 +85,7 @@ static void add_calls_of(Counting *counting, const FunctionCounts *function)
         const char *import = program_import_name(counting->cfg.program, insn);
         uint32_t callee = NONE;
         if (call->callee)
-            callee =
-                routine_of(places, counting->module, call->callee->address, call->callee->symbol);
+            callee = routine_of(places, counting->module, call->callee->address);
         else if (import)
             callee = find_import(counting, import);
         bool is_estimate = call->callee && !program_callee(counting->cfg.program, insn);

@@ -1,6 +1,7 @@
 #include "report/cost_table.h"
 
 #include "base/file.h"
+#include "report/short_name.h"
 #include "report/sources.h"
 #include "report/tree_guides.h"
 
@@ -13,7 +14,7 @@ static void write_position(Buffer *out, const Places *places, const Item *item)
     buffer_format(out, "%s:%" PRIu32, path_name(places_file(places, item->file)), item->line);
 }
 
-static void write_label(Buffer *out, const Items *items, const Item *item)
+static void write_label(Buffer *out, const Items *items, const Item *item, bool is_full)
 {
     const Places *places = items->places;
     bool has_line = item->file != NONE && item->line && item->kind != BY_FUNCTION;
@@ -25,7 +26,9 @@ static void write_label(Buffer *out, const Items *items, const Item *item)
         buffer_format(out, "0x%" PRIx64, item_address(items, item));
     if (has_line || item->kind == BY_LOOP)
         buffer_format(out, " in ");
-    buffer_format(out, "%s", item_name(items, item));
+    char *name = (is_full ? xstrdup : short_name)(item_name(items, item));
+    buffer_format(out, "%s", name);
+    free(name);
     if (item->routine != NONE && places->routines.items[item->routine].is_inlined)
         buffer_format(out, " (inlined)");
     if (item->kind == BY_THREAD)
@@ -34,12 +37,13 @@ static void write_label(Buffer *out, const Items *items, const Item *item)
         buffer_format(out, " [%" PRIu32 "]", places->recording->processes.items[item->subject].pid);
 }
 
-static void put_label(Table *table, const Items *items, const Item *item, const Buffer *guide)
+static void put_label(Table *table, const Items *items, const Item *item, const Buffer *guide,
+                      const TableStyle *style)
 {
     Buffer label = {0};
     if (guide)
         buffer_bytes(&label, guide->items, guide->count);
-    write_label(&label, items, item);
+    write_label(&label, items, item, style->has_full_names);
     buffer_string(&label, "");
     table_put(table, NULL, grouping_names[items->by == BY_ADDRESS ? BY_LINE : items->by], CELL_TEXT,
               (Cell){.text = (char *)label.items});
@@ -94,7 +98,8 @@ static void put_nothing(Table *table)
     table_put(table, "inlined", NULL, CELL_FLAG, (Cell){0});
 }
 
-void put_item(Table *table, const Items *items, const Item *item, const Buffer *guide)
+void put_item(Table *table, const Items *items, const Item *item, const Buffer *guide,
+              const TableStyle *style)
 {
     const char *path = places_module_path(items->places, item->module);
     bool shows_module = items->by != BY_MODULE && (guide || !items->roots.count);
@@ -110,7 +115,7 @@ void put_item(Table *table, const Items *items, const Item *item, const Buffer *
         put_nothing(table);
     if (items->by == BY_ADDRESS)
         put_instruction(table, items->places, item);
-    put_label(table, items, item, guide);
+    put_label(table, items, item, guide, style);
 }
 
 static void put_share(Table *table, const Selection *selection, Cost cost, bool is_self,
@@ -202,14 +207,15 @@ Table cost_table(const Breakdown *breakdown, const CostRows *rows, const TableSt
         if (style->has_calls)
             put_calls(&table, breakdown->selection, row);
         if (style->is_tree)
-            table_put(&table, "kind", NULL, CELL_TEXT, (Cell){.text = grouping_names[row->item.kind]});
+            table_put(&table, "kind", NULL, CELL_TEXT,
+                      (Cell){.text = grouping_names[row->item.kind]});
         if (row->depth)
             table_put(&table, "depth", guides.is_compact ? "depth" : NULL, CELL_COUNT,
                       (Cell){.number = row->depth});
         if (style->is_nested)
             table_put(&table, "parent", NULL, CELL_MAYBE,
                       (Cell){.number = row->parent == NONE ? NO_NUMBER : row->parent});
-        put_item(&table, items, &row->item, style->is_nested ? &guide : NULL);
+        put_item(&table, items, &row->item, style->is_nested ? &guide : NULL, style);
         if (items->by == BY_LINE || items->by == BY_LOOP)
             put_source(&table, source_of(places, style->folders, cache, &row->item), shows_source);
         table_end_row(&table);

@@ -6,15 +6,17 @@
 
 typedef struct {
     bool is_tree;
-    bool is_nested;            // indent each row by its depth
-    bool has_calls;            // from a profile
+    bool is_nested;  // indent each row by its depth
+    bool has_calls;  // from a profile
+    bool has_full_names;
     const StringVec *folders;  // where else sources may be
 } TableStyle;
 
 Table cost_table(const Breakdown *breakdown, const CostRows *rows, const TableStyle *style);
 
 // The columns that say what an item is. `guide` goes before its label in a tree, and is else NULL.
-void put_item(Table *table, const Items *items, const Item *item, const Buffer *guide);
+void put_item(Table *table, const Items *items, const Item *item, const Buffer *guide,
+              const TableStyle *style);
 // The samples, their event and what was lost.
 void add_selection_figures(Table *table, const Selection *selection);
 // The same in words, as one line.

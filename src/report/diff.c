@@ -1,7 +1,6 @@
 #include "report/diff.h"
 
 #include "base/file.h"
-#include "report/cost_table.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -104,7 +103,8 @@ static void put_weight(Table *table, const char *title, Cost cost, bool is_time)
         table_put(table, NULL, title, CELL_COUNT, (Cell){.number = cost.weight});
 }
 
-static void put_pair(Table *table, const Pair *pair, const Selection *before, RowOrder order)
+static void put_pair(Table *table, const Pair *pair, const Selection *before, RowOrder order,
+                     const TableStyle *style)
 {
     double whole = (double)MAX(before->total.weight, 1);
     Cost old = compared(pair, BEFORE, order);
@@ -123,12 +123,12 @@ static void put_pair(Table *table, const Pair *pair, const Selection *before, Ro
     table_put(table, "self_before", NULL, CELL_COUNT, (Cell){.number = costs[BEFORE].self.samples});
     table_put(table, "total_before", NULL, CELL_COUNT,
               (Cell){.number = costs[BEFORE].total.samples});
-    put_item(table, pair->items, &pair->item, NULL);
+    put_item(table, pair->items, &pair->item, NULL, style);
     table_end_row(table);
 }
 
 Table diff_table(const Breakdown *before, const Breakdown *after, RowOrder order, size_t limit,
-                 size_t *row_count)
+                 const TableStyle *style, size_t *row_count)
 {
     Pairing pairing = {0};
     add_side(&pairing, after, AFTER);
@@ -140,7 +140,7 @@ Table diff_table(const Breakdown *before, const Breakdown *after, RowOrder order
     *row_count = pairing.pairs.count;
     Table table = {0};
     for (size_t i = 0; i < pairing.pairs.count && (!limit || i < limit); i++)
-        put_pair(&table, &pairing.pairs.items[i], before->selection, order);
+        put_pair(&table, &pairing.pairs.items[i], before->selection, order, style);
     const Cost *whole = &before->selection->total;
     table_add_figure(&table, "samples_before", CELL_COUNT, (Cell){.number = whole->samples});
     table_add_figure(&table, "weight_before", CELL_COUNT, (Cell){.number = whole->weight});

@@ -1,10 +1,9 @@
 // What changed between two recordings, which may be of different builds.
 #pragma once
 
-#include "report/cost_rows.h"
-#include "report/table.h"
+#include "report/cost_table.h"
 
 // Rows are matched by name, and come by the size of their change in self cost, or in total cost
 // under SORT_TOTAL. `limit` bounds their number, unless it is 0; `row_count` gets it beforehand.
 Table diff_table(const Breakdown *before, const Breakdown *after, RowOrder order, size_t limit,
-                 size_t *row_count);
+                 const TableStyle *style, size_t *row_count);

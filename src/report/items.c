@@ -80,7 +80,7 @@ static void add_loops(Making *making, const CodePlace *place)
     for (uint32_t at = place->loop; at != NONE; at = loops[at].parent) {
         const CodeLoop *loop = &loops[at];
         add_step(making, at,
-                 (Item){BY_LOOP, at, loop->routine, place->module, loop->file, loop->line}, NONE);
+                 (Item){BY_LOOP, at, loop->owner, place->module, loop->file, loop->line}, NONE);
     }
     for (size_t last = steps->count - 1; first < last; first++, last--) {
         ItemStep inner = steps->items[first];

@@ -39,14 +39,15 @@ static uint32_t add_routine(Places *places, Routine routine)
 }
 
 // GCC splits a function into f and f.part.0, and specializes it as f.constprop.0 or f.isra.0. The
-// demangler writes these as " [clone .part.0]".
+// demangler writes these as " [clone .part.0]". A rewritten file has f__fdpr_old and the like.
 static size_t length_without_clone(const char *name)
 {
     static const char *const kinds[] = {".part.", ".constprop.", ".isra.", ".cold"};
     static const char clone[] = " [clone ";
+    const char *rewritten = strstr(name, "__fdpr_");
+    size_t length = rewritten && rewritten != name ? (size_t)(rewritten - name) : strlen(name);
     if (strstr(name, "._omp_fn."))
-        return strlen(name);
-    size_t length = strlen(name);
+        return length;
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         const char *found = strstr(name, kinds[i]);
         if (found && found != name && !isalpha((unsigned char)found[strlen(kinds[i])]))
@@ -78,7 +79,7 @@ static Routine describe_function(Places *places, uint32_t module, const HoneFunc
     if (places->detail == DETAIL_FUNCTIONS)
         return routine;
     routine.language = language_of(function);
-    if (is_found(hone_function_source(function, &source))) {
+    if (succeeded(hone_function_source(function, &source))) {
         routine.file = places_add_file(places, source->file);
         routine.line = source->line;
     }
@@ -154,22 +155,28 @@ static CodePlace find_function(Places *places, const StackFrame *frame)
     const OpenModule *module = &places->modules.items[frame->module];
     CodePlace place = {.address = frame_site(frame), .module = frame->module, .loop = NONE};
     HoneFileAddress address = {place.address};
-    if (!module->code || (recorded->has_offsets &&
-                          !is_found(hone_offset_to_address(module->code, place.address, &address))))
+    if (!module->code || (recorded->has_offsets && !succeeded(hone_offset_to_address(
+                                                       module->code, place.address, &address))))
         return place;
     place.address = address.value;
-    if (is_found(hone_function_at(module->code, address, &place.function)))
+    if (succeeded(hone_function_at(module->code, address, &place.function)))
         places_add_function(places, place.module, place.function);
     return place;
+}
+
+uint32_t places_routine_named(const Places *places, uint32_t module, const char *name)
+{
+    const uint64_t *number = map_find(&places->routines_by_name, key_of(name, module, 0));
+    return number ? (uint32_t)(*number - 1) : NONE;
 }
 
 static uint32_t add_inlined(Places *places, uint32_t host, const HoneSource *source)
 {
     const Routine *outer = &places->routines.items[host];
     const char *name = source->function ? source->function : "[inlined]";
-    uint64_t *known = map_find(&places->routines_by_name, key_of(name, outer->module, 0));
-    if (known)
-        return (uint32_t)(*known - 1);
+    uint32_t known = places_routine_named(places, outer->module, name);
+    if (known != NONE)
+        return known;
     return add_routine(places, (Routine){.name = xstrdup(name),
                                          .module = outer->module,
                                          .file = places_add_file(places, source->file),
@@ -184,7 +191,7 @@ static void find_frames(Places *places, CodePlace *place)
     const HoneModule *code = places->modules.items[place->module].code;
     const HoneSource *source = NULL;
     if (code && places->detail != DETAIL_FUNCTIONS)
-        is_found(hone_source_at(code, hone_file_address(place->address), &source));
+        succeeded(hone_source_at(code, hone_file_address(place->address), &source));
     while (source && source->inlined_into && places->detail != DETAIL_INLINES)
         source = source->inlined_into;
     place->first_frame = (uint32_t)places->frames.count;

@@ -2,6 +2,7 @@
 // lines, and its loop. Things refer to each other by index; modules are the recording's.
 #pragma once
 
+#include "api/error.h"
 #include "hone/hone.h"
 #include "sample/recording.h"
 
@@ -30,6 +31,7 @@ typedef struct {
 typedef struct {
     uint64_t address;  // of its header
     uint32_t routine;  // whose machine code holds it
+    uint32_t owner;    // whose source does: that, or one inlined there
     uint32_t parent;   // NONE for an outermost one
     uint32_t depth;    // from 1
     uint32_t file, line;
@@ -80,6 +82,8 @@ void places_open_modules(Places *places);
 uint32_t places_add_file(Places *places, const char *path);
 uint32_t places_add_function(Places *places, uint32_t module, const HoneFunction *function);
 
+// The first routine of that name in the module, or NONE.
+uint32_t places_routine_named(const Places *places, uint32_t module, const char *name);
 // `first` is where the loops of its graph begin in the list that it will join.
 CodeLoop describe_loop(Places *places, const HoneLoop *loop, uint32_t routine, uint32_t first);
 // With the name of the function that it leads to. The caller frees it.
@@ -117,11 +121,3 @@ static inline bool place_has_any(const Places *places, const CodePlace *place,
 
 // A hash that stands for the name in a Map.
 uint64_t name_key(const char *name);
-
-// For lookups where having no answer is ordinary. It frees the error.
-static inline bool is_found(HoneError *error)
-{
-    bool found = !error;
-    hone_error_free(error);
-    return found;
-}

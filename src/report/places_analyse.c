@@ -1,4 +1,5 @@
 #include "report/places.h"
+#include "report/short_name.h"
 
 typedef struct {
     uint64_t function;  // its module, then its index there
@@ -11,19 +12,27 @@ char *instruction_text(const HoneFunction *function, const HoneInstruction *inst
     hone_instruction_text(instruction, HONE_SYNTAX_ATT, text, sizeof text);
     const HoneFunction *target = NULL;
     if (instruction->target.value)
-        is_found(hone_function_at(hone_function_module(function), instruction->target, &target));
+        succeeded(hone_function_at(hone_function_module(function), instruction->target, &target));
     if (!target || (target == function && instruction->flow != HONE_FLOW_CALL))
         return xstrdup(text);
-    return xformat("%s <%s>", text, hone_function_name(target));
+    char *name = short_name(hone_function_name(target));
+    char *whole = xformat("%s <%s>", text, name);
+    free(name);
+    return whole;
 }
 
 CodeLoop describe_loop(Places *places, const HoneLoop *loop, uint32_t routine, uint32_t first)
 {
     const HoneLoop *parent = hone_loop_parent(loop);
     const HoneSource *source = NULL;
-    is_found(hone_loop_source(loop, &source));
+    succeeded(hone_loop_source(loop, &source));
+    uint32_t owner = NONE;
+    if (source && source->inlined_into && source->function && places->detail == DETAIL_INLINES)
+        owner =
+            places_routine_named(places, places->routines.items[routine].module, source->function);
     return (CodeLoop){.address = hone_block_range(hone_loop_entry(loop, 0)).start.value,
                       .routine = routine,
+                      .owner = owner == NONE ? routine : owner,
                       .parent = parent ? first + (uint32_t)hone_loop_index(parent) : NONE,
                       .depth = hone_loop_depth(loop),
                       .file = places_add_file(places, source ? source->file : NULL),
@@ -50,7 +59,7 @@ static void analyse_place(const HoneCfg *cfg, uint32_t first_loop, CodePlace *pl
 static void analyse_function(Places *places, const Member *members, size_t count)
 {
     HoneCfg *cfg = NULL;
-    if (!is_found(hone_cfg_create(members->place->function, &cfg)))
+    if (!succeeded(hone_cfg_create(members->place->function, &cfg)))
         return;
     uint32_t first_loop = (uint32_t)places->loops.count;
     uint32_t routine = place_frames(places, members->place)->routine;

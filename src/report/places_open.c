@@ -1,6 +1,5 @@
 // Most of a first report's time goes into finding where each file's functions lie, and into
 // unpacking its debug information. Files are independent, so they are opened on all cores.
-#include "api/error.h"
 #include "base/pool.h"
 #include "report/places.h"
 #include "sample/recorded_file.h"

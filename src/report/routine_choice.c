@@ -1,5 +1,6 @@
 #include "report/routine_choice.h"
 
+#include "report/short_name.h"
 #include "report/sources.h"
 
 #include <fnmatch.h>
@@ -43,6 +44,14 @@ static bool is_named_in_part(const Routine *routine, const char *pattern)
     return false;
 }
 
+static bool is_named_as_shown(const Routine *routine, const char *pattern)
+{
+    char *shown = short_name(routine->name);
+    bool is_named = starts_name(routine, shown, pattern);
+    free(shown);
+    return is_named;
+}
+
 static bool fits_glob(const Routine *routine, const char *pattern)
 {
     return fnmatch(pattern, routine->name, 0) == 0;
@@ -65,8 +74,8 @@ static bool mark_address(const Places *places, uint64_t address, bool *is_chosen
 
 bool *routines_named(const Places *places, const char *pattern)
 {
-    static bool (*const tests[])(const Routine *, const char *) = {is_named_exactly, is_named_fully,
-                                                                   is_named_in_part, fits_glob};
+    static bool (*const tests[])(const Routine *, const char *) = {
+        is_named_exactly, is_named_fully, is_named_in_part, is_named_as_shown, fits_glob};
     bool *is_chosen = xcalloc(places->routines.count + 1, sizeof *is_chosen);
     bool any = false;
     for (size_t test = 0; test < COUNT_OF(tests) && !any && *pattern; test++)

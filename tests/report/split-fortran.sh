@@ -22,3 +22,9 @@ for language in c other; do
     expect_json 'all(.rows[]; .name | startswith("kernels") | not)' rows
 done
 expect_json 'any(.rows[]; .name == "_start")' rows
+
+# Once inlined, the loops are still those of their own procedures.
+build split.f90 -g
+record -- ./prog
+report --by loop
+three_to_one self '.name == "kernels::heavy" and .inlined' '.name == "kernels::light" and .inlined'
