@@ -113,6 +113,10 @@ static uint32_t user_stack(Collector *collector, const Event *event)
     WalkEnd end = walk_from(collector, event);
     if (end == WALK_UNMAPPED && scan_again(collector, event))
         end = walk_from(collector, event);
+    // During exec the registers are still those of the old program.
+    if (is_kernel_address(event->address) &&
+        !space_find(collector->walk.space, event->registers.columns[DWARF_RETURN_ADDRESS]))
+        return NONE;
     return roots_complete(&task_at(collector, event->tid)->roots, &collector->unwinder,
                           &collector->walk, end, event->time);
 }

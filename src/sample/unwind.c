@@ -69,18 +69,21 @@ static bool apply(Walk *walk, const Rule *rule, uint64_t cfa, uint64_t *value)
     return true;
 }
 
+static bool is_in_memory(const Rule *rule)
+{
+    return rule->kind == RULE_AT_OFFSET || rule->kind == RULE_AT_EXPRESSION;
+}
+
+// Leaves `column` as it is on failure.
 static bool recover(Walk *walk, const Rule *rule, uint64_t cfa, uint64_t *column)
 {
     uint64_t value = 0;
     if (!apply(walk, rule, cfa, &value))
         return false;
-    if (rule->kind != RULE_AT_OFFSET && rule->kind != RULE_AT_EXPRESSION) {
-        *column = value;
-        return true;
-    }
-    // Compilers leave a rule in force after the pop that has already restored the register.
-    return stack_memory_read(&walk->memory, value, column) ||
-           walk->registers.columns[DWARF_STACK] - value <= RED_ZONE_BYTES;
+    if (is_in_memory(rule))
+        return stack_memory_read(&walk->memory, value, column);
+    *column = value;
+    return true;
 }
 
 static WalkEnd step_by_row(const Unwinder *unwinder, Walk *walk, const Way *way)
@@ -89,15 +92,21 @@ static WalkEnd step_by_row(const Unwinder *unwinder, Walk *walk, const Way *way)
     uint64_t cfa = 0;
     if (!apply(walk, &row->cfa, 0, &cfa))
         return WALK_OUT_OF_STACK;
-    // A handler may run on a stack of its own, and vfork keeps its return address in a register.
-    if (way->kind != WAY_SIGNAL_ROW && cfa < walk->registers.columns[DWARF_STACK] + walk->is_return)
+    // Each step must use up stack. But a handler may run on a stack of its own, and vfork keeps its
+    // return address in a register.
+    bool uses_stack = cfa > walk->registers.columns[DWARF_STACK] &&
+                      is_in_memory(&row->saved[DWARF_RETURN_ADDRESS]);
+    bool is_vfork_like = cfa >= walk->registers.columns[DWARF_STACK] &&
+                         !walk->is_return;
+    if (way->kind != WAY_SIGNAL_ROW && !uses_stack && !is_vfork_like)
         return WALK_LOST;
     VEC_LAST(&walk->frames).cfa = cfa;
     Registers caller = walk->registers;
     caller.columns[DWARF_STACK] = cfa;
     for (uint32_t left = way->columns; left; left &= left - 1) {
         int column = __builtin_ctz(left);
-        // Other registers matter only if a later rule reads them, and then they are readable.
+        // Compilers leave a rule in force after the pop that has restored its register, when the
+        // place is below the copy of the stack.
         if (!recover(walk, &row->saved[column], cfa, &caller.columns[column]) &&
             column == DWARF_RETURN_ADDRESS)
             return WALK_OUT_OF_STACK;

@@ -13,6 +13,10 @@ expect_samples 30 '_start;.*;main;right;huge_frame;spin'
 expect_samples 15 '_start;.*;main;other_stack;raise_with;.+;handler;spin'
 expect_no_match ';(left|right);recurse|;deep;huge_frame' stacks
 
+hone record -q --stack 1 -- ./prog thin three
+fold
+expect_samples 15 '_start;.*;main;thin;(thin_recurse;){201}plain;spin'
+
 # With neither tables nor frame pointers, a stack is marked and counted.
 build shapes.c -fno-asynchronous-unwind-tables -fomit-frame-pointer
 expect_status 0 hone record -- ./prog plain

@@ -74,6 +74,15 @@ static FUNCTION void recurse(int depth)
 
 SHAPE(deep, recurse(100))
 
+// Its frames hold only a return address, so a copy of the stack ends exactly at one.
+void thin_recurse(long depth, void (*innermost)(void));
+__asm__(".text; .type thin_recurse, @function; thin_recurse: .cfi_startproc\n"
+        "dec %rdi; jz 1f; call thin_recurse; ret\n"
+        "1: call *%rsi; ret\n"
+        ".cfi_endproc; .size thin_recurse, . - thin_recurse");
+
+SHAPE(thin, thin_recurse(201, plain))
+
 // No copy of the stack reaches past its frame.
 static FUNCTION void huge_frame(void)
 {
@@ -152,7 +161,7 @@ int main(int argc, char **argv)
         ENTRY(plain),     ENTRY(three),       ENTRY(one),    ENTRY(forever),   ENTRY(ready),
         ENTRY(signalled), ENTRY(other_stack), ENTRY(clocks), ENTRY(realigned), ENTRY(deep),
         ENTRY(left),      ENTRY(right),       ENTRY(thread), ENTRY(forked),    ENTRY(plugins),
-        ENTRY(generated), ENTRY(faults),
+        ENTRY(generated), ENTRY(faults), ENTRY(thin),
     };
     for (int i = 1; i < argc; i++)
         for (size_t j = 0; j < sizeof shapes / sizeof *shapes; j++)
