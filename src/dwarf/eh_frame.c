@@ -1,6 +1,11 @@
 #include "dwarf/eh_frame.h"
 
+#include "base/sort.h"
 #include "dwarf/pointer.h"
+
+enum {
+    COMMON_FDE_BYTES = 24  // the least, as compilers write them
+};
 
 static uint32_t section_offset(const EhFrame *frames, const Cursor *in)
 {
@@ -87,14 +92,6 @@ static bool read_fde(EhFrame *frames, uint32_t offset, uint64_t cie_offset, Curs
     return !in.failed;
 }
 
-static int compare_fdes(const void *a, const void *b)
-{
-    const Fde *first = a;
-    const Fde *second = b;
-    return first->start != second->start ? COMPARE(first->start, second->start)
-                                         : COMPARE(first->offset, second->offset);
-}
-
 Error *eh_frame_read(const ElfFile *elf, EhFrame *frames)
 {
     *frames = (EhFrame){.bytes = elf_section_bytes(elf, elf_section(elf, ".eh_frame"))};
@@ -102,6 +99,8 @@ Error *eh_frame_read(const ElfFile *elf, EhFrame *frames)
     if (in.size > INT32_MAX)
         return bad_input(elf, "its unwind table is larger than the limit of 2 GiB");
     frames->bytes.size = 0;
+    VEC_RESERVE(&frames->fdes, in.size / COMMON_FDE_BYTES);
+    VEC_RESERVE(&frames->relative_fields, in.size / COMMON_FDE_BYTES);
     while (cursor_left(&in) >= 4) {
         uint32_t offset = (uint32_t)in.at;
         uint64_t size = cursor_uint(&in, 4);
@@ -115,7 +114,7 @@ Error *eh_frame_read(const ElfFile *elf, EhFrame *frames)
                              offset);
         frames->bytes.size = in.at;
     }
-    VEC_SORT(&frames->fdes, compare_fdes);
+    VEC_SORT_BY_KEY(&frames->fdes);
     return NULL;
 }
 

@@ -227,6 +227,9 @@ const char *elf_string(const ElfFile *elf, uint32_t table, uint64_t offset)
     if (table >= elf->sections.count)
         return "";
     Cursor in = elf_section_bytes(elf, &elf->sections.items[table]);
+    // Finding the end of each name would read the whole table.
+    if (offset < in.size && in.data[in.size - 1] == 0)
+        return (const char *)in.data + offset;
     cursor_seek(&in, offset);
     return cursor_string(&in);
 }

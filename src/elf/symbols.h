@@ -18,6 +18,12 @@ static inline bool symbol_is_defined(const Symbol *symbol)
            ELF64_ST_TYPE(symbol->entry.st_info) != STT_TLS;
 }
 
+// Without reading the name, which is far away in memory.
+static inline bool symbol_has_name(const Symbol *symbol)
+{
+    return symbol->entry.st_name != 0;
+}
+
 static inline bool symbol_is_function(const Symbol *symbol)
 {
     unsigned type = ELF64_ST_TYPE(symbol->entry.st_info);

@@ -84,7 +84,8 @@ static bool is_undecided(const Grouping *grouping, uint32_t part)
 {
     const char *symbol = symbol_of(grouping, part);
     return grouping->parents[part] == NONE && grouping->program->parts.items[part].fde &&
-           (!symbol || grouping->is_piece[part] || strstr(symbol, ".cold."));
+           (!symbol || grouping->is_piece[part] ||
+            (grouping->program->symbols.count && strstr(symbol, ".cold.")));
 }
 
 static bool part_holds(const Part *part, uint64_t address)
@@ -96,9 +97,10 @@ static bool part_holds(const Part *part, uint64_t address)
 static bool jumps_into(Grouping *grouping, const Part *from, const Part *to, bool is_piece,
                        bool with_branches)
 {
-    Insn insn;
-    for (Cursor code = part_bytes(grouping->program, from);
-         next_instruction(grouping->decoder, &code, &insn);)
+    Cursor code = part_bytes(grouping->program, from);
+    if (!may_jump_far_into(code.data, code.size, code.base, to->start, to->end))
+        return false;
+    for (Insn insn; next_instruction(grouping->decoder, &code, &insn);)
         if (insn_is_direct_jump(&insn) && part_holds(to, insn.target) &&
             (is_piece || insn.target != to->start ||
              (with_branches && insn.form.flow == FLOW_BRANCH)))
@@ -116,13 +118,19 @@ static void group_by_unwind_order(Grouping *grouping)
     const Program *program = grouping->program;
     const Part *parts = program->parts.items;
     Map displaced = {0};  // by the offset of their unwind entry
+    // Some linkers put the entries of each CIE together.
+    uint64_t *last_ends = xcalloc(program->frames.cies.count, sizeof *last_ends);
     for (uint32_t i = 0; i < program->parts.count; i++) {
-        if (!is_undecided(grouping, i))
-            continue;
-        grouping->is_piece[i] |= starts_with_frame(&program->frames, parts[i].fde);
-        if (grouping->is_piece[i] || i == 0 || record_end(&parts[i - 1]) != parts[i].fde->offset)
-            *map_at(&displaced, parts[i].fde->offset) = i;
+        const Fde *fde = parts[i].fde;
+        if (is_undecided(grouping, i)) {
+            grouping->is_piece[i] |= starts_with_frame(&program->frames, fde);
+            if (grouping->is_piece[i] || last_ends[fde->cie] != fde->offset)
+                *map_at(&displaced, fde->offset) = i;
+        }
+        if (fde)
+            last_ends[fde->cie] = record_end(&parts[i]);
     }
+    free(last_ends);
     for (uint32_t i = 0; i < program->parts.count; i++) {
         const uint64_t *next = parts[i].fde ? map_find(&displaced, record_end(&parts[i])) : NULL;
         if (next && !grouping->is_piece[i] &&
@@ -142,7 +150,6 @@ static void adopt_jump_targets(Grouping *grouping, uint32_t from, Range orphans)
 {
     const Program *program = grouping->program;
     Cursor code = part_bytes(program, &program->parts.items[from]);
-    // Decoding is slow beside a look for four bytes that could be such a jump's displacement.
     if (!may_jump_far_into(code.data, code.size, code.base, orphans.start, orphans.end))
         return;
     for (Insn insn; next_instruction(grouping->decoder, &code, &insn);) {
@@ -178,6 +185,18 @@ static bool shorten_chains(Grouping *grouping)
     return any;
 }
 
+static void join_parts(Grouping *grouping)
+{
+    Program *program = grouping->program;
+    VEC(const char *) symbols = {0};
+    VEC_EACH (function, &program->functions)
+        VEC_PUSH(&symbols, function->symbol);
+    make_functions(program, grouping->parents);
+    VEC_EACH (function, &program->functions)
+        function->symbol = symbols.items[function->part];
+    VEC_FREE(&symbols);
+}
+
 void group_parts_without_scan(Program *program)
 {
     size_t count = program->parts.count;
@@ -189,10 +208,8 @@ void group_parts_without_scan(Program *program)
     group_by_symbols(&grouping);
     group_by_unwind_order(&grouping);
     group_by_search(&grouping);
-    if (shorten_chains(&grouping)) {
-        make_functions(program, grouping.parents);
-        take_function_names(program, &(Symbols){0});
-    }
+    if (shorten_chains(&grouping))
+        join_parts(&grouping);
     decoder_destroy(grouping.decoder);
     free(grouping.is_piece);
     free(grouping.parents);

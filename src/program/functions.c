@@ -156,7 +156,7 @@ static void take_names(Program *program, const Symbols *symbols, unsigned bindin
     bool is_exported = symbols == &program->dynamic_symbols && binding != STB_LOCAL;
     VEC_EACH (symbol, symbols) {
         if (ELF64_ST_BIND(symbol->entry.st_info) != binding || !symbol_is_function(symbol) ||
-            !symbol->name[0])
+            !symbol_has_name(symbol))
             continue;
         const Function *function = program_function_starting(program, symbol->entry.st_value);
         if (function &&

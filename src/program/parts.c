@@ -43,6 +43,8 @@ void find_parts_by_unwind_entries(Discovery *discovery)
     Program *program = discovery->program;
     Ranges stubs = {0};
     list_stub_sections(program, &stubs);
+    // With room for the parts that are found later, so that the table need not move.
+    VEC_RESERVE(&program->parts, 2 * program->frames.fdes.count);
     VEC_EACH (fde, &program->frames.fdes) {
         const Range *code = program_code_at(program, fde->start);
         if (!code || any_range_holds(&stubs, fde->start))
@@ -135,7 +137,7 @@ static const Range *gap_at(const Search *search, uint64_t address)
 
 static void add_start(Search *search, uint64_t address, uint64_t size)
 {
-    if (!gap_at(search, address))
+    if (program_part_at(search->program, address) || !gap_at(search, address))
         return;
     if (!map_find(&search->ends, address)) {
         VEC_PUSH(&search->starts, address);

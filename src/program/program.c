@@ -1,4 +1,5 @@
 #include "base/pool.h"
+#include "base/sort.h"
 #include "program/discover.h"
 
 enum {
@@ -120,7 +121,7 @@ void program_close(Program *program)
 
 void index_parts(Program *program)
 {
-    VEC_SORT(&program->parts, compare_by_key);
+    VEC_SORT_BY_KEY(&program->parts);
     const Bitmap *span = &program->instruction_starts;
     VEC_ZEROED(&program->part_index, (span->size >> INDEX_SHIFT) + 1);
     uint32_t part = 0;
