@@ -1,6 +1,9 @@
-#include "driver/inspect.h"
-
+#include "api/choose.h"
+#include "cli/debug_options.h"
+#include "cli/inspect_views.h"
+#include "cli/profile_options.h"
 #include "cli/results.h"
+#include "report/inspection.h"
 
 static const Option option_functions = {
     .name = "functions",
@@ -10,73 +13,203 @@ static const Option option_skipped = {
     .name = "skipped",
     .help = "list those that cannot be copied, and say why",
 };
+static const Option option_loops = {
+    .name = "loops",
+    .help = "list every loop, with its source line",
+};
+static const Option option_cfg = {
+    .name = "cfg",
+    .kind = VALUE_TEXT,
+    .value = "FUNC",
+    .help = "show a function's blocks and edges",
+};
+static const Option option_disasm = {
+    .name = "disasm",
+    .kind = VALUE_TEXT,
+    .value = "FUNC",
+    .help = "show a function's instructions with their source",
+};
+static const Option option_calls = {
+    .name = "calls",
+    .kind = VALUE_TEXT,
+    .value = "FUNC",
+    .help = "list a function's callers and callees",
+};
+static const Option option_lines = {
+    .name = "lines",
+    .help = "turn each address on standard input into a line, and FILE:LINE into addresses",
+};
+static const Option option_function = {
+    .name = "function",
+    .kind = VALUE_TEXT,
+    .value = "FUNC",
+    .help = "with --loops: only this function's",
+};
+static const Option option_dot = {
+    .name = "dot",
+    .help = "with --cfg: write for Graphviz",
+};
+static const Option option_intel = {
+    .name = "intel",
+    .help = "write instructions in Intel's syntax",
+};
+static const Option option_source_dir = {
+    .name = "source-dir",
+    .kind = VALUE_FOLDER,
+    .value = "DIR",
+    .help = "with --disasm: look for the sources here first",
+    .repeats = true,
+};
+static const Option option_profile = {
+    .name = "profile",
+    .letter = 'f',
+    .kind = VALUE_FILE,
+    .value = "PROFILE",
+    .help = "add counts and average trip counts",
+    .repeats = true,
+};
 
-static Table function_table(const FunctionRows *rows, bool only_skipped)
+static const Option *const views[] = {&option_functions, &option_skipped, &option_loops, &option_cfg,
+                                      &option_disasm,    &option_calls,   &option_lines};
+
+static Error *check_pair(Call *call, const Option *option, const Option *needed)
 {
-    const Column columns[] = {
-        {"address", "address", CELL_ADDRESS},
-        {"size", "size", CELL_COUNT},
-        {"blocks", only_skipped ? NULL : "blocks", CELL_COUNT},
-        {"reason", only_skipped ? "reason" : NULL, CELL_TEXT},
-        {only_skipped ? "detail" : NULL, NULL, CELL_TEXT},
-        {"name", "name", CELL_TEXT},
-    };
-    Table table = table_of(columns, COUNT_OF(columns));
-    VEC_EACH (row, rows) {
-        bool skipped = row->skip != SKIP_NONE;
-        if (skipped || !only_skipped)
-            table_add_row(&table, (Cell[]){{.number = row->address},
-                                           {.number = row->size},
-                                           {.number = row->blocks},
-                                           {.text = skipped ? skip_reason_key(row->skip) : NULL},
-                                           {.text = skip_reason_text(row->skip)},
-                                           {.text = row->name}});
-    }
-    return table;
+    if (call_has(call, option) && !call_has(call, needed))
+        return usage_error(call, "--%s goes with --%s", option->name, needed->name);
+    return NULL;
 }
 
-static void write_legend(Buffer *out, const FunctionRows *rows)
+static Error *choose_view(Call *call, const Option **view)
 {
-    size_t counts[SKIP_REASON_COUNT] = {0};
-    VEC_EACH (row, rows)
-        counts[row->skip]++;
-    size_t skipped = rows->count - counts[SKIP_NONE];
-    buffer_format(out, "%s%zu of %zu functions cannot be copied.\n", skipped ? "\n" : "", skipped,
-                  rows->count);
-    for (SkipReason reason = SKIP_NONE + 1; reason < SKIP_REASON_COUNT; reason++)
-        if (counts[reason])
-            buffer_format(out, "%7zu  %s: %s\n", counts[reason], skip_reason_key(reason),
-                          skip_reason_text(reason));
+    for (size_t i = 0; i < COUNT_OF(views); i++) {
+        if (call_has(call, views[i]) && *view)
+            return usage_error(call, "give one of --%s and --%s", (*view)->name, views[i]->name);
+        if (call_has(call, views[i]))
+            *view = views[i];
+    }
+    if (!*view)
+        *view = &option_functions;
+    TRY(check_pair(call, &option_function, &option_loops));
+    TRY(check_pair(call, &option_dot, &option_cfg));
+    TRY(check_pair(call, &option_source_dir, &option_disasm));
+    TRY(check_pair(call, &option_match_stale, &option_profile));
+    if (call_has(call, &option_dot) && call_has(call, &option_json))
+        return usage_error(call, "give one of --dot and --json");
+    if (*view == &option_lines && call_has(call, &option_profile))
+        return usage_error(call, "--lines has no use for a profile");
+    return NULL;
+}
+
+// Code can be shown without lines, but not with a debug file other than the one that was named.
+static Error *check_debug_info(Call *call, const HoneModule *module, bool shows_lines)
+{
+    const char *path = NULL;
+    bool is_named = call_has(call, &option_debug_file);
+    Error *error =
+        shows_lines || is_named ? error_from_api(hone_module_debug_file(module, &path)) : NULL;
+    if (!error || is_named)
+        return error;
+    Progress progress = console_progress(&call->console);
+    progress_note(&progress, "%s", error->message);
+    error_destroy(error);
+    return NULL;
+}
+
+static void print_graph(Call *call, const Option *view, const HoneCfg *cfg, const Profile *profile)
+{
+    Buffer *out = &call->console.out;
+    bool as_json = call_has(call, &option_json);
+    HoneSyntax syntax = call_has(call, &option_intel) ? HONE_SYNTAX_INTEL : HONE_SYNTAX_ATT;
+    if (view == &option_calls || (view == &option_disasm && as_json)) {
+        Table table =
+            view == &option_calls ? call_table(cfg, profile) : disassembly_table(cfg, profile, syntax);
+        print_table(call, &table);
+    } else if (view == &option_disasm) {
+        StringVec folders = {0};
+        call_texts(call, &option_source_dir, &folders);
+        write_disassembly(out, cfg, profile, syntax, &folders);
+        string_vec_free(&folders);
+    } else if (call_has(call, &option_dot)) {
+        write_cfg_dot(out, cfg, profile, syntax);
+    } else {
+        (as_json ? write_cfg_json : write_cfg_text)(out, cfg, profile);
+    }
+    Progress progress = console_progress(&call->console);
+    if (view == &option_cfg && !hone_cfg_is_complete(cfg))
+        progress_note(&progress, "edges may be missing: not every jump's targets could be proved");
+}
+
+static Error *print_view(Call *call, const Option *view, const HoneModule *module,
+                         const Profile *profile)
+{
+    bool lists_functions = view == &option_functions || view == &option_skipped;
+    if (view == &option_lines)
+        return answer_line_questions(call, module);
+    const char *name = call_text(call, view->kind == VALUE_TEXT ? view : &option_function, NULL);
+    const HoneFunction *function = NULL;
+    if (name)
+        TRY(choose_function(module, name, &function));
+    TRY(check_debug_info(call, module, !lists_functions));
+    if (lists_functions)
+        return print_functions(call, module, profile, view == &option_skipped);
+    if (view == &option_loops) {
+        print_loops(call, module, profile, function);
+        return NULL;
+    }
+    HoneCfg *cfg = NULL;
+    TRY(error_from_api(hone_cfg_create(function, &cfg)));
+    print_graph(call, view, cfg, profile);
+    hone_cfg_free(cfg);
+    return NULL;
+}
+
+static Error *read_profiles(Call *call, Profile *profile)
+{
+    StringVec paths = {0};
+    call_texts(call, &option_profile, &paths);
+    ProfileSources sources = {&paths, .match_stale = call_has(call, &option_match_stale)};
+    ProfileMatch match = {0};
+    Error *error = load_profiles_for(&sources, call->operands.items[0], profile, &match);
+    if (!error)
+        note_match(call, &match);
+    string_vec_free(&paths);
+    return error;
 }
 
 static Error *run(Call *call)
 {
-    bool only_skipped = call_has(call, &option_skipped);
-    if (only_skipped && call_has(call, &option_functions))
-        return usage_error(call, "give one of --functions and --skipped");
+    const Option *view = NULL;
+    TRY(choose_view(call, &view));
     Progress progress = console_progress(&call->console);
     progress_step(&progress, "reading %s", call->operands.items[0]);
-    FunctionRows rows = {0};
-    Error *error = inspect_functions(call->operands.items[0], &rows);
-    if (!error) {
-        Table table = function_table(&rows, only_skipped);
-        print_table(call, &table);
-    }
-    if (!error && only_skipped && wants_prose(call))
-        write_legend(&call->console.out, &rows);
-    function_rows_deinit(&rows);
+    HoneOptions options = read_debug_options(call);
+    HoneModule *module = NULL;
+    TRY(error_from_api(hone_module_open(call->operands.items[0], &options, &module)));
+    Profile profile = {0};
+    bool has_profile = call_has(call, &option_profile);
+    Error *error = has_profile ? read_profiles(call, &profile) : NULL;
+    if (!error)
+        error = print_view(call, view, module, has_profile ? &profile : NULL);
+    profile_deinit(&profile);
+    hone_module_close(module);
     return error;
 }
 
 const CommandSpec inspect_command = {
     .name = "inspect",
-    .summary = "show what analysis finds in a file",
+    .summary = "show a file's functions, loops, graphs, code and lines",
     .operands = "FILE",
     .least_operands = 1,
     .most_operands = 1,
     .description = "Analyses an executable or library without running it. Addresses are those in "
-                   "the file, and a function with no symbol is named fn_<address>.",
-    .example = "hone inspect /usr/bin/perl --skipped",
-    .options = (const Option *const[]){&option_functions, &option_skipped, &option_json, NULL},
+                   "the file, and a function with no symbol is named fn_<address>. FUNC is a name, "
+                   "or any address in the function after 0x.",
+    .example = "hone inspect ./prog --loops -f prog.nprof",
+    .options = (const Option *const[]){&option_functions, &option_skipped, &option_loops,
+                                       &option_cfg, &option_disasm, &option_calls, &option_lines,
+                                       &option_function, &option_dot, &option_intel,
+                                       &option_source_dir, &option_profile, &option_match_stale,
+                                       &option_debug_file, &option_debug_folder, &option_debuginfod,
+                                       &option_json, NULL},
     .run = run,
 };

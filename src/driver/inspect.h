@@ -1,9 +1,8 @@
-// What static analysis finds in a file, as plain rows.
+// What static analysis finds in a whole file, as plain rows.
 #pragma once
 
-#include "base/error.h"
-#include "base/vec.h"
 #include "program/skip.h"
+#include "report/code_counts.h"
 
 typedef struct {
     uint64_t address;
@@ -15,6 +14,27 @@ typedef struct {
 
 typedef VEC(FunctionRow) FunctionRows;
 
-// Every function, by address.
-Error *inspect_functions(const char *path, FunctionRows *rows);
+// Every function that the optimizer sees, by address.
+Error *inspect_functions(const HoneModule *module, FunctionRows *rows);
 void function_rows_deinit(FunctionRows *rows);
+
+typedef struct {
+    const HoneFunction *function;
+    const HoneSource *source;  // or NULL
+    uint64_t address;          // of its first entry
+    uint64_t size;             // with its sub-loops, as is `blocks`
+    uint32_t blocks, depth, entries, exits;
+    bool is_innermost;
+    LoopCounts counts;
+} LoopRow;
+
+typedef VEC(LoopRow) LoopRows;
+
+typedef struct {
+    LoopRows rows;       // by function, and then parents first
+    size_t not_analysed;  // functions
+} LoopListing;
+
+// Of one function, or of all if that is NULL. `profile` may be NULL.
+LoopListing inspect_loops(const HoneModule *module, const HoneFunction *only,
+                          const Profile *profile);

@@ -17,11 +17,6 @@ static bool starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
-static bool is_number(const char *text)
-{
-    return text[0] && text[strspn(text, "0123456789")] == 0;
-}
-
 // gfortran writes __module_MOD_procedure, and lowers the case of both names.
 static const char *module_mark(const char *symbol)
 {
@@ -92,9 +87,14 @@ size_t split_symbol_stem(const char *symbol)
 {
     const char *ours = strstr(symbol, COPY_SUFFIX);
     if (ours)
-        return is_number(ours + strlen(COPY_SUFFIX)) ? (size_t)(ours - symbol) : 0;
+        return (size_t)(ours - symbol);
     const char *dot = strrchr(symbol, '.');
     bool is_piece = dot && (strcmp(dot, ".cold") == 0 || strcmp(dot, ".warm") == 0 ||
                             strcmp(dot, ".eh") == 0);
     return is_piece ? (size_t)(dot - symbol) : 0;
+}
+
+bool is_old_body_symbol(const char *symbol)
+{
+    return strstr(symbol, COPY_SUFFIX "old") != NULL;
 }

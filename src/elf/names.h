@@ -24,3 +24,5 @@ char *bare_name(const char *symbol);
 // If the symbol names a piece that was split off a function, as `f.cold` does: the length of that
 // function's symbol. Else 0.
 size_t split_symbol_stem(const char *symbol);
+// Whether that piece is the original of a function that hone has copied.
+bool is_old_body_symbol(const char *symbol);

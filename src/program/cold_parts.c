@@ -65,6 +65,8 @@ static void group_by_symbols(Grouping *grouping)
                              : NONE;
         if (owner < AMBIGUOUS)
             grouping->parents[i] = (uint32_t)owner;
+        if (grouping->is_piece[i] && is_old_body_symbol(symbol))
+            grouping->program->parts.items[i].marks |= PART_OLD_BODY;
     }
     map_deinit(&owners);
 }

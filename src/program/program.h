@@ -27,6 +27,7 @@ typedef enum {
     PART_IRREGULAR = 1 << 9,  // decoding it from start to end does not give its instructions
     PART_OVERLAPPED = 1 << 10,
     PART_WORKS_ON_RETURN = 1 << 11,  // treats its return address as data
+    PART_OLD_BODY = 1 << 13,         // in an outline: of a function that hone has copied
 } PartMark;
 
 // A range of code with one unwind entry: a function, or a piece that the compiler split off.

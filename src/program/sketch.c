@@ -20,13 +20,28 @@ void sketch_deinit(Sketch *sketch)
     bitmap_destroy(&sketch->view.data_targets);
 }
 
+// An old body that begins with a jump to its copy would only show each loop a second time.
+static Cursor live_bytes(const Cfg *cfg, const Part *part)
+{
+    Cursor all = part_bytes(cfg->program, part);
+    Cursor code = all;
+    Insn insn;
+    while (part->marks & PART_OLD_BODY && next_instruction(cfg->decoder, &code, &insn)) {
+        if (insn.form.flow == FLOW_JUMP && (insn.target < part->start || insn.target >= part->end))
+            return cursor_slice(&all, code.at);
+        if (!insn_has(&insn, INSN_LANDING))
+            break;
+    }
+    return all;
+}
+
 static void decode_part(Sketch *sketch, const Part *part)
 {
     Cfg *cfg = &sketch->cfg;
     uint64_t expected = 0;
     Step step = {.row = NONE, .site = NONE};
-    for (Cursor code = part_bytes(cfg->program, part);
-         next_instruction(cfg->decoder, &code, &step.insn); expected = insn_end(&step.insn)) {
+    Cursor code = live_bytes(cfg, part);
+    for (; next_instruction(cfg->decoder, &code, &step.insn); expected = insn_end(&step.insn)) {
         step.marks = step.insn.address == expected ? 0 : STEP_LEADS;
         sketch->is_complete &= !step.marks || step.insn.address == part->start;
         VEC_PUSH(&cfg->steps, step);
@@ -34,7 +49,7 @@ static void decode_part(Sketch *sketch, const Part *part)
         if (offset < cfg->step_index.count)
             cfg->step_index.items[offset] = (uint32_t)cfg->steps.count;
     }
-    sketch->is_complete &= expected == part->end;
+    sketch->is_complete &= expected == part->start + code.size;
 }
 
 static void mark_target(Sketch *sketch, Step *jump)
@@ -44,6 +59,7 @@ static void mark_target(Sketch *sketch, Step *jump)
     if (target != NONE)
         cfg->steps.items[target].marks |= STEP_LEADS | STEP_TARGET;
     else if (cfg_owns(cfg, jump->insn.target) &&
+             !(program_part_at(cfg->program, jump->insn.target)->marks & PART_OLD_BODY) &&
              (jump == &VEC_LAST(&cfg->steps) || !skips_lock_prefix(&jump->insn, &jump[1].insn)))
         sketch->is_complete = false;
 }

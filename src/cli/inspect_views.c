@@ -1,0 +1,196 @@
+#include "cli/inspect_views.h"
+
+#include "api/error.h"
+#include "base/file.h"
+#include "cli/results.h"
+#include "driver/inspect.h"
+#include "report/inspection.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+enum {
+    READ_BYTES = 1 << 16,
+    MAX_QUESTION_BYTES = 1 << 16,
+};
+
+static void put_function(Table *table, const FunctionRow *row, const Profile *profile,
+                         bool only_skipped)
+{
+    table_put(table, "address", "address", CELL_ADDRESS, (Cell){.number = row->address});
+    table_put(table, "size", "size", CELL_COUNT, (Cell){.number = row->size});
+    table_put(table, "blocks", only_skipped ? NULL : "blocks", CELL_COUNT,
+              (Cell){.number = row->blocks});
+    if (profile) {
+        const FunctionCounts *counts = profile_function(profile, row->address);
+        // What cannot be copied cannot be counted.
+        uint64_t otherwise = row->skip == SKIP_NONE ? 0 : NO_NUMBER;
+        table_put(table, "calls", "calls", CELL_MAYBE,
+                  (Cell){.number = counts ? counts->calls : otherwise});
+    }
+    table_put(table, "reason", only_skipped ? "reason" : NULL, CELL_TEXT,
+              (Cell){.text = row->skip == SKIP_NONE ? NULL : skip_reason_key(row->skip)});
+    if (only_skipped)
+        table_put(table, "detail", NULL, CELL_TEXT, (Cell){.text = skip_reason_text(row->skip)});
+    table_put(table, "name", "name", CELL_TEXT, (Cell){.text = row->name});
+    table_end_row(table);
+}
+
+static void write_legend(Buffer *out, const FunctionRows *rows)
+{
+    size_t counts[SKIP_REASON_COUNT] = {0};
+    VEC_EACH (row, rows)
+        counts[row->skip]++;
+    size_t skipped = rows->count - counts[SKIP_NONE];
+    buffer_format(out, "%s%zu of %zu functions cannot be copied.\n", skipped ? "\n" : "", skipped,
+                  rows->count);
+    for (SkipReason reason = SKIP_NONE + 1; reason < SKIP_REASON_COUNT; reason++)
+        if (counts[reason])
+            buffer_format(out, "%7zu  %s: %s\n", counts[reason], skip_reason_key(reason),
+                          skip_reason_text(reason));
+}
+
+Error *print_functions(Call *call, const HoneModule *module, const Profile *profile,
+                       bool only_skipped)
+{
+    FunctionRows rows = {0};
+    TRY(inspect_functions(module, &rows));
+    Table table = {0};
+    VEC_EACH (row, &rows)
+        if (row->skip != SKIP_NONE || !only_skipped)
+            put_function(&table, row, profile, only_skipped);
+    print_table(call, &table);
+    if (only_skipped && wants_prose(call))
+        write_legend(&call->console.out, &rows);
+    function_rows_deinit(&rows);
+    return NULL;
+}
+
+static void put_loop_counts(Table *table, const LoopCounts *counts)
+{
+    uint64_t runs = counts->runs == UNKNOWN_COUNT ? NO_NUMBER : counts->runs;
+    table_put(table, "runs", "runs", CELL_MAYBE, (Cell){.number = runs});
+    table_put(table, "iterations", "iterations", CELL_COUNT, (Cell){.number = counts->iterations});
+    table_put(table, "trips", "trips", CELL_REAL, (Cell){.real = counts->trips});
+}
+
+static void put_loop_source(Table *table, const HoneSource *source, bool has_lines)
+{
+    char *place = source ? xformat("%s:%" PRIu32, path_name(source->file), source->line) : NULL;
+    table_put(table, NULL, has_lines ? "line" : NULL, CELL_TEXT, (Cell){.text = place});
+    table_put(table, "file", NULL, CELL_TEXT, (Cell){.text = source ? source->file : NULL});
+    table_put(table, "line", NULL, CELL_MAYBE, (Cell){.number = source ? source->line : NO_NUMBER});
+    table_put(table, "inlined_from", NULL, CELL_TEXT,
+              (Cell){.text = source && source->inlined_into ? source->function : NULL});
+    free(place);
+}
+
+static Table loop_table(const LoopRows *rows, bool has_counts, bool has_lines)
+{
+    Table table = {0};
+    VEC_EACH (row, rows) {
+        table_put(&table, "address", "address", CELL_ADDRESS, (Cell){.number = row->address});
+        table_put(&table, "depth", "depth", CELL_COUNT, (Cell){.number = row->depth});
+        table_put(&table, "entries", "entries", CELL_COUNT, (Cell){.number = row->entries});
+        table_put(&table, "irreducible", NULL, CELL_FLAG, (Cell){.number = row->entries > 1});
+        table_put(&table, "innermost", NULL, CELL_FLAG, (Cell){.number = row->is_innermost});
+        table_put(&table, "exits", NULL, CELL_COUNT, (Cell){.number = row->exits});
+        table_put(&table, "blocks", "blocks", CELL_COUNT, (Cell){.number = row->blocks});
+        table_put(&table, "size", "size", CELL_COUNT, (Cell){.number = row->size});
+        if (has_counts)
+            put_loop_counts(&table, &row->counts);
+        put_loop_source(&table, row->source, has_lines);
+        table_put(&table, "function", "function", CELL_TEXT,
+                  (Cell){.text = hone_function_name(row->function)});
+        table_end_row(&table);
+    }
+    return table;
+}
+
+void print_loops(Call *call, const HoneModule *module, const Profile *profile,
+                 const HoneFunction *only)
+{
+    const char *debug_file = NULL;
+    bool has_lines = succeeded(hone_module_debug_file(module, &debug_file));
+    LoopListing listing = inspect_loops(module, only, profile);
+    Table table = loop_table(&listing.rows, profile != NULL, has_lines);
+    print_table(call, &table);
+    Progress progress = console_progress(&call->console);
+    if (listing.not_analysed)
+        progress_note(&progress, "%zu function(s) are data, or too large to analyse",
+                      listing.not_analysed);
+    else if (listing.rows.count == 0)
+        progress_note(&progress, "%s has no loops",
+                      only ? hone_function_name(only) : hone_module_path(module));
+    VEC_FREE(&listing.rows);
+}
+
+typedef struct {
+    Call *call;
+    const HoneModule *module;
+    bool as_json;
+    Buffer line;
+    size_t line_number, answered;
+    size_t first_bad;  // line, or 0
+} Questions;
+
+static void answer_line(Questions *questions)
+{
+    buffer_string(&questions->line, "");
+    questions->line.count = 0;
+    char *text = (char *)questions->line.items;
+    // The bytes of a byte order mark, in UTF-8 or UTF-16.
+    if (questions->line_number++ == 0 && (uint8_t)text[0] >= 0xef)
+        text += strspn(text, "\xef\xbb\xbf\xff\xfe");
+    text += strspn(text, " \t");
+    for (size_t end = strlen(text); end > 0 && strchr(" \t\r", text[end - 1]);)
+        text[--end] = 0;
+    if (!text[0] || text[0] == '#')
+        return;
+    Buffer *out = &questions->call->console.out;
+    if (questions->as_json)
+        buffer_format(out, "%s", questions->answered++ ? ", " : "  ");
+    if (!write_line_answer(out, questions->module, text, questions->as_json) && !questions->first_bad)
+        questions->first_bad = questions->line_number;
+    if (questions->as_json)
+        VEC_PUSH(out, '\n');
+}
+
+static Error *read_questions(Questions *questions)
+{
+    uint8_t bytes[READ_BYTES];
+    for (ssize_t count; (count = read(STDIN_FILENO, bytes, sizeof bytes)) != 0;) {
+        if (count < 0)
+            return error_from_errno("cannot read standard input");
+        // Without its zero bytes, UTF-16 that spells addresses is ASCII.
+        for (const uint8_t *byte = bytes; byte < bytes + count; byte++) {
+            if (*byte == '\n')
+                answer_line(questions);
+            else if (*byte && questions->line.count < MAX_QUESTION_BYTES)
+                VEC_PUSH(&questions->line, *byte);
+        }
+        TRY(console_flush(&questions->call->console));
+    }
+    answer_line(questions);
+    return NULL;
+}
+
+Error *answer_line_questions(Call *call, const HoneModule *module)
+{
+    const char *debug_file = NULL;
+    TRY(error_from_api(hone_module_debug_file(module, &debug_file)));
+    Progress progress = console_progress(&call->console);
+    if (isatty(STDIN_FILENO))
+        progress_note(&progress, "type an address in hex, or FILE:LINE; Ctrl-D ends");
+    Questions questions = {call, module, .as_json = call_has(call, &option_json)};
+    if (questions.as_json)
+        buffer_format(&call->console.out, "{\"rows\": [\n");
+    Error *error = read_questions(&questions);
+    if (questions.as_json)
+        buffer_format(&call->console.out, "]}\n");
+    VEC_FREE(&questions.line);
+    if (!error && questions.first_bad)
+        return error_new("standard input, line %zu: is not an address in hex, or a FILE:LINE",
+                         questions.first_bad);
+    return error;
+}
