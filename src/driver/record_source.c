@@ -12,7 +12,7 @@ enum {
     NANOSECONDS = 1000000000,
     LONGEST_PAUSE = 25000000,
     LEAST_CLOCK_PERIOD = 10000,  // the kernel takes this for any shorter one
-    GUESSED_RATE = 10000,  // samples a second, with a period of events
+    GUESSED_RATE = 10000,        // samples a second, with a period of events
     LEAST_RING_BYTES = 512 << 10,
     MOST_RING_BYTES = 32 << 20,
     ALL_RINGS_BYTES = 512 << 20,
@@ -151,7 +151,8 @@ static int open_event(SampleSource *source, pid_t child)
     }
     source->name = xformat("%s%s", source->event.name, wishes.has_kernel ? "" : ":u");
     source->is_time = is_clock(&source->sampler.attr);
-    source->frequency = source->is_time || source->sampler.attr.freq ? source->options->frequency : 0;
+    source->frequency =
+        source->is_time || source->sampler.attr.freq ? source->options->frequency : 0;
     source->sees_kernel = !source->sampler.attr.exclude_kernel;
     return 0;
 }

@@ -13,7 +13,7 @@ typedef struct {
     const RecordOptions *options;
     const Progress *progress;
     NamedEvent event;
-    char *name;  // of the event that is really used
+    char *name;          // of the event that is really used
     uint64_t frequency;  // or 0
     bool is_time, sees_kernel, is_timer;
     Sampler sampler;

@@ -143,7 +143,8 @@ static uint32_t resolve(Binaries *binaries, const MappedName *name, uint32_t pid
         open_vdso(name, mapping, &binary.file);
     else if (!names_a_file(name->path))
         return NONE;
-    else if (open_mapped_file(name, pid, mapping, &binary.file))
+    else if (binaries->is_past ? try_path(name, name->path, &binary.file)
+                               : open_mapped_file(name, pid, mapping, &binary.file))
         time = file_change_time(name->path);
     const ElfFile *elf = &binary.file.elf;
     if (!elf->data && is_shared_memory(name->path))
@@ -174,8 +175,10 @@ uint32_t binaries_frame(Binaries *binaries, uint32_t pid, const Mapping *mapping
     if (!name->is_resolved)
         name->binary = resolve(binaries, name, pid, mapping);
     name->is_resolved = true;
-    if (name->binary == NONE)
+    if (name->binary == NONE) {
+        binaries->jit.is_past = binaries->is_past;
         return jit_frame(&binaries->jit, recording, pid, address, is_return);
+    }
     *binary = &binaries->all.items[name->binary];
     // A call that never returns may be the last thing in its segment.
     uint64_t offset = address - is_return - mapping->address + mapping->offset;

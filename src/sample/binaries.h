@@ -23,6 +23,7 @@ typedef struct {
 
 typedef struct {
     Recording *recording;
+    bool is_past;           // the processes are long gone, and their numbers may be those of others
     VEC(MappedName) names;  // what a Mapping's module refers to
     VEC(Binary) all;
     Map names_by_key, by_identity;

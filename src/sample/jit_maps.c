@@ -13,7 +13,8 @@ static JitMap *map_of(JitMaps *maps, Recording *recording, uint32_t pid)
         char *name = xformat("[jit %u]", pid);
         uint32_t module = recording_add_module(recording, CODE_JIT, name);
         free(name);
-        VEC_PUSH(&maps->all, (JitMap){.pid = pid, .module = module, .own_pid = proc_own_pid(pid)});
+        uint32_t own_pid = maps->is_past ? 0 : proc_own_pid(pid);
+        VEC_PUSH(&maps->all, (JitMap){.pid = pid, .module = module, .own_pid = own_pid});
         *number = maps->all.count;
     }
     return &maps->all.items[*number - 1];
@@ -59,7 +60,7 @@ static void add_line(JitMap *map, char *line)
 
 static void read_new_lines(JitMap *map)
 {
-    if (!map->file)
+    if (!map->file && map->own_pid)
         map->file =
             open_plain_file(xformat("/proc/%u/root/tmp/perf-%u.map", map->pid, map->own_pid));
     if (!map->file)

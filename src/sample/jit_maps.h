@@ -8,7 +8,7 @@
 
 typedef struct {
     uint32_t pid, module;
-    uint32_t own_pid;             // differs in a container
+    uint32_t own_pid;             // differs in a container; 0 if the process is of the past
     FILE *file;                   // NULL until it exists; it then outlasts a container
     VEC(RecordedSymbol) symbols;  // in the order of the file; a recorded one has no name left
     U64Vec unnamed;               // sampled addresses
@@ -16,6 +16,7 @@ typedef struct {
 } JitMap;
 
 typedef struct {
+    bool is_past;  // /proc is not asked
     VEC(JitMap) all;
     Map by_pid;  // to an index plus one
 } JitMaps;

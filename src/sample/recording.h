@@ -26,10 +26,10 @@ typedef struct {
     char *path;       // or a name such as "[vdso]", "[kernel]", "[ext4]" or "[jit 123]"
     Buffer build_id;  // these three identify the file that ran; each may be empty or zero
     uint64_t file_size, file_time;  // the time of the last change, in nanoseconds
-    bool has_offsets;  // its frames hold offsets in the file, not addresses
-    Buffer image;      // the ELF file itself, if `path` does not lead to it
-    VEC(RecordedSymbol) symbols;  // by address, once the recording is finished
-    Map frames[2];                // private: from an address, by `is_return`
+    bool has_offsets;               // its frames hold offsets in the file, not addresses
+    Buffer image;                   // the ELF file itself, if `path` does not lead to it
+    VEC(RecordedSymbol) symbols;    // by address, once the recording is finished
+    Map frames[2];                  // private: from an address, by `is_return`
 } RecordedModule;
 
 typedef struct {

@@ -208,8 +208,8 @@ static Error *read_chunks(const char *path, Cursor file, Reader *reader)
                        "%s: is truncated or damaged at byte %zu; using the %zu samples before that",
                        path, at, recording->samples.count);
     else if (!reader->ended)
-        recording_warn(recording, "%s: the recording was not finished; using its %zu samples",
-                       path, recording->samples.count);
+        recording_warn(recording, "%s: the recording was not finished; using its %zu samples", path,
+                       recording->samples.count);
     return NULL;
 }
 

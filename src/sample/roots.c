@@ -114,7 +114,8 @@ static Callers find_base(Roots *roots, Unwinder *unwinder, Walk *walk, WalkEnd e
     if (end == WALK_OUT_OF_STACK) {
         const Activation *last = &VEC_LAST(&walk->frames);
         bool is_known = last->cfa && recall_callers(roots, last, &callers);
-        bool wants_look = (!is_known || callers.is_guess) && time >= roots->next_look;
+        bool wants_look = (!is_known || callers.is_guess) && time >= roots->next_look &&
+                          !unwinder->binaries.is_past;
         if (wants_look && look_at_memory(roots, unwinder, walk, time))
             return (Callers){.stack = NONE, .is_guess = true};
         if (is_known)

@@ -96,8 +96,7 @@ static WalkEnd step_by_row(const Unwinder *unwinder, Walk *walk, const Way *way)
     // return address in a register.
     bool uses_stack = cfa > walk->registers.columns[DWARF_STACK] &&
                       is_in_memory(&row->saved[DWARF_RETURN_ADDRESS]);
-    bool is_vfork_like = cfa >= walk->registers.columns[DWARF_STACK] &&
-                         !walk->is_return;
+    bool is_vfork_like = cfa >= walk->registers.columns[DWARF_STACK] && !walk->is_return;
     if (way->kind != WAY_SIGNAL_ROW && !uses_stack && !is_vfork_like)
         return WALK_LOST;
     VEC_LAST(&walk->frames).cfa = cfa;

@@ -45,7 +45,8 @@ static void write_and_read(Collector *collector, Recording *recording)
     recording_writer_add(&writer, recording, true);
     collector_deinit(collector);
     recording_deinit(recording);
-    assert_null(recording_parse("x", cursor_over(writer.out.items, writer.out.count, 0), recording));
+    assert_null(
+        recording_parse("x", cursor_over(writer.out.items, writer.out.count, 0), recording));
     recording_writer_deinit(&writer);
 }
 
@@ -65,7 +66,8 @@ static void interrupts_in_modules(void **state)
     Recording recording;
     begin(&collector, &recording);
     const uint64_t asleep[] = {KERNEL + 8, 0, 1, 2, PERF_CONTEXT_KERNEL, KERNEL + 8};
-    const uint64_t handling[] = {MODULE + 8, 0, 2, 3, PERF_CONTEXT_KERNEL, MODULE + 8, KERNEL + 512};
+    const uint64_t handling[] = {MODULE + 8,          0,          2,           3,
+                                 PERF_CONTEXT_KERNEL, MODULE + 8, KERNEL + 512};
     take_sample(&collector, PERF_SAMPLE_CALLCHAIN, asleep, COUNT_OF(asleep));
     take_sample(&collector, PERF_SAMPLE_CALLCHAIN, handling, COUNT_OF(handling));
     write_and_read(&collector, &recording);

@@ -1,5 +1,5 @@
-// The input is an ELF file that a sampled process has mapped. Its rows are looked up as the recorder
-// does, and their expressions are run.
+// The input is an ELF file that a sampled process has mapped. Its rows are looked up as the
+// recorder does, and their expressions are run.
 #include "dwarf/cfi_evaluate.h"
 #include "dwarf/cfi_index.h"
 #include "target.h"

@@ -161,7 +161,7 @@ int main(int argc, char **argv)
         ENTRY(plain),     ENTRY(three),       ENTRY(one),    ENTRY(forever),   ENTRY(ready),
         ENTRY(signalled), ENTRY(other_stack), ENTRY(clocks), ENTRY(realigned), ENTRY(deep),
         ENTRY(left),      ENTRY(right),       ENTRY(thread), ENTRY(forked),    ENTRY(plugins),
-        ENTRY(generated), ENTRY(faults), ENTRY(thin),
+        ENTRY(generated), ENTRY(faults),      ENTRY(thin),
     };
     for (int i = 1; i < argc; i++)
         for (size_t j = 0; j < sizeof shapes / sizeof *shapes; j++)
