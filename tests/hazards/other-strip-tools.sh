@@ -3,13 +3,22 @@
 
 build exceptions.cpp
 
+lay_out() {
+    case $1 in
+    objcopy) objcopy "$2" by-tool ;;
+    *) "$1" "$2" -o by-tool ;;
+    esac
+}
+
+tools=(objcopy eu-strip)
+# LLVM 14 refuses a static program whose relocations name its symbol table, rewritten or not.
+if [[ $KIND != static ]] || lay_out llvm-strip prog 2>/dev/null; then tools+=(llvm-strip); fi
+
 check_output() {
     local tool
-    objcopy "$1" by-objcopy
-    llvm-strip "$1" -o by-llvm-strip
-    eu-strip "$1" -o by-eu-strip
-    for tool in objcopy llvm-strip eu-strip; do
-        same_output "./by-$tool"
+    for tool in "${tools[@]}"; do
+        lay_out "$tool" "$1"
+        same_output ./by-tool
     done
 }
 rewritten main thrower catcher

@@ -8,6 +8,7 @@ begin sum_to
     jnz 1b
     ret
 end sum_to
+    .nops 8  // room for the far jump, whatever the linker puts nearby
 
 // The entry itself is the loop head.
     .p2align 4
