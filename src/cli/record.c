@@ -114,7 +114,6 @@ static Error *read_earlier(Earlier *earlier)
     if (!recording->options.count)
         return error_new("%s: was not made by 'hone record'; name a command", path);
     VEC_PUSH(&recording->options, NULL);
-    VEC_PUSH(&recording->command, NULL);
     earlier->call.spec = &record_command;
     return error_prefix(parse_arguments(&earlier->call, recording->options.items), "%s", path);
 }
@@ -137,8 +136,10 @@ static Error *recall(Call *call, const Progress *progress, Earlier *earlier)
         if (is_remembered(setting->option) && !call_has(call, setting->option) &&
             !call_has(call, rival_of(setting->option)))
             VEC_PUSH(&call->settings, *setting);
-    if (!call->argv && earlier->recording.command.items[0]) {
-        call->argv = earlier->recording.command.items;
+    StringVec *command = &earlier->recording.command;
+    if (!call->argv && command->count) {
+        VEC_PUSH(command, NULL);
+        call->argv = command->items;
         announce(progress, call->argv);
     }
     return NULL;

@@ -13,7 +13,7 @@ expect_true "$(samples ';main;faults') >= 1950 && $(samples ';main;faults') <= 2
 expect_status 0 hone record -e page-faults -c 1 -- \
     sh -c 'kill -STOP $PPID; ./prog faults faults faults; kill -CONT $PPID; ./prog one'
 read -r kept lost < <(sed -En 's/.*: ([0-9]+) samples of.*; ([0-9]+) lost.*/\1 \2/p' stderr)
-expect_true "lost > 0 && kept + lost >= 6000 && kept + lost < 7000"
+expect_true "$lost > 0 && $kept + $lost >= 6000 && $kept + $lost < 7000"
 expect_match 'to lose fewer' stderr
 
 # Cycles give way to the clock where there are no counters, and the summary names what was used.

@@ -14,7 +14,7 @@ printf X | dd of=flipped.data bs=1 seek=$((size - 5)) conv=notrunc status=none
 for damaged in short.data flipped.data; do
     fold $damaged
     expect_match "$damaged: is truncated or damaged at byte [0-9]+; using the [0-9]+ samples" warnings
-    expect_true "$(samples .) > 0 && $(samples .) < all"
+    expect_true "$(samples .) > 0 && $(samples .) < $all"
 done
 
 head -c 20 "$fixture" >stub.data

@@ -17,5 +17,7 @@ expect_samples 20 ';main'
 
 expect_error 'page-faults: cannot be sampled' ./forbid perf "$HONE" record -e page-faults -- touch ran
 expect_error 'cannot sample the whole system' ./forbid perf "$HONE" record -a -- touch ran
+# LeakSanitizer needs ptrace too.
+export ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0
 expect_error 'perf_event_open: .*; ptrace: ' ./forbid both "$HONE" record -- touch ran
 expect_no_file ran
