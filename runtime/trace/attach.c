@@ -68,6 +68,8 @@ static Session *map_session(void)
         return NULL;
     long size = SYSTEM_CALL(lseek, fd, 0, SEEK_TO_END);
     long mapped = SYSTEM_CALL(mmap, 0, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    // The lock lasts as long as the mapping, and tells the tool that its files are still in use.
+    SYSTEM_CALL(flock, fd, LOCK_SH | LOCK_NB);
     SYSTEM_CALL(close, fd);
     if (mapped < 0)
         return NULL;

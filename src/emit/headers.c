@@ -140,7 +140,7 @@ Error *plan_headers(Output *output)
     const ElfFile *elf = &output->program->elf;
     HeaderPlan *plan = &output->headers;
     const Elf64_Phdr *last = elf_load_at(elf, elf_end_address(elf) - 1);
-    plan->needs_bss_segment = output->counting && (!last || !(last->p_flags & PF_W));
+    plan->needs_bss_segment = output->bss.end > output->bss.start && (!last || !(last->p_flags & PF_W));
     VEC_APPEND(&plan->kept, elf->segments.items, elf->segments.count);
     Occupants occupants = {0};
     list_occupants(elf, &occupants);
@@ -225,7 +225,7 @@ static void add_new_loads(const Output *output, Segments *headers)
     if (plan->needs_bss_segment) {
         VEC_PUSH(headers, new_segment(output, PT_LOAD, PF_R | PF_W, output->bss));
         VEC_LAST(headers).p_offset = VEC_LAST(headers).p_filesz = 0;
-    } else if (output->counting) {
+    } else if (output->bss.end > output->bss.start) {
         VEC_LAST(headers).p_memsz = output->bss.end - VEC_LAST(headers).p_vaddr;
     }
     Range code = {output->code.start, plan->is_split ? output->code.end : output->data.end};

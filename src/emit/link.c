@@ -1,10 +1,13 @@
 // Fills in every field that waited for an address.
 #include "emit/output.h"
 
+#include "runtime/trace/session.h"
+
 typedef struct {
     Output *output;
     ProfileHeader counts;
     uint64_t enter_thread, note_target;
+    uint64_t trace_enter, trace_exit, trace_unwound;
     bool overflowed;
 } Linker;
 
@@ -40,6 +43,12 @@ static uint64_t resolve(const Linker *linker, const Image *image, const Fixup *f
         return linker->enter_thread;
     case REF_NOTE_TARGET:
         return linker->note_target;
+    case REF_TRACE_ENTER:
+        return linker->trace_enter;
+    case REF_TRACE_EXIT:
+        return linker->trace_exit;
+    case REF_TRACE_UNWOUND:
+        return linker->trace_unwound;
     default:
         return image->fragments[fixup->kind - FIXUP_FRAGMENT].code.address + fixup->target;
     }
@@ -73,6 +82,11 @@ Error *link_images(Output *output)
         linker.counts = output->counting->header;
         linker.enter_thread = runtime_symbol(&output->runtime, "hone_enter_thread").st_value;
         linker.note_target = runtime_symbol(&output->runtime, "hone_note_target").st_value;
+    }
+    if (output->session) {
+        linker.trace_enter = runtime_symbol(&output->runtime, "hone_trace_enter").st_value;
+        linker.trace_exit = runtime_symbol(&output->runtime, "hone_trace_exit").st_value;
+        linker.trace_unwound = runtime_symbol(&output->runtime, "hone_trace_unwound").st_value;
     }
     VEC_EACH (each, &output->images) {
         Image *image = *each;
@@ -118,6 +132,17 @@ static void configure_counting(Output *output, uint64_t address)
     memcpy(output_at(output, address), &config, sizeof config);
 }
 
+static void configure_tracing(Output *output, uint64_t address)
+{
+    const ElfFile *elf = &output->program->elf;
+    TraceConfig config = {(int64_t)(output->bss.start - address),
+                          !elf_segment(elf, PT_INTERP) && !elf_dynamic(elf, DT_NEEDED) &&
+                              !elf_dynamic(elf, DT_SONAME) && elf->header.e_entry,
+                          ""};
+    strncpy(config.path, output->session, sizeof config.path - 1);
+    memcpy(output_at(output, address), &config, sizeof config);
+}
+
 static void configure_huge_pages(Output *output, uint64_t address)
 {
     const Elf64_Shdr *hot = &output->sections.items[output->code_sections[FRAGMENT_HOT]].header;
@@ -130,6 +155,8 @@ void configure_runtime(Output *output)
     uint64_t address = runtime_symbol(&output->runtime, "hone_config").st_value;
     if (output->counting)
         configure_counting(output, address);
+    else if (output->session)
+        configure_tracing(output, address);
     else
         configure_huge_pages(output, address);
     const Elf64_Dyn *init = elf_dynamic(&output->program->elf, DT_INIT);

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "emit/original.h"
+#include "runtime/trace/session.h"
 
 #define RETIRED_PREFIX ".hone.old"
 
@@ -74,6 +75,8 @@ static void start_output(Output *output)
     output->bss = (Range){end, end};
     if (output->counting)
         output->bss.end += COUNTS_OFFSET + counts_size(&output->counting->header);
+    if (output->session)
+        output->bss.end += sizeof(Link);
     bool is_huge = output->wants_huge_pages && hot_bytes >= MIN_HUGE_CODE;
     output->code_page = is_huge ? HUGE_PAGE_BYTES : PAGE_BYTES;
     buffer_align(&output->file, output->code_page);
@@ -172,6 +175,8 @@ Error *build_output(Output *output)
     start_output(output);
     if (output->counting)
         TRY(runtime_load(RUNTIME_COUNTING, &output->runtime));
+    else if (output->session)
+        TRY(runtime_load(RUNTIME_TRACING, &output->runtime));
     else if (output->code_page > PAGE_BYTES && elf_dynamic(&output->program->elf, DT_INIT))
         TRY(runtime_load(RUNTIME_HUGE_PAGES, &output->runtime));
     TRY(plan_headers(output));

@@ -30,6 +30,7 @@ typedef struct {
     Images images;             // by address
     Images placement;          // the same, in the order that their code should have
     const Counting *counting;  // NULL unless instrumenting
+    const char *session;       // NULL unless tracing: the path of the shared memory
 
     bool wants_huge_pages;
     bool no_debug_info;

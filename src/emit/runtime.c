@@ -10,14 +10,24 @@
 
 EMBED(counting_runtime, "runtime.elf");
 EMBED(huge_page_runtime, "huge_pages.elf");
+EMBED(tracing_runtime, "trace_probes.elf");
+EMBED(preload, "trace_preload.so");
+EMBED(memory_preload, "trace_preload_memory.so");
+
+static const uint8_t *const embedded[][2] = {
+    [RUNTIME_COUNTING] = {counting_runtime_start, counting_runtime_end},
+    [RUNTIME_HUGE_PAGES] = {huge_page_runtime_start, huge_page_runtime_end},
+    [RUNTIME_TRACING] = {tracing_runtime_start, tracing_runtime_end},
+    [RUNTIME_PRELOAD] = {preload_start, preload_end},
+    [RUNTIME_PRELOAD_MEMORY] = {memory_preload_start, memory_preload_end},
+};
 
 Error *runtime_load(RuntimeKind kind, Runtime *runtime)
 {
     *runtime = (Runtime){0};
     const ElfFile *elf = &runtime->elf;
-    const uint8_t *start =
-        kind == RUNTIME_COUNTING ? counting_runtime_start : huge_page_runtime_start;
-    const uint8_t *end = kind == RUNTIME_COUNTING ? counting_runtime_end : huge_page_runtime_end;
+    const uint8_t *start = embedded[kind][0];
+    const uint8_t *end = embedded[kind][1];
     TRY(elf_parse("hone's runtime", start, (uintptr_t)end - (uintptr_t)start, &runtime->elf));
     runtime->code = elf_section_bytes(elf, elf_section(elf, ".text"));
     elf_read_symbols(elf, elf_section_of_type(elf, SHT_SYMTAB), &runtime->symbols);

@@ -15,6 +15,10 @@ typedef struct {
 typedef enum {
     RUNTIME_COUNTING,
     RUNTIME_HUGE_PAGES,
+    RUNTIME_TRACING,
+    // Whole libraries, for a traced command to preload. The second also wraps memory functions.
+    RUNTIME_PRELOAD,
+    RUNTIME_PRELOAD_MEMORY,
 } RuntimeKind;
 
 Error *runtime_load(RuntimeKind kind, Runtime *runtime);

@@ -21,6 +21,9 @@ typedef enum {
     REF_STACK_REGIONS,
     REF_ENTER_THREAD,
     REF_NOTE_TARGET,
+    REF_TRACE_ENTER,
+    REF_TRACE_EXIT,
+    REF_TRACE_UNWOUND,
 } RefKind;
 
 typedef struct {

@@ -24,6 +24,12 @@ void add_counters(Copy *copy, WordAccess access, FunctionPlan *plan);
 void sample_targets(Copy *copy, WordAccess access, FunctionPlan *plan);
 void watch_for_threads(Copy *copy, WordAccess access);
 
+// False for a part that is entered with its parent's frame.
+bool can_trace(const Cfg *cfg);
+// The first needs a fresh copy, and the second needs lower_dispatch.
+void trace_direct_flow(Copy *copy);
+void trace_indirect_flow(Copy *copy);
+
 // Makes indirect jumps stay within the copy. Every copy needs this once, while each of those jumps
 // is still in its own block's node.
 void lower_dispatch(Copy *copy);
