@@ -145,19 +145,19 @@ typedef enum {
 #define X(group, name) GROUP_##group,
     TRACE_GROUPS(X)
 #undef X
-        TRACE_GROUP_COUNT
+    TRACE_GROUP_COUNT
 } TraceGroup;
 
 typedef enum {
 #define X(act, object, detail, result) ACT_##act,
     TRACE_ACTS(X)
 #undef X
-        TRACE_ACT_COUNT
+    TRACE_ACT_COUNT
 } TraceAct;
 
 typedef enum {
 #define X(name, group, act) CALL_##name,
     TRACE_EVENTS(X)
 #undef X
-        LIBRARY_CALL_COUNT
+    LIBRARY_CALL_COUNT
 } LibraryCall;

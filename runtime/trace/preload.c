@@ -26,8 +26,8 @@ Function *look_up(Real *real)
         return NULL;
     int saved = errno;
     is_looking_up = true;
-    void *found = real->version ? dlvsym(RTLD_NEXT, real->name, real->version)
-                                : dlsym(RTLD_NEXT, real->name);
+    void *found =
+        real->version ? dlvsym(RTLD_NEXT, real->name, real->version) : dlsym(RTLD_NEXT, real->name);
     is_looking_up = false;
     errno = saved;
     __atomic_store_n(&real->function, (Function *)found, __ATOMIC_RELAXED);

@@ -10,8 +10,8 @@
 // Returns the old mask. A fault that is blocked would kill the program.
 static inline uint64_t block_signals(void)
 {
-    uint64_t all = ~(1UL << (SIGSEGV - 1) | 1UL << (SIGBUS - 1) | 1UL << (SIGTRAP - 1) |
-                     1UL << (SIGSYS - 1));
+    uint64_t all =
+        ~(1UL << (SIGSEGV - 1) | 1UL << (SIGBUS - 1) | 1UL << (SIGTRAP - 1) | 1UL << (SIGSYS - 1));
     uint64_t old = 0;
     SYSTEM_CALL(rt_sigprocmask, SIG_BLOCK, &all, &old, sizeof old);
     return old;

@@ -1,5 +1,5 @@
-// The group `io`. The C library's streams reach the kernel by inner calls, which no wrapper sees, so
-// the stream functions that move blocks and lines are wrapped themselves.
+// The group `io`. The C library's streams reach the kernel by inner calls, which no wrapper sees,
+// so the stream functions that move blocks and lines are wrapped themselves.
 #include "preload.h"
 
 #include <stdio.h>
@@ -34,7 +34,7 @@ static int64_t if_done(long result, long bytes)
 #define ON_FD(symbol, call) TIMED(symbol, call, FD(a), 0, int_or_errno(r))
 #define POLL(symbol, call) TIMED(symbol, call, 0, 0, int_or_errno(r))
 #define BLOCKS(symbol, call, size, count, stream) \
-    TIMED(symbol, call, fd_of(stream), (uint64_t)(size) * (count), moved(r *(size), stream))
+    TIMED(symbol, call, fd_of(stream), (uint64_t)(size) * (count), moved(r * (size), stream))
 #define LINE(symbol, size, stream) \
     TIMED(symbol, fgets, fd_of(stream), (unsigned)(size), \
           moved(r ? (long)strlen((char *)r) : 0, stream))

@@ -8,8 +8,8 @@
         Function *real = REAL(symbol); \
         long r = real ? real(ARGUMENTS) : 0; \
         if (is_traced(CALL_##call)) \
-            record_call(RECORD_INSTANT, CALL_##call, (Arguments){object, size, CALL_SITE, outcome}, \
-                        now(), CALL_STACK); \
+            record_call(RECORD_INSTANT, CALL_##call, \
+                        (Arguments){object, size, CALL_SITE, outcome}, now(), CALL_STACK); \
         return r; \
     }
 

@@ -62,7 +62,8 @@ static uint64_t owner_of(long mutex)
 // glibc keeps three flags below the count of readers, and the second says that a writer is there.
 static bool is_rwlock_busy(long lock, bool to_write)
 {
-    unsigned word = __atomic_load_n(&((pthread_rwlock_t *)lock)->__data.__readers, __ATOMIC_RELAXED);
+    unsigned word =
+        __atomic_load_n(&((pthread_rwlock_t *)lock)->__data.__readers, __ATOMIC_RELAXED);
     return word & 2 || (to_write && word >> 3);
 }
 

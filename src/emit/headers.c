@@ -140,7 +140,8 @@ Error *plan_headers(Output *output)
     const ElfFile *elf = &output->program->elf;
     HeaderPlan *plan = &output->headers;
     const Elf64_Phdr *last = elf_load_at(elf, elf_end_address(elf) - 1);
-    plan->needs_bss_segment = output->bss.end > output->bss.start && (!last || !(last->p_flags & PF_W));
+    plan->needs_bss_segment =
+        output->bss.end > output->bss.start && (!last || !(last->p_flags & PF_W));
     VEC_APPEND(&plan->kept, elf->segments.items, elf->segments.count);
     Occupants occupants = {0};
     list_occupants(elf, &occupants);

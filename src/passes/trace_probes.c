@@ -109,7 +109,8 @@ void trace_direct_flow(Copy *copy)
 static bool returns_twice(const Program *program, const Insn *call)
 {
     const Function *callee = program_callee(program, call);
-    const char *name = callee && callee->symbol ? callee->symbol : program_import_name(program, call);
+    const char *name =
+        callee && callee->symbol ? callee->symbol : program_import_name(program, call);
     return name && (strstr(name, "setjmp") || strstr(name, "vfork") || strstr(name, "getcontext"));
 }
 

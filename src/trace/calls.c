@@ -90,8 +90,8 @@ static bool add_event(void *context, const TraceEvent *event)
     return true;
 }
 
-Error *summarize_calls(const Trace *trace, const TraceFilter *filter, bool with_tree,
-                       CallSummary *summary)
+Error *summarize_trace_calls(const Trace *trace, const TraceFilter *filter, bool with_tree,
+                             CallSummary *summary)
 {
     *summary = (CallSummary){0};
     VEC_ZEROED(&summary->by_name, trace->names.count);

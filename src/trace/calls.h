@@ -29,6 +29,6 @@ typedef struct {
 } CallSummary;
 
 // Release `summary` even after an error.
-Error *summarize_calls(const Trace *trace, const TraceFilter *filter, bool with_tree,
-                       CallSummary *summary);
+Error *summarize_trace_calls(const Trace *trace, const TraceFilter *filter, bool with_tree,
+                             CallSummary *summary);
 void call_summary_deinit(CallSummary *summary);

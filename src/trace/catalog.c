@@ -142,7 +142,8 @@ static uint32_t module_in_slot(Catalog *catalog, uint32_t slot)
         const ModuleSlot *shared = &catalog->session->modules[slot];
         char *seen = xformat("%.*s", (int)sizeof shared->path, shared->path);
         size_t prefix = catalog->mirror ? strlen(catalog->mirror) : 0;
-        const char *path = prefix && strncmp(seen, catalog->mirror, prefix) == 0 ? seen + prefix : seen;
+        const char *path =
+            prefix && strncmp(seen, catalog->mirror, prefix) == 0 ? seen + prefix : seen;
         char *real = realpath(path, NULL);
         *module = add_module(catalog->trace, real ? real : path) + 1;
         free(real);

@@ -122,8 +122,9 @@ int collector_round(Collector *collector)
         flush(collector, now, false);
     // A nap lets the thread that is being drained get well ahead, out of this core's cache lines.
     collector->nap_ms = taken >= BUSY_BYTES || (is_awaited && taken) ? 0
-                        : taken >= CHUNK_BYTES || is_awaited         ? 1
-                                                             : MIN(collector->nap_ms + 1, MAX_NAP_MS);
+                        : taken >= CHUNK_BYTES || is_awaited
+                            ? 1
+                            : MIN(collector->nap_ms + 1, MAX_NAP_MS);
     return collector->nap_ms;
 }
 

@@ -19,8 +19,8 @@ Error *filter_threads(TraceFilter *filter, const Trace *trace, const StringVec *
             if (thread_matches(&trace->threads.items[i], *pattern))
                 found = filter->threads[i] = true;
         if (!found)
-            return error_new("%s: no thread matches '%s'; --summary threads lists them", trace->path,
-                             *pattern);
+            return error_new("%s: no thread matches '%s'; --summary threads lists them",
+                             trace->path, *pattern);
     }
     return NULL;
 }

@@ -23,7 +23,8 @@ void read_pauses(Draining *draining)
             &session->pause_log[draining->pauses_read % PAUSE_LOG_SLOTS], 0, __ATOMIC_ACQUIRE);
         if (!ticks)
             break;
-        uint64_t time = MIN(clock_ns(draining->given.clock, ticks), clock_now(draining->given.clock));
+        uint64_t time =
+            MIN(clock_ns(draining->given.clock, ticks), clock_now(draining->given.clock));
         TracePause *last = trace->pauses.count ? &VEC_LAST(&trace->pauses) : NULL;
         if (last && last->end == UINT64_MAX)
             last->end = MAX(last->start, time);
@@ -129,7 +130,8 @@ static void move_to(Draining *draining, Follower *follower, uint32_t next)
         VEC_PUSH(&follower->held, {follower->chunk, follower->hole});
     else if (follower->chunk)
         free_chunk(draining, follower->chunk);
-    release_held(draining, follower, MIN(MAX_HELD_CHUNKS, draining->given.settings->buffer_bytes / CHUNK_BYTES / 4));
+    release_held(draining, follower,
+                 MIN(MAX_HELD_CHUNKS, draining->given.settings->buffer_bytes / CHUNK_BYTES / 4));
     follower->chunk = next;
     follower->at = 0;
     follower->hole = NONE;

@@ -26,7 +26,8 @@ static void make_room(Histogram *histogram, uint32_t bucket)
     uint32_t old_first = old.count ? histogram->first_bucket : bucket;
     histogram->first_bucket = MIN(old_first, bucket);
     histogram->buckets = (U64Vec){0};
-    VEC_ZEROED(&histogram->buckets, MAX(old_first + old.count, bucket + 1) - histogram->first_bucket);
+    VEC_ZEROED(&histogram->buckets,
+               MAX(old_first + old.count, bucket + 1) - histogram->first_bucket);
     for (size_t i = 0; i < old.count; i++)
         histogram->buckets.items[old_first - histogram->first_bucket + i] = old.items[i];
     VEC_FREE(&old);

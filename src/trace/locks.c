@@ -49,8 +49,8 @@ static TraceLock *find_lock(LockTracker *tracker, uint32_t thread, uint64_t obje
         return NULL;
     }
     *map_at(&tracker->locks_by_key, key) = tracker->locks.count;
-    VEC_PUSH(&tracker->locks, {object, pid, kind, .worst_holder = NONE, .worst_waiter = NONE,
-                               .suspect = NONE});
+    VEC_PUSH(&tracker->locks,
+             {object, pid, kind, .worst_holder = NONE, .worst_waiter = NONE, .suspect = NONE});
     return &VEC_LAST(&tracker->locks);
 }
 
@@ -200,8 +200,8 @@ static uint32_t count_attempt(LockTracker *tracker, TraceLock *lock, const Trace
 
 static uint32_t add_locking(LockTracker *tracker, const TraceEvent *event, TraceAct act)
 {
-    TraceLock *lock =
-        find_lock(tracker, event->thread, event->object, act == ACT_LOCK ? LOCK_MUTEX : LOCK_RWLOCK);
+    TraceLock *lock = find_lock(tracker, event->thread, event->object,
+                                act == ACT_LOCK ? LOCK_MUTEX : LOCK_RWLOCK);
     if (!lock)
         return NONE;
     advance(tracker, lock, event->time);

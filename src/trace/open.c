@@ -28,7 +28,8 @@ Error *trace_damaged(const Trace *trace, uint64_t offset)
 Error *trace_read_at(const Trace *trace, uint64_t offset, void *bytes, size_t size)
 {
     for (size_t done = 0; done < size;) {
-        ssize_t length = pread(trace->fd, (char *)bytes + done, size - done, (off_t)(offset + done));
+        ssize_t length =
+            pread(trace->fd, (char *)bytes + done, size - done, (off_t)(offset + done));
         if (length < 0 && errno != EINTR)
             return error_from_errno("%s: cannot read", trace->path);
         if (length == 0)

@@ -23,7 +23,8 @@ static void sift_down(Heap *heap, size_t at)
 {
     Head moved = heap->items[at];
     for (size_t child = 2 * at + 1; child < heap->count; at = child, child = 2 * at + 1) {
-        child += child + 1 < heap->count && comes_before(&heap->items[child + 1], &heap->items[child]);
+        child +=
+            child + 1 < heap->count && comes_before(&heap->items[child + 1], &heap->items[child]);
         if (!comes_before(&heap->items[child], &moved))
             break;
         heap->items[at] = heap->items[child];

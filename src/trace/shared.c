@@ -14,7 +14,9 @@
 static int create_file(const char *path, size_t size)
 {
     int fd = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    int cause = fd < 0 ? errno : fchmod(fd, 0600) != 0 ? errno : posix_fallocate(fd, 0, (off_t)size);
+    int cause = fd < 0                  ? errno
+                : fchmod(fd, 0600) != 0 ? errno
+                                        : posix_fallocate(fd, 0, (off_t)size);
     if (cause && fd >= 0)
         close(fd);
     errno = cause;
@@ -74,8 +76,9 @@ Error *shared_create(const char *path, const TraceSettings *settings, size_t fun
     if (shared->fd < 0)
         shared->fd = create_file(path, shared->size);
     if (shared->fd < 0)
-        return error_from_errno("cannot make the trace buffers in /dev/shm or TMPDIR; try a smaller "
-                                "--buffer");
+        return error_from_errno(
+            "cannot make the trace buffers in /dev/shm or TMPDIR; try a smaller "
+            "--buffer");
     if (owner != (uid_t)-1 && fchown(shared->fd, owner, (gid_t)-1) != 0)
         return error_from_errno("--user: cannot hand over the trace buffers");
     void *mapped = mmap(NULL, shared->size, PROT_READ | PROT_WRITE, MAP_SHARED, shared->fd, 0);

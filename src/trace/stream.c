@@ -193,7 +193,8 @@ static void stop_at_failure(Stream *stream)
 
 static bool close_the_rest(Stream *stream, TraceEvent *event)
 {
-    event->time = stream->time = MAX(stream->time, stream->trace->threads.items[stream->thread].end);
+    event->time = stream->time =
+        MAX(stream->time, stream->trace->threads.items[stream->thread].end);
     if (stream->calls.count) {
         close_call(stream, event, ENDED_UNSEEN);
         return true;

@@ -24,9 +24,10 @@ static bool add_event(void *context, const TraceEvent *event)
     const TraceFilter *filter = summing->filter;
     if (!wants_name(filter, event->name))
         return true;
-    bool is_recorded = event->kind == EVENT_BEGIN ? !event->began_unseen
-                                                  : event->ending != ENDED_UNSEEN;
-    summing->times->events += is_recorded && event->time >= filter->from && event->time <= filter->to;
+    bool is_recorded =
+        event->kind == EVENT_BEGIN ? !event->began_unseen : event->ending != ENDED_UNSEEN;
+    summing->times->events +=
+        is_recorded && event->time >= filter->from && event->time <= filter->to;
     WaitKind kind = wait_kind_of(&summing->trace->names.items[event->name]);
     if (kind == DOES_NOT_WAIT || event->kind == EVENT_INSTANT || event->is_interval)
         return true;

@@ -11,16 +11,16 @@
 
 // Why a call was counted but not recorded. Trace files hold these in this order.
 #define TRACE_OMISSIONS(X) \
-    X(MUTED, "muted", "muted, as too frequent") \
-    X(SHORT, "too_short", "shorter than --min-duration") \
-    X(RATE, "over_rate", "over --max-rate") \
-    X(SIZE, "over_size", "after --max-size was reached")
+    X(MUTED, "muted", "their functions were muted, as too frequent (see --mute-rate)") \
+    X(SHORT, "too_short", "they were shorter than --min-duration") \
+    X(RATE, "over_rate", "they were over --max-rate") \
+    X(SIZE, "over_size", "the file had reached --max-size")
 
 typedef enum {
 #define X(omission, key, text) OMITTED_##omission,
     TRACE_OMISSIONS(X)
 #undef X
-        OMISSION_COUNT
+    OMISSION_COUNT
 } Omission;
 
 // A function, a library call, or one of the user's names.

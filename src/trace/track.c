@@ -95,8 +95,8 @@ static inline void unwind_below(Recorder *recorder, Track *track, uint64_t heigh
 }
 
 // NULL if calls are nested too deeply.
-static inline TrackFrame *begin_call(Recorder *recorder, Track *track, uint64_t height, uint32_t name,
-                                uint32_t function)
+static inline TrackFrame *begin_call(Recorder *recorder, Track *track, uint64_t height,
+                                     uint32_t name, uint32_t function)
 {
     unwind_below(recorder, track, height + 1);
     if (track->frames.count == MAX_DEPTH) {
@@ -143,8 +143,8 @@ static void add_library_call(Recorder *recorder, Track *track, uint32_t kind, Li
                      &(EventValues){.result = arguments->result, .text = text});
         return;
     }
-    bool may_be_short =
-        recorder->settings->min_duration_ns && info->group != GROUP_PROCESS && info->group != GROUP_USER;
+    bool may_be_short = recorder->settings->min_duration_ns && info->group != GROUP_PROCESS &&
+                        info->group != GROUP_USER;
     if (kind == RECORD_INSTANT && may_be_short) {
         omit(recorder, name, OMITTED_SHORT);
         return;
@@ -152,7 +152,8 @@ static void add_library_call(Recorder *recorder, Track *track, uint32_t kind, Li
     EventValues values = values_of(&recorder->catalog, arguments, info->act);
     // Text does not outlast its record, so only what is written at once can have any.
     values.text = may_be_short || info->group == GROUP_USER ? "" : text;
-    TrackFrame *frame = kind == RECORD_CALL ? begin_call(recorder, track, height, name, NONE) : NULL;
+    TrackFrame *frame =
+        kind == RECORD_CALL ? begin_call(recorder, track, height, name, NONE) : NULL;
     if (frame)
         frame->values = values;
     if (kind == RECORD_INSTANT)

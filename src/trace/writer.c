@@ -63,8 +63,9 @@ static void put_new_names(TraceWriter *writer)
     }
     for (; writer->names_written < trace->names.count; writer->names_written++) {
         const TraceName *name = &trace->names.items[writer->names_written];
-        put_entry(writer, ENTRY_NAME, (uint64_t[]){name->group, name->act, (uint32_t)(name->place + 1)},
-                  3, name->text, NULL);
+        put_entry(writer, ENTRY_NAME,
+                  (uint64_t[]){name->group, name->act, (uint32_t)(name->place + 1)}, 3, name->text,
+                  NULL);
         VEC_PUSH(&writer->omitted_written, 0);
     }
 }
@@ -82,7 +83,8 @@ static void put_counts(TraceWriter *writer)
         writer->omitted_written.items[i] = name_omitted(name);
     }
     if (trace->dropped + trace->overwritten != writer->lost_written)
-        put_entry(writer, ENTRY_LOST, (uint64_t[]){trace->dropped, trace->overwritten}, 2, NULL, NULL);
+        put_entry(writer, ENTRY_LOST, (uint64_t[]){trace->dropped, trace->overwritten}, 2, NULL,
+                  NULL);
     writer->lost_written = trace->dropped + trace->overwritten;
     for (; writer->pauses_written < trace->pauses.count; writer->pauses_written++) {
         const TracePause *pause = &trace->pauses.items[writer->pauses_written];

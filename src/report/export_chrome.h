@@ -1,0 +1,8 @@
+// A trace in Chrome's Trace Event format, which Perfetto opens.
+#pragma once
+
+#include "report/outlet.h"
+#include "trace/filter.h"
+
+// The last bytes are left in the outlet's buffer.
+Error *export_chrome(const Trace *trace, const TraceFilter *filter, const Outlet *outlet);
