@@ -1,5 +1,11 @@
 #include "base/buffer.h"
 
+#include <stdio.h>
+
+enum {
+    SHORT_TEXT_BYTES = 256
+};
+
 void buffer_bytes(Buffer *out, const void *bytes, size_t size)
 {
     VEC_APPEND(out, bytes, size);
@@ -45,7 +51,15 @@ void buffer_string(Buffer *out, const char *text)
 
 void buffer_format(Buffer *out, const char *format, ...)
 {
+    char small[SHORT_TEXT_BYTES];
     va_list args;
+    va_start(args, format);
+    size_t length = (size_t)vsnprintf(small, sizeof small, format, args);
+    va_end(args);
+    if (length < sizeof small) {
+        buffer_bytes(out, small, strlen(small));
+        return;
+    }
     va_start(args, format);
     char *text = xvformat(format, args);
     va_end(args);

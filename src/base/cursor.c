@@ -1,21 +1,5 @@
 #include "base/cursor.h"
 
-static void fail(Cursor *in)
-{
-    in->failed = true;
-    in->at = in->size;
-}
-
-const uint8_t *cursor_take(Cursor *in, uint64_t size)
-{
-    if (size > cursor_left(in)) {
-        fail(in);
-        return NULL;
-    }
-    in->at += size;
-    return in->data ? in->data + in->at - size : NULL;
-}
-
 Cursor cursor_slice(Cursor *in, uint64_t size)
 {
     uint64_t address = cursor_address(in);
@@ -26,18 +10,9 @@ Cursor cursor_slice(Cursor *in, uint64_t size)
 void cursor_seek(Cursor *in, uint64_t offset)
 {
     if (offset > in->size)
-        fail(in);
+        cursor_fail(in);
     else
         in->at = offset;
-}
-
-uint64_t cursor_uint(Cursor *in, unsigned size)
-{
-    const uint8_t *bytes = cursor_take(in, size);
-    uint64_t value = 0;
-    for (unsigned i = 0; bytes && i < size; i++)
-        value |= (uint64_t)bytes[i] << (8 * i);
-    return value;
 }
 
 static int64_t sign_extend(uint64_t value, unsigned bits)
@@ -65,11 +40,11 @@ static uint64_t read_leb(Cursor *in, unsigned *bits)
         if (!(byte & 0x80))
             return value;
     }
-    fail(in);
+    cursor_fail(in);
     return 0;
 }
 
-uint64_t cursor_uleb(Cursor *in)
+uint64_t cursor_long_uleb(Cursor *in)
 {
     unsigned bits = 0;
     return read_leb(in, &bits);
@@ -86,7 +61,7 @@ const char *cursor_string(Cursor *in)
 {
     const uint8_t *end = cursor_left(in) ? memchr(in->data + in->at, 0, cursor_left(in)) : NULL;
     if (!end) {
-        fail(in);
+        cursor_fail(in);
         return "";
     }
     return (const char *)cursor_take(in, (size_t)(end - (in->data + in->at)) + 1);

@@ -5,6 +5,7 @@
 enum {
     DIGIT_BITS = 10,
     DIGITS = 1 << DIGIT_BITS,
+    MAX_INSERTED = 64,
 };
 
 typedef struct {
@@ -91,6 +92,18 @@ static void merge(const Array *array, size_t count)
     free(rest.items);
 }
 
+static void insertion_sort(const Array *array)
+{
+    uint32_t order[MAX_INSERTED];
+    for (uint32_t i = 0; i < array->count; i++) {
+        size_t at = i;
+        for (; at > 0 && key_at(array, order[at - 1]) > key_at(array, i); at--)
+            order[at] = order[at - 1];
+        order[at] = i;
+    }
+    permute(array, order);
+}
+
 void sort_by_key(void *items, size_t count, size_t item_size)
 {
     assert(count < NONE);
@@ -102,7 +115,8 @@ void sort_by_key(void *items, size_t count, size_t item_size)
         return;
     // Often a few items have been added to many that were in order.
     size_t kept = sorted > count / 2 ? sorted : 0;
-    radix_sort(&(Array){item_at(&array, kept), count - kept, item_size});
+    Array rest = {item_at(&array, kept), count - kept, item_size};
+    (rest.count <= MAX_INSERTED ? insertion_sort : radix_sort)(&rest);
     if (kept)
         merge(&array, kept);
 }

@@ -30,15 +30,15 @@ void u64_vec_sort_unique(U64Vec *values)
 
 size_t lower_bound(const void *items, size_t count, size_t item_size, uint64_t key)
 {
+    // Which half comes next cannot be predicted, so both are fetched and neither is branched to.
     size_t low = 0;
-    size_t high = count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        const void *item = (const char *)items + middle * item_size;
-        if (*(const uint64_t *)item < key)
-            low = middle + 1;
-        else
-            high = middle;
+    while (count > 0) {
+        size_t half = count / 2;
+        const char *middle = (const char *)items + (low + half) * item_size;
+        __builtin_prefetch(middle - half / 2 * item_size);
+        __builtin_prefetch(middle + half / 2 * item_size);
+        low += (count - half) & -(size_t)(*(const uint64_t *)(const void *)middle < key);
+        count = half;
     }
     return low;
 }

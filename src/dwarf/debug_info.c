@@ -1,5 +1,7 @@
 #include "dwarf/debug_info.h"
 
+#include "base/sort.h"
+
 enum {
     // Far above any compiler's. Attributes can take no bytes, so the input's size is no limit.
     MAX_ATTRIBUTES = 256
@@ -49,7 +51,7 @@ static bool read_abbreviation(Cursor *in, uint64_t code, Abbreviations *all)
     entry.tag = (uint32_t)cursor_uleb(in);
     entry.has_children = cursor_uint(in, 1);
     for (;; entry.count++) {
-        Attribute attribute = {.name = (uint32_t)cursor_uleb(in)};
+        AttributeSpec attribute = {.name = (uint32_t)cursor_uleb(in)};
         attribute.form = (uint32_t)cursor_uleb(in);
         if (attribute.name == 0)
             break;
@@ -72,7 +74,7 @@ static bool read_table(Cursor in, uint64_t offset, Abbreviations *all)
     size_t count = all->entries.count - first;
     if (count == 0)
         return false;
-    qsort(all->entries.items + first, count, sizeof(Abbreviation), compare_by_key);
+    sort_by_key(all->entries.items + first, count, sizeof(Abbreviation));
     *map_at(&all->tables, offset) = first | (uint64_t)count << 32;
     // Only tables that overlap add up to more than their section.
     all->bytes_read += in.at - offset;
@@ -151,12 +153,18 @@ bool attribute_read(const Unit *unit, Cursor *in, Attribute *attribute)
     return !in->failed;
 }
 
+static Attribute attribute_of(const Unit *unit, const Abbreviation *abbreviation, size_t index)
+{
+    const AttributeSpec *spec = &unit->abbreviations->attributes.items[abbreviation->first + index];
+    return (Attribute){spec->name, spec->form, .value = spec->value};
+}
+
 static bool skip_attributes(const Unit *unit, Cursor *in, const Abbreviation *abbreviation)
 {
     if (abbreviation->fixed_size != NONE && unit->offset_size == 4 && unit->version > 2)
         return cursor_take(in, abbreviation->fixed_size) != NULL;
     for (size_t i = 0; i < abbreviation->count; i++) {
-        Attribute attribute = unit->abbreviations->attributes.items[abbreviation->first + i];
+        Attribute attribute = attribute_of(unit, abbreviation, i);
         if (!attribute_read(unit, in, &attribute))
             return false;
     }
@@ -179,11 +187,13 @@ static bool read_entry(const Unit *unit, Cursor *in, bool only_functions, Die *d
     die->has_children = abbreviation->has_children;
     if (only_functions && die->tag != DW_TAG_subprogram && die->tag != DW_TAG_inlined_subroutine)
         return skip_attributes(unit, in, abbreviation);
-    VEC_APPEND(&die->attributes, unit->abbreviations->attributes.items + abbreviation->first,
-               abbreviation->count);
-    VEC_EACH (attribute, &die->attributes)
-        if (!attribute_read(unit, in, attribute))
+    VEC_RESERVE(&die->attributes, abbreviation->count);
+    for (size_t i = 0; i < abbreviation->count; i++) {
+        die->attributes.items[i] = attribute_of(unit, abbreviation, i);
+        if (!attribute_read(unit, in, &die->attributes.items[i]))
             return false;
+        die->attributes.count++;
+    }
     return true;
 }
 

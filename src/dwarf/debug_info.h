@@ -34,10 +34,15 @@ typedef struct {
     uint32_t fixed_size;  // of its attributes in 32-bit DWARF 3 or later; NONE if that varies
 } Abbreviation;
 
+typedef struct {
+    uint32_t name, form;
+    uint64_t value;  // of DW_FORM_implicit_const
+} AttributeSpec;
+
 // The tables that have been read so far. Units may share one.
 typedef struct {
     VEC(Abbreviation) entries;
-    Attributes attributes;
+    VEC(AttributeSpec) attributes;
     Map tables;  // from an offset to the index of the first entry, and their count above it
     size_t bytes_read;
 } Abbreviations;

@@ -7,6 +7,7 @@ enum {
     PARALLEL_BYTES = 256 << 10,
     // Entries can share a range list, so the size of the input is no limit.
     MAX_SPANS = 1 << 24,
+    MAX_RESERVED_BYTES = 32 << 20,
 };
 
 typedef struct {
@@ -83,6 +84,9 @@ static void read_root(SourceUnit *unit, Die *root)
 void dwarf_file_read_units(DwarfFile *file)
 {
     Die root = {0};
+    // An attribute takes two bytes at least. Room that is never touched costs nothing.
+    size_t table_bytes = MIN(file->sections.bytes[DEBUG_ABBREV].size, (size_t)MAX_RESERVED_BYTES);
+    VEC_RESERVE(&file->abbreviations.attributes, table_bytes / 2);
     for (Cursor in = file->sections.bytes[DEBUG_INFO]; cursor_left(&in);) {
         SourceUnit unit = {in.at, .file = file};
         if (unit_read_any(&file->sections, DEBUG_INFO, &in, &file->abbreviations, &unit.unit)) {

@@ -11,18 +11,18 @@ typedef struct {
     uint32_t line;  // 0 where there is none
     uint32_t order;
     bool is_statement;
-} LineRow;
+} SourceRow;
 
 typedef struct {
-    VEC(LineRow) rows;  // by address
+    VEC(SourceRow) rows;  // by address
     StringVec files;    // without repeats; absolute if the compiler recorded its folder
 } SourceLines;
 
-// Opens `elf->path` again. Debug information that is missing or damaged gives no rows.
+// Debug information that is missing or damaged gives no rows.
 SourceLines source_lines_read(const ElfFile *elf);
 void source_lines_deinit(SourceLines *lines);
 
 // NULL if the address has no line.
-const LineRow *source_line_at(const SourceLines *lines, uint64_t address);
+const SourceRow *source_line_at(const SourceLines *lines, uint64_t address);
 // Where the function at this address begins, before any code that was inlined there; or NULL.
-const LineRow *source_line_of_entry(const SourceLines *lines, uint64_t address);
+const SourceRow *source_line_of_entry(const SourceLines *lines, uint64_t address);

@@ -1,5 +1,7 @@
 #include "dwarf/spans.h"
 
+#include "base/sort.h"
+
 static void heap_push(Spans *heap, Span span)
 {
     size_t at = heap->count;
@@ -32,7 +34,7 @@ static void append(Spans *flat, Span span)
 
 void spans_flatten(Spans *spans)
 {
-    VEC_SORT(spans, compare_by_key);
+    VEC_SORT_BY_KEY(spans);
     Spans flat = {0};
     Spans begun = {0};  // a heap by value; those that have ended leave once they are on top
     uint64_t at = 0;

@@ -33,16 +33,22 @@ static uint64_t name_key(const char *name, size_t length)
     return key;
 }
 
-static void note_owners(const Program *program, Map *owners)
+static void note_owners(Grouping *grouping, Map *owners)
 {
+    Program *program = grouping->program;
     VEC_EACH (symbol, &program->symbols) {
-        const Function *function = symbol_is_function(symbol)
-                                       ? program_function_starting(program, symbol->entry.st_value)
-                                       : NULL;
+        const Function *function =
+            symbol_is_function(symbol) ? program_function_at(program, symbol->entry.st_value) : NULL;
         uint64_t *owner =
             function ? map_find(owners, name_key(symbol->name, strlen(symbol->name))) : NULL;
-        if (owner)
-            *owner = *owner == NONE || *owner == function->part ? function->part : AMBIGUOUS;
+        if (!owner)
+            continue;
+        *owner = *owner == NONE || *owner == function->part ? function->part : AMBIGUOUS;
+        // In an instrumented file, `f__fdpr_entry` and then `f` share an unwind entry.
+        if (grouping->is_piece[function->part]) {
+            grouping->is_piece[function->part] = false;
+            program->functions.items[function->part].symbol = symbol->name;
+        }
     }
 }
 
@@ -57,7 +63,7 @@ static void group_by_symbols(Grouping *grouping)
             *map_at(&owners, name_key(symbol_of(grouping, i), stem)) = NONE;
     }
     if (owners.count)
-        note_owners(program, &owners);
+        note_owners(grouping, &owners);
     for (uint32_t i = 0; owners.count && i < program->parts.count; i++) {
         const char *symbol = symbol_of(grouping, i);
         uint64_t owner = grouping->is_piece[i]

@@ -112,7 +112,7 @@ static void find_inclusive_costs(Writing *writing)
 }
 
 // A name is spelled out once, and has only its number afterwards. File 1 is the unknown one.
-static uint32_t file_of(const LineRow *row)
+static uint32_t file_of(const SourceRow *row)
 {
     return row ? row->file + 2 : 1;
 }
@@ -142,14 +142,14 @@ static void write_name(Writing *writing, const char *key, const Function *functi
     VEC_PUSH(writing->out, '\n');
 }
 
-static void write_position(Buffer *out, uint64_t address, const LineRow *row)
+static void write_position(Buffer *out, uint64_t address, const SourceRow *row)
 {
     buffer_format(out, "0x%" PRIx64 " %" PRIu32, address, row ? row->line : 0);
 }
 
 static void write_call(Writing *writing, const Costs *caller, const CallCount *call)
 {
-    const LineRow *entry = source_line_of_entry(&writing->lines, call->callee->address);
+    const SourceRow *entry = source_line_of_entry(&writing->lines, call->callee->address);
     write_file(writing, "cfi", file_of(entry));
     write_name(writing, "cfn", call->callee);
     buffer_format(writing->out, "calls=%" PRIu64 " ", call->count);
@@ -173,7 +173,7 @@ static void write_function(Writing *writing, const FunctionCounts *counts)
         uint64_t count = counts_at(counts, address);
         if (!count)
             continue;
-        const LineRow *row = source_line_at(&writing->lines, address);
+        const SourceRow *row = source_line_at(&writing->lines, address);
         if (row && file_of(row) != file)
             write_file(writing, "fi", file = file_of(row));
         write_position(writing->out, address, row);

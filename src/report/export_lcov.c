@@ -61,11 +61,11 @@ static void add_block(const SourceLines *lines, const Cfg *cfg, const Block *blo
     uint64_t count = counts_at(counts, block->address);
     for (size_t i = VEC_LOWER_BOUND(&lines->rows, block->address);
          i < lines->rows.count && lines->rows.items[i].address < insn_end(last); i++) {
-        const LineRow *row = &lines->rows.items[i];
+        const SourceRow *row = &lines->rows.items[i];
         if (row->line && row->is_statement)
             VEC_PUSH(facts, {row->file, row->line, FACT_LINE, .count = count});
     }
-    const LineRow *row = block->taken == NONE ? NULL : source_line_at(lines, last->address);
+    const SourceRow *row = block->taken == NONE ? NULL : source_line_at(lines, last->address);
     if (!row)
         return;
     uint64_t taken = MIN(counts_edge(counts, block->address, last->target), count);
@@ -78,7 +78,7 @@ static void add_function(const SourceLines *lines, const Cfg *cfg, const Functio
 {
     const Function *function = cfg->function;
     Facts facts = {0};
-    const LineRow *entry = source_line_of_entry(lines, function->address);
+    const SourceRow *entry = source_line_of_entry(lines, function->address);
     if (entry) {
         VEC_PUSH(&facts,
                  {entry->file, entry->line, FACT_FUNCTION, function->symbol ? 0 : function->address,

@@ -90,7 +90,9 @@ static void write_source(Disassembly *listing, const HoneSource *place)
         return;
     listing->last = place;
     Buffer *out = listing->out;
-    buffer_format(out, "  ");
+    buffer_format(out, "  %s", place->line ? "" : "(no line)\n");
+    if (!place->line)
+        return;
     // A file's whole path is given when it first appears.
     bool is_new = !map_find(&listing->texts_by_file, (uintptr_t)place->file);
     const char *slash = strrchr(place->file, '/');

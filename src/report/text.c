@@ -28,6 +28,16 @@ static bool is_control(uint32_t code)
     return code < 0x20 || (code >= 0x7f && code < 0xa0);
 }
 
+// Copies the leading characters that no format treats specially, and returns the rest.
+static const char *write_plain_run(Buffer *out, const char *text)
+{
+    const char *end = text;
+    while (*end >= ' ' && *end <= '~' && *end != '"' && *end != '\\')
+        end++;
+    buffer_bytes(out, text, (size_t)(end - text));
+    return end;
+}
+
 void write_json_string(Buffer *out, const char *text)
 {
     if (!text) {
@@ -35,7 +45,7 @@ void write_json_string(Buffer *out, const char *text)
         return;
     }
     VEC_PUSH(out, '"');
-    while (*text) {
+    while (*(text = write_plain_run(out, text))) {
         uint32_t code = 0;
         size_t length = read_character(text, &code);
         if (!length || is_control(code))
@@ -51,7 +61,7 @@ void write_json_string(Buffer *out, const char *text)
 
 void write_printable(Buffer *out, const char *text)
 {
-    while (*text) {
+    while (*(text = write_plain_run(out, text))) {
         uint32_t code = 0;
         size_t length = read_character(text, &code);
         if (!length || is_control(code))
