@@ -11,6 +11,8 @@ static inline __attribute__((always_inline)) unsigned long stir(unsigned long x)
     return x * x * x + 1;  // stir
 }
 
+// Each hot loop is one line, so that one line has all its cost.
+// clang-format off
 KEEP unsigned long heavy(unsigned long x, int parts, long steps)
 {
     for (int part = 0; part < parts; part++) {  // outer
@@ -25,6 +27,7 @@ KEEP unsigned long light(unsigned long x, long steps)
     for (long i = 0; i < steps; i++) x = stir(x);  // light
     return x;
 }
+// clang-format on
 
 int main(int argc, char **argv)
 {
@@ -34,7 +37,7 @@ int main(int argc, char **argv)
     for (int round = 0; round < rounds; round++) {  // rounds
         long steps = 10000 + rand() % 20000;
         x = heavy(x, parts, steps);  // call heavy
-        x = light(x, steps);  // call light
+        x = light(x, steps);         // call light
     }
     printf("%lu\n", x);
     return 0;
