@@ -46,6 +46,11 @@ static bool chooses_samples(const Call *call)
     return false;
 }
 
+static Error *drain_console(void *console)
+{
+    return console_flush(console);
+}
+
 static Error *run(Call *call)
 {
     ExportOptions options = {
@@ -61,7 +66,8 @@ static Error *run(Call *call)
     StringVec paths = {0};
     options.sources = read_profile_sources(call, &paths);
     ProfileMatch match = {0};
-    Error *error = export_file(&options, &progress, &call->console.out, &match);
+    Outlet outlet = {&call->console.out, drain_console, &call->console};
+    Error *error = export_file(&options, &progress, &outlet, &match);
     if (!error)
         note_match(call, &match);
     string_vec_free(&paths);

@@ -1,5 +1,6 @@
 #include "cli/sample_options.h"
 
+#include "cli/quantity.h"
 #include "report/text.h"
 
 #include <sys/ioctl.h>
@@ -46,22 +47,9 @@ const Option option_no_inline = {
 
 static Error *read_time(Call *call, const Option *option, uint64_t *nanoseconds)
 {
-    static const struct {
-        const char *name;
-        double nanoseconds;
-    } units[] = {{"", 1e9}, {"s", 1e9}, {"ms", 1e6}, {"us", 1e3}, {"m", 60e9}};
     const char *text = call_text(call, option, NULL);
-    if (!text)
+    if (!text || parse_nanoseconds(text, nanoseconds))
         return NULL;
-    char *end = NULL;
-    double value = strtod(text, &end);
-    for (size_t i = 0; i < COUNT_OF(units) && end != text; i++) {
-        double scaled = value * units[i].nanoseconds + 0.5;
-        if (strcmp(end, units[i].name) == 0 && value >= 0 && scaled < (double)INT64_MAX) {
-            *nanoseconds = (uint64_t)scaled;
-            return NULL;
-        }
-    }
     return usage_error(call, "--%s takes a time after the start, such as 2.5 or 300ms, not '%s'",
                        option->name, text);
 }

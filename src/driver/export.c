@@ -1,9 +1,8 @@
 #include "driver/export.h"
 
+#include "driver/export_trace.h"
 #include "driver/job.h"
-#include "sample/recording_open.h"
 
-#include <sys/stat.h>
 #include <unistd.h>
 
 typedef struct {
@@ -63,60 +62,49 @@ static Error *export_samples(const ExportOptions *options, const Progress *progr
                         "%s", input->path);
 }
 
-typedef enum {
-    INPUT_PROFILE,
-    INPUT_SAMPLES,
-} InputKind;
-
 // Text and pipes have no mark. They are .fdata if the options suit that, and else folded stacks.
-static InputKind kind_of(const ExportOptions *options)
+static FileMark kind_of(const ExportOptions *options)
 {
-    const char *path = options->samples.path;
-    if (!path)
-        return INPUT_SAMPLES;
-    if (profile_kind(path) != PROFILE_KIND_OTHER)
-        return INPUT_PROFILE;
-    struct stat status;
-    MappedFile file = {0};
-    if (stat(path, &status) == 0 && S_ISREG(status.st_mode))
-        error_destroy(file_map(path, &file));
-    bool has_samples = is_recording(cursor_over(file.data, file.size, 0));
-    file_unmap(&file);
-    if (has_samples)
-        return INPUT_SAMPLES;
-    return options->binary || !options->format->write_samples ? INPUT_PROFILE : INPUT_SAMPLES;
+    FileMark mark = options->samples.path ? file_mark(options->samples.path) : MARK_RECORDING;
+    if (mark != MARK_NONE)
+        return mark;
+    return options->binary || !options->format->write_samples ? MARK_PROFILE : MARK_RECORDING;
 }
 
-static Error *write_format(const ExportOptions *options, const Progress *progress, Exporting *run,
-                           Buffer *out, ProfileMatch *match)
+static Error *check_kind(const ExportOptions *options, FileMark kind)
 {
     const ExportFormat *format = options->format;
     const char *path = options->samples.path ? options->samples.path : "the last recording";
-    if (kind_of(options) == INPUT_SAMPLES) {
-        if (!format->write_samples)
-            return error_new("%s: holds samples, and %s needs the counts of a profile; samples "
-                             "go to callgrind, chrome, folded or pprof",
-                             path, format->name);
-        if (options->binary || options->sources.match_stale)
-            return error_new("%s: holds samples, and --binary and --match-stale are for profiles",
-                             path);
-        return export_samples(options, progress, &run->samples, out);
-    }
-    if (!format->write_profile)
+    if (kind == MARK_TRACE && !format->takes_traces)
+        return error_new("%s: is a trace, which goes only to chrome", path);
+    if (kind == MARK_RECORDING && !format->write_samples)
+        return error_new("%s: holds samples, and %s needs the counts of a profile; samples go to "
+                         "callgrind, chrome, folded or pprof",
+                         path, format->name);
+    if (kind == MARK_PROFILE && !format->write_profile)
         return error_new("%s: holds counts, and %s needs the stacks of a recording; counts go to "
                          "callgrind, fdata or lcov",
                          path, format->name);
-    if (options->chooses_samples)
-        return error_new("%s: holds counts, so it has no samples to choose among", path);
-    return export_profile(options, run, out, match);
+    if (kind != MARK_PROFILE && (options->binary || options->sources.match_stale))
+        return error_new("%s: is not a profile, which --binary and --match-stale are for", path);
+    if (kind == MARK_PROFILE ? options->chooses_samples
+                             : kind == MARK_TRACE && options->samples.filter.event)
+        return error_new("%s: is not a recording, so it has no samples to choose among", path);
+    return NULL;
 }
 
-Error *export_file(const ExportOptions *options, const Progress *progress, Buffer *out,
+Error *export_file(const ExportOptions *options, const Progress *progress, const Outlet *outlet,
                    ProfileMatch *match)
 {
+    FileMark kind = kind_of(options);
+    TRY(check_kind(options, kind));
+    if (kind == MARK_TRACE)
+        return export_trace(options, progress, outlet);
     Exporting run = {0};
     Buffer text = {0};
-    Error *error = write_format(options, progress, &run, options->output ? &text : out, match);
+    Buffer *out = options->output ? &text : outlet->out;
+    Error *error = kind == MARK_PROFILE ? export_profile(options, &run, out, match)
+                                        : export_samples(options, progress, &run.samples, out);
     if (!error && options->output)
         error = file_write(options->output, text.items, text.count, file_default_mode());
     VEC_FREE(&text);

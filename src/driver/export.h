@@ -4,6 +4,7 @@
 #include "driver/profiles.h"
 #include "driver/report_input.h"
 #include "report/export.h"
+#include "report/outlet.h"
 
 typedef struct {
     SampleSource samples;    // its path is the file's, of whatever kind that is
@@ -11,8 +12,8 @@ typedef struct {
     bool chooses_samples;    // an option that only a recording can satisfy was given
     const char *binary;      // NULL for the one that the profile names
     const ExportFormat *format;
-    const char *output;  // NULL to append to `out` and write no file
+    const char *output;  // NULL to write to the outlet and write no file
 } ExportOptions;
 
-Error *export_file(const ExportOptions *options, const Progress *progress, Buffer *out,
+Error *export_file(const ExportOptions *options, const Progress *progress, const Outlet *outlet,
                    ProfileMatch *match);

@@ -1,10 +1,14 @@
 #include "driver/report_input.h"
 
+#include "base/file.h"
+#include "profile/profile.h"
 #include "report/routine_choice.h"
 #include "sample/last_recording.h"
 #include "sample/recording_open.h"
+#include "trace/trace.h"
 
 #include <errno.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -34,6 +38,21 @@ static void note_other_events(const SampleInput *input, const Progress *progress
     }
 }
 
+FileMark file_mark(const char *path)
+{
+    if (profile_kind(path) != PROFILE_KIND_OTHER)
+        return MARK_PROFILE;
+    // Opening a pipe, even for a moment, could end its writer.
+    struct stat status;
+    MappedFile file = {0};
+    if (stat(path, &status) == 0 && S_ISREG(status.st_mode))
+        error_destroy(file_map(path, &file));
+    Cursor bytes = cursor_over(file.data, file.size, 0);
+    FileMark mark = is_recording(bytes) ? MARK_RECORDING : is_trace(bytes) ? MARK_TRACE : MARK_NONE;
+    file_unmap(&file);
+    return mark;
+}
+
 Error *sample_input_open(const SampleSource *source, const Progress *progress, SampleInput *input)
 {
     *input = (SampleInput){.path = source->path ? xstrdup(source->path) : last_recording()};
@@ -41,6 +60,11 @@ Error *sample_input_open(const SampleSource *source, const Progress *progress, S
         return error_new("%s: no such recording; make one with 'hone record -- COMMAND', or name "
                          "another",
                          input->path);
+    FileMark mark = file_mark(input->path);
+    if (mark == MARK_PROFILE || mark == MARK_TRACE)
+        return error_new("%s: is a %s, and has no samples; read it with 'hone %s'", input->path,
+                         mark == MARK_TRACE ? "trace" : "profile",
+                         mark == MARK_TRACE ? "events" : "profile show");
     progress_step(progress, "reading %s", input->path);
     TRY(recording_open(input->path, &input->recording));
     note_warnings(progress, &input->recording.warnings);

@@ -2,7 +2,7 @@
 
 const ExportFormat export_formats[] = {
     {"callgrind", .write_profile = export_callgrind, .write_samples = export_callgrind_samples},
-    {"chrome", .write_samples = export_chrome_samples},
+    {"chrome", .write_samples = export_chrome_samples, .takes_traces = true},
     {"fdata", .write_profile = export_fdata},
     {"folded", .write_samples = export_folded},
     {"lcov", .write_profile = export_lcov},

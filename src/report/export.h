@@ -15,7 +15,7 @@ typedef struct {
     const char *name;
     ProfileWriter *write_profile;  // each may be NULL
     SampleWriter *write_samples;
-    bool is_binary;
+    bool takes_traces, is_binary;
 } ExportFormat;
 
 // Ends with one that has no name.

@@ -27,3 +27,9 @@ three_to_one() {
     expect_json "($heavy + $light) as \$n | \$n >= 200 and \$n > 0.8 * .samples and
         ($heavy / \$n - 0.75 | fabs) < 0.03 + 5 * (0.75 * 0.25 / \$n | sqrt)" rows
 }
+
+# read_chrome FILE: its slices as rows, by the importer of Chromium's trace viewer.
+read_chrome() {
+    node "$HERE/programs/read_chrome.js" \
+        "$(go env GOROOT)/src/cmd/trace/static/trace_viewer_full.html" "$1"
+}

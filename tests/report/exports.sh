@@ -25,8 +25,7 @@ pprof -top -lines >top
 expect_match "heavy .*split.c:$(line_of heavy split.c)$" top
 
 hone export --format chrome -o trace.json
-node "$HERE/programs/read_chrome.js" "$(go env GOROOT)/src/cmd/trace/static/trace_viewer_full.html" \
-    trace.json >slices
+read_chrome trace.json >slices
 expect_json '.warnings == []' slices
 expect_json '[.rows[] | select(.name == "stir") | [.thread, .parent]] | unique == [["prog", "light"]]' slices
 expect_json "([.rows[] | select(.name == \"heavy\").ms] | add) * 1e6 / $(sum total_weight '.name == "heavy"') |

@@ -43,5 +43,6 @@ expect_error 'holds samples, and lcov needs' hone export hone.data --format lcov
 expect_error 'prog: the output would replace an input' hone export --format folded -o prog
 expect_error 'compare recordings of one event' hone report --diff stacks
 hone instrument -q prog
+expect_error "is a profile, .*'hone profile show'" hone report prog.nprof
 expect_error 'holds counts, and pprof needs' hone export prog.nprof --format pprof -o out
 expect_error 'no samples to choose among' hone export prog.nprof --format callgrind --from 1
