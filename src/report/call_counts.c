@@ -5,7 +5,7 @@
 #include "report/text.h"
 #include "sample/recorded_file.h"
 
-// In a rewritten file the address is that of the old body, which is of one routine with its copy.
+// In a rewritten file the address is that of the old body, which is a part of its copy.
 static uint32_t routine_of(Places *places, uint32_t module, uint64_t address)
 {
     const HoneModule *code = places->modules.items[module].code;

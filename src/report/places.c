@@ -39,13 +39,12 @@ static uint32_t add_routine(Places *places, Routine routine)
 }
 
 // GCC splits a function into f and f.part.0, and specializes it as f.constprop.0 or f.isra.0. The
-// demangler writes these as " [clone .part.0]". A rewritten file has f__fdpr_old and the like.
+// demangler writes these as " [clone .part.0]".
 static size_t length_without_clone(const char *name)
 {
     static const char *const kinds[] = {".part.", ".constprop.", ".isra.", ".cold"};
     static const char clone[] = " [clone ";
-    const char *rewritten = strstr(name, "__fdpr_");
-    size_t length = rewritten && rewritten != name ? (size_t)(rewritten - name) : strlen(name);
+    size_t length = strlen(name);
     if (strstr(name, "._omp_fn."))
         return length;
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
