@@ -1,3 +1,4 @@
-# libpfm4 knows the names of each CPU model's own events.
+# libpfm4 knows the names of each CPU model's own events. Jansson reads saved counts.
 find_library(PFM pfm REQUIRED)
-target_link_libraries(hone_core PUBLIC ${PFM})
+find_library(JANSSON jansson REQUIRED)
+target_link_libraries(hone_core PUBLIC ${PFM} ${JANSSON})

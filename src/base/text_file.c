@@ -50,10 +50,8 @@ static void convert_from_utf16(Buffer *bytes)
     VEC_FREE(&text);
 }
 
-Error *text_file_read(const char *path, size_t max_size, const char *not_text, TextFile *file)
+static Error *decode(const char *path, const char *not_text, TextFile *file)
 {
-    *file = (TextFile){0};
-    TRY(read_all(path, max_size, &file->bytes));
     convert_from_utf16(&file->bytes);
     buffer_string(&file->bytes, "");
     char *text = (char *)file->bytes.items;
@@ -61,6 +59,21 @@ Error *text_file_read(const char *path, size_t max_size, const char *not_text, T
         return error_new("%s: %s", path, not_text);
     file->rest = text + (strncmp(text, UTF8_MARK, strlen(UTF8_MARK)) == 0 ? strlen(UTF8_MARK) : 0);
     return NULL;
+}
+
+Error *text_file_read(const char *path, size_t max_size, const char *not_text, TextFile *file)
+{
+    *file = (TextFile){0};
+    TRY(read_all(path, max_size, &file->bytes));
+    return decode(path, not_text, file);
+}
+
+Error *text_file_of(const char *path, const void *bytes, size_t size, const char *not_text,
+                    TextFile *file)
+{
+    *file = (TextFile){0};
+    buffer_bytes(&file->bytes, bytes, size);
+    return decode(path, not_text, file);
 }
 
 // A '#' inside a word belongs to a name, as in {lambda()#1}.
@@ -76,14 +89,21 @@ static char *trim(char *line)
     return line;
 }
 
+char *text_file_raw_line(TextFile *file)
+{
+    char *line = file->rest;
+    if (!line || !*line)
+        return NULL;
+    char *end = line + strcspn(line, "\r\n");
+    file->rest = end + (end[0] == '\r' && end[1] == '\n' ? 2 : end[0] != '\0');
+    file->line_number++;
+    *end = '\0';
+    return line;
+}
+
 char *text_file_line(TextFile *file)
 {
-    while (file->rest && *file->rest) {
-        char *line = file->rest;
-        char *end = line + strcspn(line, "\r\n");
-        file->rest = end + (end[0] == '\r' && end[1] == '\n' ? 2 : end[0] != '\0');
-        file->line_number++;
-        *end = '\0';
+    for (char *line; (line = text_file_raw_line(file));) {
         line = trim(line);
         if (*line)
             return line;

@@ -4,14 +4,9 @@
 #include "report/count_words.h"
 #include "report/markup.h"
 #include "report/text.h"
+#include "sample/count_file.h"
 
 #include <math.h>
-
-#define FORMAT_NAME "hone-counts"
-
-enum {
-    FORMAT_VERSION = 1
-};
 
 typedef struct {
     const char *key;
@@ -84,8 +79,8 @@ static Fields header_fields(const Counts *counts, const Period *mean)
     const CountTarget *target = &counts->target;
     char *title = describe_target(counts);
     Fields fields = {0};
-    add_text(&fields, "format", FORMAT_NAME);
-    add_number(&fields, "version", FORMAT_VERSION);
+    add_text(&fields, "format", COUNT_FILE_FORMAT);
+    add_number(&fields, "version", COUNT_FILE_VERSION);
     add_text(&fields, "title", title);
     add_text(&fields, "scope", scopes[target->scope]);
     add_number(&fields, "seconds", mean->seconds);

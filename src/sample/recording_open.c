@@ -1,6 +1,8 @@
 #include "sample/recording_open.h"
 
 #include "base/file.h"
+#include "sample/folded.h"
+#include "sample/perf_data.h"
 #include "sample/recording_file.h"
 
 #include <errno.h>
@@ -30,8 +32,10 @@ Error *recording_parse(const char *path, Cursor bytes, Recording *recording)
     *recording = (Recording){0};
     if (starts_with(bytes, RECORDING_MAGIC))
         TRY(recording_file_read(path, bytes, recording));
+    else if (is_perf_data(bytes))
+        TRY(perf_data_read(path, bytes, recording));
     else
-        return error_new("%s: not a recording", path);
+        TRY(folded_read(path, bytes, recording));
     recording_finish(recording);
     return NULL;
 }
