@@ -56,8 +56,10 @@ const CommandSpec optimize_command = {
     .most_operands = 1,
     .description = "Writes a copy of the executable or library IN whose hot code is laid out as "
                    "the profile suggests. If hone wrote IN, its original is used. The "
-                   "counts of several profiles are added.",
+                   "counts of several profiles are added. A recording from 'hone record', or a "
+                   "perf.data, can take the place of a profile.",
     .example = "hone optimize /usr/bin/perl -f perl.nprof\n"
+               "hone optimize /usr/bin/perl -f hone.data\n"
                "hone compare 'perl other.pl' './perl.fdpr other.pl'",
     .options =
         (const Option *const[]){&option_output, &option_profiles, &option_match_stale, PASS_OPTIONS,

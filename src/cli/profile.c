@@ -160,9 +160,10 @@ const CommandSpec profile_show_command = {
     .operands = "PROFILE",
     .least_operands = 1,
     .most_operands = 1,
-    .description = "Lists the functions that ran, busiest first, with their calls and their share "
-                   "of the code executed; or their blocks, edges or indirect calls. The program "
-                   "may still be running. BOLT's .fdata needs --binary.",
+    .description =
+        "Lists the functions that ran, busiest first, with their calls and their share "
+        "of the code executed; or their blocks, edges or indirect calls. The program "
+        "may still be running. A recording, a perf.data or BOLT's .fdata needs --binary.",
     .example = "hone profile show perl.nprof | head\n"
                "hone profile show perl.nprof --blocks --function Perl_hv_common",
     .options =
@@ -177,9 +178,10 @@ const CommandSpec profile_merge_command = {
     .operands = "-o OUT PROFILE...",
     .least_operands = 1,
     .most_operands = SIZE_MAX,
-    .description = "Adds up profiles, as from several machines, and writes a compact one that "
-                   "every command reads. With one profile, this shrinks it for keeping. BOLT's "
-                   ".fdata and profiles of older builds need --binary.",
+    .description =
+        "Adds up profiles, as from several machines, and writes a compact one that "
+        "every command reads. With one profile, this shrinks it for keeping. Recordings, BOLT's "
+        ".fdata and profiles of older builds need --binary.",
     .example = "hone profile merge -o all.nprof --weights 3,1 web.nprof batch.nprof",
     .options = (const Option *const[]){&option_output, &option_weights, &option_profiled_binary,
                                        &option_match_stale, NULL},

@@ -3,6 +3,10 @@
 #include <inttypes.h>
 #include <math.h>
 
+enum {
+    ENOUGH_PER_FUNCTION = 10
+};
+
 const Option option_match_stale = {
     .name = "match-stale",
     .help = "accept profiles of older builds, and match them to this one",
@@ -21,11 +25,27 @@ ProfileSources read_profile_sources(const Call *call, StringVec *paths)
     return (ProfileSources){paths, .match_stale = call_has(call, &option_match_stale)};
 }
 
+static void note_samples(const Progress *progress, const ProfileMatch *match)
+{
+    progress_note(progress,
+                  "counts are estimated from %" PRIu64 " samples in %" PRIu64 " functions%s",
+                  match->samples, match->by_name + match->by_code,
+                  match->samples < ENOUGH_PER_FUNCTION * match->functions
+                      ? "; record for longer, or with a higher -F, for a better result"
+                      : "");
+}
+
 void note_match(Call *call, const ProfileMatch *match)
 {
     if (match->weight == 0)
         return;
     Progress progress = console_progress(&call->console);
+    if (*match->warning)
+        progress_note(&progress, "%s", match->warning);
+    if (match->samples) {
+        note_samples(&progress, match);
+        return;
+    }
     progress_note(&progress,
                   "matched %.1f%% of the profile's counts, and %" PRIu64 " of its %" PRIu64
                   " functions (%" PRIu64 " by name, %" PRIu64 " by code); guessed %" PRIu64 " more",
@@ -44,4 +64,6 @@ void add_match_figures(Table *table, const ProfileMatch *match)
     table_add_figure(table, "matched_by_name", CELL_COUNT, (Cell){.number = match->by_name});
     table_add_figure(table, "matched_by_code", CELL_COUNT, (Cell){.number = match->by_code});
     table_add_figure(table, "guessed_functions", CELL_COUNT, (Cell){.number = match->guessed});
+    if (match->samples)
+        table_add_figure(table, "samples", CELL_COUNT, (Cell){.number = match->samples});
 }

@@ -1,13 +1,14 @@
 #include "driver/profiles.h"
 
 #include "driver/job.h"
+#include "driver/recorded_profile.h"
 #include "profile/fdata.h"
 #include "profile/stale.h"
 
 #include <unistd.h>
 
-// An .fdata does not say which build it is of. Of another, few records land on a branch.
-#define LEAST_FDATA_FIT 0.9
+// A file may not say which build it is of. Of another, few records land on an instruction.
+#define LEAST_FIT 0.9
 
 typedef struct {
     const ProfileSources *sources;
@@ -15,6 +16,38 @@ typedef struct {
     Profile *sum;
     ProfileMatch *match;
 } Loading;
+
+// Returns the share of it that fits the code.
+static double use_observations(const Loading *loading, Observations *observed, Profile *one)
+{
+    ProfileMatch *match = loading->match;
+    ProfileMatch before = *match;
+    profile_from_observations(observed, loading->program, loading->sources->threads, one, match);
+    double weight = match->weight - before.weight;
+    return weight > 0 ? (match->matched_weight - before.matched_weight) / weight : 1;
+}
+
+static Error *check_fit(const Loading *loading, const char *path, double fit, const char *needs)
+{
+    if (fit >= LEAST_FIT || (loading->sources->match_stale && fit > 0))
+        return NULL;
+    return error_new("%s: only %.0f%% of it fits %s; it needs the build that it was made on%s",
+                     path, 100 * fit, loading->program->elf.path, needs);
+}
+
+static Error *read_recording(const Loading *loading, const char *path, Profile *one)
+{
+    if (!loading->program)
+        return error_new("%s: holds samples of many files; name one with --binary", path);
+    Observations observed;
+    double weight = 1;
+    Error *error = observe_recording(path, loading->program, &observed, &weight, loading->match);
+    if (!error)
+        error = check_fit(loading, path, use_observations(loading, &observed, one), "");
+    profile_scale(one, weight);
+    observations_deinit(&observed);
+    return error;
+}
 
 static Error *read_fdata(const Loading *loading, const char *path, Profile *one)
 {
@@ -24,19 +57,12 @@ static Error *read_fdata(const Loading *loading, const char *path, Profile *one)
                                                    "BOLT's .fdata, name its program with --binary",
                                                    path);
     Observations observed;
-    ProfileMatch before = *loading->match;
     Error *error = fdata_read(path, loading->program, &observed);
     if (!error)
-        profile_from_observations(&observed, loading->program, one, loading->match);
-    VEC_FREE(&observed.records);
-    TRY(error);
-    double weight = loading->match->weight - before.weight;
-    double matched = loading->match->matched_weight - before.matched_weight;
-    if (matched < LEAST_FDATA_FIT * weight && (!loading->sources->match_stale || matched == 0))
-        return error_new("%s: only %.0f%% of it fits %s; it needs the build that it was made on, "
-                         "with its symbols",
-                         path, 100 * matched / weight, loading->program->elf.path);
-    return NULL;
+        error = check_fit(loading, path, use_observations(loading, &observed, one),
+                          ", with its symbols");
+    observations_deinit(&observed);
+    return error;
 }
 
 static Error *carry_over(const Loading *loading, const char *path, Profile *one)
@@ -63,7 +89,8 @@ static Error *carry_over(const Loading *loading, const char *path, Profile *one)
 static Error *read_one(const Loading *loading, const char *path, Profile *one)
 {
     if (profile_kind(path) == PROFILE_KIND_OTHER)
-        return read_fdata(loading, path, one);
+        return is_recording_file(path) ? read_recording(loading, path, one)
+                                       : read_fdata(loading, path, one);
     TRY(profile_read(path, one));
     Profile *sum = loading->sum;
     if (!sum->binary_path) {

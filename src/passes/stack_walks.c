@@ -1,5 +1,6 @@
 // A program that walks its own stack would miss the frames of inlined calls. Nearly every large one
-// can, to report a crash, so what counts is whether it did in training.
+// can, to report a crash, so what counts is whether it did in training. Samples can miss that, so
+// after sampling it counts whether it can.
 #include "passes/passes.h"
 
 static bool is_walker(const char *name)
@@ -26,11 +27,21 @@ static bool calls_walker(const Program *program, Decoder *decoder, const BlockCo
     return false;
 }
 
+static bool names_walker(const Symbols *symbols)
+{
+    VEC_EACH (symbol, symbols)
+        if (is_walker(symbol->name))
+            return true;
+    return false;
+}
+
 bool may_walk_stack(const Program *program, const Profile *profile)
 {
     // A stripped static program holds its own unwinder, under no name.
     bool walks = !elf_dynamic(&program->elf, DT_NEEDED) && !elf_dynamic(&program->elf, DT_SONAME) &&
                  program->dynamic_symbols.count <= 1 && program->symbols.count == 0;
+    if (profile->sampled)
+        return walks || names_walker(&program->dynamic_symbols) || names_walker(&program->symbols);
     Decoder *decoder = decoder_create();
     VEC_EACH (function, &profile->functions) {
         walks |= is_walker(function->symbol);

@@ -74,9 +74,8 @@ uint64_t cfg_edge_source(const Cfg *cfg, uint32_t block)
     return from->address;
 }
 
-FunctionCounts cfg_flow_finish(const Cfg *cfg, FlowGraph *graph)
+FunctionCounts cfg_flow_counts(const Cfg *cfg, const FlowGraph *graph)
 {
-    infer_flow(graph);
     const Function *function = cfg->function;
     FunctionCounts counts = {function->address, function->symbol ? xstrdup(function->symbol) : NULL,
                              .calls = graph->edges.items[0].flow.count};
@@ -91,6 +90,13 @@ FunctionCounts cfg_flow_finish(const Cfg *cfg, FlowGraph *graph)
             VEC_PUSH(&counts.edges, {cfg_edge_source(cfg, edge->from), to, edge->flow.count});
     }
     function_counts_normalize(&counts);
+    return counts;
+}
+
+FunctionCounts cfg_flow_finish(const Cfg *cfg, FlowGraph *graph)
+{
+    infer_flow(graph);
+    FunctionCounts counts = cfg_flow_counts(cfg, graph);
     flow_graph_deinit(graph);
     return counts;
 }

@@ -10,7 +10,9 @@
 FlowGraph cfg_flow_graph(const Cfg *cfg);
 // NULL if the graph has no such edge.
 FlowCount *cfg_flow_edge(const FlowGraph *graph, uint32_t from, uint32_t to);
-// Infers the rest, and releases the graph. The result has no indirect targets.
+// The counts as they stand, with no indirect targets.
+FunctionCounts cfg_flow_counts(const Cfg *cfg, const FlowGraph *graph);
+// Infers the rest first, and releases the graph.
 FunctionCounts cfg_flow_finish(const Cfg *cfg, FlowGraph *graph);
 
 // The address that a profile gives as the source of the edges from a block or a table.

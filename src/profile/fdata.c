@@ -10,7 +10,7 @@
 
 #define MAX_FILE_SIZE ((size_t)4 << 30)
 #define NOT_A_PROFILE \
-    "is not a profile; name a .nprof file from `hone instrument`, or BOLT's .fdata"
+    "is not a profile; name a .nprof file from `hone instrument`, a recording, or BOLT's .fdata"
 
 enum {
     KIND_OTHER_FILE = 0,

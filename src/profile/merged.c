@@ -55,7 +55,8 @@ static bool deflate_onto(Buffer *out, const Buffer *plain)
 
 static Error *write_body(const char *path, const Profile *profile, const Buffer *body)
 {
-    ProfileHeader header = {.flags = PROFILE_MERGED | (profile->exact ? PROFILE_EXACT : 0)};
+    ProfileHeader header = {.flags = PROFILE_MERGED | (profile->exact ? PROFILE_EXACT : 0) |
+                                     (profile->sampled ? PROFILE_SAMPLED : 0)};
     memcpy(header.binary_hash, profile->binary_hash.bytes, sizeof header.binary_hash);
     profile_header_seal(&header, body);
     Buffer file = {0};

@@ -1,11 +1,7 @@
 #include "profile/observed.h"
 
 #include "profile/cfg_flow.h"
-
-enum {
-    // A block's count is its samples over its instructions, which is too coarse in whole numbers.
-    SAMPLE_SCALE = 100
-};
+#include "profile/sampled.h"
 
 typedef struct {
     bool has_records;  // of its own instructions
@@ -23,13 +19,6 @@ static void add_count(FlowCount *flow, uint64_t count)
 {
     if (flow)
         *flow = (FlowCount){count_add(flow->count, count), true};
-}
-
-static void add_sample(Evidence *evidence, const Step *step, uint64_t count)
-{
-    const Block *block = &evidence->cfg->blocks.items[step->block];
-    add_count(&evidence->graph.nodes.items[step->block],
-              count_scale(count, (double)SAMPLE_SCALE / block->count));
 }
 
 static void add_target(Evidence *evidence, const Insn *insn, const Observation *record)
@@ -97,14 +86,36 @@ static bool add_branch(Evidence *evidence, const Step *step, const Observation *
     return step->insn.form.flow == FLOW_RETURN || cfg_step_at(evidence->cfg, record->to) != NONE;
 }
 
-// Every taken branch would have been seen, but not every tool records falling through.
-static void expect_records(Evidence *evidence, bool are_samples)
+// Whether control can get from one step to the other without taking a branch.
+static bool is_straight(const Cfg *cfg, uint32_t first, uint32_t last)
+{
+    if (first > last || last == NONE)
+        return false;
+    for (const Step *step = &cfg->steps.items[first]; step < &cfg->steps.items[last]; step++)
+        if (step->insn.form.flow >= FLOW_JUMP || insn_is_call(&step->insn) ||
+            insn_end(&step->insn) != step[1].insn.address)
+            return false;
+    return true;
+}
+
+static void add_stretch(Evidence *evidence, const Observation *stretch)
 {
     const Cfg *cfg = evidence->cfg;
-    for (uint32_t i = 0; are_samples && i < cfg->code_blocks; i++)
-        evidence->graph.nodes.items[i].is_known = true;
+    uint32_t first = cfg_step_at(cfg, stretch->from);
+    uint32_t last = cfg_step_at(cfg, stretch->to);
+    if (!is_straight(cfg, first, last))
+        return;
+    for (uint32_t block = cfg->steps.items[first].block; block < cfg->steps.items[last].block;
+         block++)
+        add_count(cfg_flow_edge(&evidence->graph, block, block + 1), stretch->count);
+}
+
+// Every taken branch would have been seen, but not every tool records falling through.
+static void expect_records(Evidence *evidence)
+{
+    const Cfg *cfg = evidence->cfg;
     VEC_EACH (edge, &evidence->graph.edges) {
-        if (are_samples || edge->from == NONE || edge->to == NONE)
+        if (edge->from == NONE || edge->to == NONE)
             continue;
         const Block *from = &cfg->blocks.items[edge->from];
         bool stays = cfg->blocks.items[edge->to].kind == BLOCK_CODE;
@@ -120,18 +131,19 @@ static FunctionCounts count_function(const Cfg *cfg, const Observations *observe
     evidence.graph.edges.items[0].flow.count = activity.calls;
     // BOLT counts the calls of a function that it cannot instrument. Its blocks are then unknown.
     if (activity.has_records)
-        expect_records(&evidence, observed->are_samples);
+        expect_records(&evidence);
     EACH_PART (part, cfg->program, cfg->function) {
         for (size_t i = VEC_LOWER_BOUND(&observed->records, part->start);
              i < observed->records.count && observed->records.items[i].from < part->end; i++) {
             const Observation *record = &observed->records.items[i];
             uint32_t at = cfg_step_at(cfg, record->from);
             const Step *step = at == NONE ? NULL : &cfg->steps.items[at];
-            if (step && observed->are_samples)
-                add_sample(&evidence, step, record->count);
-            else if (!step || !add_branch(&evidence, step, record))
+            if (!step || !add_branch(&evidence, step, record))
                 *misfit += (double)record->count;
         }
+        for (size_t i = VEC_LOWER_BOUND(&observed->stretches, part->start);
+             i < observed->stretches.count && observed->stretches.items[i].from < part->end; i++)
+            add_stretch(&evidence, &observed->stretches.items[i]);
     }
     FunctionCounts counts = cfg_flow_finish(cfg, &evidence.graph);
     VEC_APPEND(&counts.targets, evidence.targets.items, evidence.targets.count);
@@ -157,10 +169,9 @@ static void find_activity(const Observations *observed, const Program *program, 
     }
 }
 
-void profile_from_observations(Observations *observed, const Program *program, Profile *profile,
-                               ProfileMatch *report)
+static double profile_from_branches(const Observations *observed, const Program *program,
+                                    Profile *profile, ProfileMatch *report)
 {
-    VEC_SORT(&observed->records, compare_by_key);
     Activity *activity = xcalloc(program->functions.count + 1, sizeof *activity);
     double misfit = 0;
     find_activity(observed, program, activity, &misfit);
@@ -181,6 +192,48 @@ void profile_from_observations(Observations *observed, const Program *program, P
     }
     cfg_deinit(&cfg);
     free(activity);
+    return misfit;
+}
+
+static int compare_observations(const void *a, const void *b)
+{
+    const Observation *first = a;
+    const Observation *second = b;
+    return first->from != second->from ? COMPARE(first->from, second->from)
+                                       : COMPARE(first->to, second->to);
+}
+
+void observation_list_sum(ObservationList *list)
+{
+    VEC_SORT(list, compare_observations);
+    size_t kept = 0;
+    VEC_EACH (record, list) {
+        Observation *last = kept ? &list->items[kept - 1] : NULL;
+        if (last && compare_observations(last, record) == 0)
+            last->count = count_add(last->count, record->count);
+        else
+            list->items[kept++] = *record;
+    }
+    list->count = kept;
+}
+
+void observations_deinit(Observations *observed)
+{
+    VEC_FREE(&observed->records);
+    VEC_FREE(&observed->stretches);
+    VEC_FREE(&observed->calls);
+}
+
+void profile_from_observations(Observations *observed, const Program *program, unsigned threads,
+                               Profile *profile, ProfileMatch *report)
+{
+    observation_list_sum(&observed->records);
+    observation_list_sum(&observed->stretches);
+    observation_list_sum(&observed->calls);
+    profile->sampled = true;
+    double misfit = observed->are_samples
+                        ? profile_from_samples(observed, program, threads, profile, report)
+                        : profile_from_branches(observed, program, profile, report);
     double total = 0;
     VEC_EACH (record, &observed->records)
         total += record->from ? (double)record->count : 0;

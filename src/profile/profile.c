@@ -96,6 +96,7 @@ void profile_add(Profile *profile, const Profile *other)
     VEC_SORT(&profile->functions, compare_by_key);
     VEC_FREE(&added.functions);
     profile->exact &= other->exact;
+    profile->sampled |= other->sampled;
 }
 
 void profile_deinit(Profile *profile)

@@ -40,6 +40,7 @@ typedef struct {
     Hash binary_hash;
     char *binary_path;  // where the original was when it was instrumented
     bool exact;
+    bool sampled;  // in part at least, so a count of zero does not prove that code never ran
     VEC(FunctionCounts) functions;  // by address; only those that ran
 } Profile;
 
@@ -49,6 +50,8 @@ typedef struct {
     uint64_t by_name, by_code;  // those of them that were found in the file
     uint64_t guessed;           // others, which now are called from code that ran
     double weight, matched_weight;
+    uint64_t samples;   // that recordings hold of this file
+    char warning[512];  // the first about a recording, or empty
 } ProfileMatch;
 
 typedef enum {

@@ -51,6 +51,7 @@ Error *profile_parse(const char *path, const uint8_t *data, size_t size, Profile
         return profile_damaged(path);
     memcpy(profile->binary_hash.bytes, file.header.binary_hash, sizeof(Hash));
     profile->exact = file.header.flags & PROFILE_EXACT;
+    profile->sampled = file.header.flags & PROFILE_SAMPLED;
     bool intact =
         file.counts ? solve_live_profile(&file, profile) : decode_merged_profile(&file, profile);
     return intact ? NULL : profile_damaged(path);

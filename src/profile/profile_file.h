@@ -6,7 +6,9 @@
 #include "runtime/abi.h"
 
 enum {
-    PROFILE_MERGED = 2  // a flag that the runtime never sees
+    // Flags that the runtime never sees.
+    PROFILE_MERGED = 2,
+    PROFILE_SAMPLED = 4,
 };
 
 typedef struct {

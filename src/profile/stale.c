@@ -192,6 +192,7 @@ void carry_stale_profile(const Profile *old, const Program *program, unsigned th
             keep_result(&run, carried, fresh, report);
     }
     VEC_SORT(&fresh->functions, compare_by_key);
+    fresh->sampled = old->sampled;
     report->functions += old->functions.count;
     VEC_EACH (function, &old->functions)
         report->weight += function_counts_work(function);
