@@ -2,6 +2,7 @@
 
 #include "cli/results.h"
 #include "cli/rewrite_options.h"
+#include "cli/view.h"
 #include "report/text.h"
 
 #include <math.h>
@@ -133,7 +134,7 @@ static Error *tune_and_report(Call *call, const TuneOptions *options)
                       "finds the function to skip",
                       options->argv[0]);
     manifest_deinit(&manifest);
-    return error;
+    return error ? error : view_if_asked(call, options->folder);
 }
 
 static Error *run(Call *call)
@@ -176,9 +177,9 @@ const CommandSpec tune_command = {
         "COMMAND runs several times: four, and twice more for each round of measuring. It should "
         "do typical work, succeed, and be safe to repeat.",
     .example = "hone tune -- g++ -O2 -c big.cpp\nhone run hone.out -- g++ -O2 -c other.cpp",
-    .options =
-        (const Option *const[]){&option_folder, &option_binary, &option_named_only,
-                                &option_no_measure, &option_search, &option_rounds, &option_duet,
-                                &option_mirror, PASS_OPTIONS, REWRITE_OPTIONS, &option_json, NULL},
+    .options = (const Option *const[]){&option_folder, &option_binary, &option_named_only,
+                                       &option_no_measure, &option_search, &option_rounds,
+                                       &option_duet, &option_mirror, PASS_OPTIONS, REWRITE_OPTIONS,
+                                       &option_json, &option_view, NULL},
     .run = run,
 };

@@ -1,0 +1,188 @@
+#include "view/timeline.h"
+
+#include "trace/threads.h"
+#include "view/lanes.h"
+
+enum {
+    MOST_USER_LANES = 8,
+    MOST_LOCKS = 1000,
+};
+
+static const char *const lane_keys[] = {
+#define X(name, key) key,
+    LANE_KINDS(X)
+#undef X
+};
+
+typedef struct {
+    Buffer *out;
+    const Trace *trace;
+    TracePlaces *places;
+    const TraceFilter *filter;
+    LockTracker locks;
+    Lanes lanes;
+    StringVec names;  // of locks and sites; they follow the trace's
+    Map lock_names, site_names;
+} Drawing;
+
+static uint32_t name_once(Drawing *drawing, uint64_t key, bool is_site)
+{
+    uint64_t *number = map_at(is_site ? &drawing->site_names : &drawing->lock_names, key);
+    if (!*number) {
+        VEC_PUSH(&drawing->names, xstrdup(is_site ? name_of_site(drawing->places, (uint32_t)key)
+                                                  : name_of_object(drawing->places, key)));
+        *number = drawing->names.count;
+    }
+    return (uint32_t)(drawing->trace->names.count + *number - 1);
+}
+
+// The user's intervals may overlap, so each takes the first row that is free.
+static Lane *user_lane(Drawing *drawing, uint32_t thread, uint64_t start)
+{
+    for (uint32_t depth = 0;; depth++) {
+        Lane *lane = lanes_find(&drawing->lanes, thread, LANE_USER, depth);
+        if (!lane->spans.count || VEC_LAST(&lane->spans).end <= start ||
+            depth + 1 == MOST_USER_LANES)
+            return lane;
+    }
+}
+
+static void add_span(Drawing *drawing, const TraceEvent *event, const LockUse *holder)
+{
+    const TraceName *name = &drawing->trace->names.items[event->name];
+    LaneSpan span = {.start = MAX(event->time - event->duration, drawing->filter->from),
+                     .end = MIN(event->time, drawing->filter->to),
+                     .name = event->name,
+                     .holder = holder ? holder->thread : NONE,
+                     .holder_name = NONE};
+    Lanes *lanes = &drawing->lanes;
+    Lane *lane = NULL;
+    if (name->group == GROUP_FUNCTIONS) {
+        lane = lanes_find(lanes, event->thread, LANE_CALL, event->depth);
+    } else if (name->group == GROUP_USER) {
+        lane = user_lane(drawing, event->thread, span.start);
+    } else if (wait_kind_of(name) == WAITS_FOR_LOCK && !event->began_unseen) {
+        lane = lanes_find(lanes, event->thread, LANE_LOCK, 0);
+        span.name = name_once(drawing, event->object, false);
+        if (holder && holder->site != NONE)
+            span.holder_name = name_once(drawing, holder->site, true);
+    } else {
+        lane = lanes_find(lanes, event->thread, name->group == GROUP_IO ? LANE_IO : LANE_OTHER, 0);
+        if ((name->act == ACT_READ || name->act == ACT_WRITE) && event->result > 0)
+            span.bytes = (uint64_t)event->result;
+    }
+    lanes_add(lanes, lane, span);
+}
+
+// Free locks, releases, and the starts and ends of threads would crowd out the rest.
+static bool add_event(void *context, const TraceEvent *event)
+{
+    Drawing *drawing = context;
+    const LockUse *holder = lock_tracker_add(&drawing->locks, event);
+    const TraceName *name = &drawing->trace->names.items[event->name];
+    bool is_slight =
+        event->kind == EVENT_INSTANT && (name->group == GROUP_SYNC || name->act == ACT_NOTE);
+    if (event->kind != EVENT_BEGIN && !is_slight && wants_span(drawing->filter, event))
+        add_span(drawing, event, holder);
+    return true;
+}
+
+static void write_lane(Buffer *out, const Lane *lane)
+{
+    __auto_type spans = &lane->spans;
+    json_open(out, NULL, '{');
+    json_text(out, "kind", lane_keys[lane->kind]);
+    json_count(out, "depth", lane->depth);
+    JSON_LIST(out, "gaps", span, spans, json_count,
+              span->start - (span == spans->items ? 0 : span[-1].end));
+    JSON_LIST(out, "lengths", span, spans, json_count, span->end - span->start);
+    JSON_LIST(out, "names", span, spans, json_count, span->name);
+    JSON_LIST(out, "counts", span, spans, json_count, span->count);
+    if (lane->kind == LANE_LOCK) {
+        JSON_LIST(out, "holders", span, spans, json_index, span->holder);
+        JSON_LIST(out, "holderNames", span, spans, json_index, span->holder_name);
+    }
+    if (lane->kind == LANE_IO)
+        JSON_LIST(out, "bytes", span, spans, json_count, span->bytes);
+    json_close(out, '}');
+}
+
+static void write_threads(Drawing *drawing)
+{
+    Buffer *out = drawing->out;
+    __auto_type lanes = &drawing->lanes.lanes;
+    VEC_SORT(lanes, compare_by_key);
+    json_open(out, "threads", '[');
+    for (size_t thread = 0, next = 0; thread < drawing->trace->threads.count; thread++) {
+        json_open(out, NULL, '{');
+        json_text(out, "name", drawing->trace->threads.items[thread].name);
+        json_count(out, "tid", drawing->trace->threads.items[thread].tid);
+        json_open(out, "lanes", '[');
+        for (; next < lanes->count && lanes->items[next].thread == thread; next++)
+            write_lane(out, &lanes->items[next]);
+        json_close(out, ']');
+        json_close(out, '}');
+    }
+    json_close(out, ']');
+}
+
+static void write_lock(Drawing *drawing, const TraceLock *lock)
+{
+    Buffer *out = drawing->out;
+    const LockUse *holder =
+        lock->worst_holder == NONE ? NULL : &drawing->locks.uses.items[lock->worst_holder];
+    json_open(out, NULL, '{');
+    json_text(out, "name", name_of_object(drawing->places, lock->object));
+    json_count(out, "count", lock->costs.count);
+    json_count(out, "waits", lock->costs.contended);
+    json_count(out, "time", lock->costs.wait_ns);
+    json_text(out, "holder", holder ? name_of_site(drawing->places, holder->site) : NULL);
+    json_close(out, '}');
+}
+
+static void write_locks(Drawing *drawing)
+{
+    VEC(struct {
+        uint64_t key;
+        const TraceLock *lock;
+    }) ranked = {0};
+    VEC_EACH (lock, &drawing->locks.locks)
+        if (lock->costs.count && (lock->kind == LOCK_MUTEX || lock->kind == LOCK_RWLOCK))
+            VEC_PUSH(&ranked, {lock->costs.wait_ns, lock});
+    VEC_SORT(&ranked, compare_by_key);
+    json_open(drawing->out, "locks", '[');
+    for (size_t i = 0; i < MOST_LOCKS && ranked.count; i++)
+        write_lock(drawing, VEC_POP(&ranked).lock);
+    json_close(drawing->out, ']');
+    VEC_FREE(&ranked);
+}
+
+static void write_names(const Drawing *drawing)
+{
+    json_open(drawing->out, "names", '[');
+    VEC_EACH (name, &drawing->trace->names)
+        json_text(drawing->out, NULL, name->text);
+    VEC_EACH (name, &drawing->names)
+        json_text(drawing->out, NULL, *name);
+    json_close(drawing->out, ']');
+}
+
+Error *write_trace_timeline(Buffer *out, TracePlaces *places, const TraceFilter *filter)
+{
+    Drawing drawing = {out, places->trace, places, .filter = filter};
+    lock_tracker_init(&drawing.locks, drawing.trace, filter);
+    Error *error = trace_read(drawing.trace, NONE, add_event, &drawing);
+    if (!error) {
+        write_names(&drawing);
+        write_threads(&drawing);
+        write_locks(&drawing);
+        json_count(out, "spanCount", drawing.lanes.added);
+        json_count(out, "resolution", drawing.lanes.resolution);
+    }
+    lock_tracker_deinit(&drawing.locks);
+    lanes_deinit(&drawing.lanes);
+    string_vec_free(&drawing.names);
+    map_deinit(&drawing.lock_names);
+    map_deinit(&drawing.site_names);
+    return error;
+}

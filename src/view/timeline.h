@@ -1,0 +1,10 @@
+// A trace's spans as rows for each thread, with what its locks add up to.
+#pragma once
+
+#include "report/trace_places.h"
+#include "trace/locks.h"
+#include "view/json.h"
+
+// Writes the members "names", "threads", "locks", "spanCount" and "resolution". The names begin
+// with the trace's own.
+Error *write_trace_timeline(Buffer *out, TracePlaces *places, const TraceFilter *filter);

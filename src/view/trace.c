@@ -1,0 +1,148 @@
+#include "report/trace_tables.h"
+#include "trace/calls.h"
+#include "trace/io.h"
+#include "view/page.h"
+#include "view/timeline.h"
+
+enum {
+    MOST_TREE_NODES = 100000,
+    MOST_IO_ROWS = 1000,
+};
+
+typedef struct {
+    Buffer *out;
+    Trace trace;
+    TraceFilter filter;
+    TracePlaces places;
+    CallSummary calls;
+    IoSummary io;
+    StringVec notes;
+} Tracing;
+
+// The least total that a node needs to be among those kept.
+static uint64_t least_total(const CallSummary *calls)
+{
+    if (calls->tree.count <= MOST_TREE_NODES)
+        return 0;
+    U64Vec totals = {0};
+    VEC_EACH (node, &calls->tree)
+        VEC_PUSH(&totals, node->total_ns);
+    VEC_SORT(&totals, compare_by_key);
+    uint64_t least = totals.items[totals.count - MOST_TREE_NODES] + 1;
+    VEC_FREE(&totals);
+    return least;
+}
+
+static void write_call_tree(Tracing *tracing)
+{
+    Buffer *out = tracing->out;
+    const CallSummary *calls = &tracing->calls;
+    uint64_t least = least_total(calls);
+    uint32_t *numbers = xcalloc(calls->tree.count + 1, sizeof *numbers);  // from 1
+    uint32_t count = 0;
+    json_open(out, "calls", '[');
+    VEC_EACH (node, &calls->tree) {
+        uint32_t parent = node->parent == NONE ? 0 : numbers[node->parent];
+        if (!node->count || node->total_ns < least || (!parent && node->parent != NONE))
+            continue;
+        numbers[node - calls->tree.items] = ++count;
+        json_open(out, NULL, '[');
+        json_index(out, NULL, parent - 1);
+        json_count(out, NULL, node->name);
+        json_count(out, NULL, node->count);
+        json_count(out, NULL, node->total_ns);
+        json_count(out, NULL, node->self_ns);
+        json_close(out, ']');
+    }
+    json_close(out, ']');
+    free(numbers);
+    if (least || calls->beyond_tree)
+        VEC_PUSH(
+            &tracing->notes,
+            xformat("The call tree is cut to %u paths; those that it shows are exact.", count));
+}
+
+static void write_omitted(Tracing *tracing)
+{
+    Buffer *out = tracing->out;
+    json_open(out, "omitted", '[');
+    for (size_t name = 0; name < tracing->calls.by_name.count; name++) {
+        const CallCosts *costs = &tracing->calls.by_name.items[name];
+        if (!costs->omitted)
+            continue;
+        json_open(out, NULL, '[');
+        json_count(out, NULL, name);
+        json_count(out, NULL, costs->recorded);
+        json_count(out, NULL, costs->omitted);
+        json_close(out, ']');
+    }
+    json_close(out, ']');
+}
+
+static int slower_first(const void *a, const void *b)
+{
+    return COMPARE(((const IoCosts *)b)->total_ns, ((const IoCosts *)a)->total_ns);
+}
+
+static void write_io(Tracing *tracing)
+{
+    Buffer *out = tracing->out;
+    VEC_SORT(&tracing->io.rows, slower_first);
+    json_open(out, "io", '[');
+    for (size_t i = 0; i < MIN(tracing->io.rows.count, MOST_IO_ROWS); i++) {
+        const IoCosts *row = &tracing->io.rows.items[i];
+        json_open(out, NULL, '{');
+        json_text(out, "name", tracing->trace.names.items[row->name].text);
+        json_text(out, "file", row->file);
+        json_count(out, "count", row->count);
+        json_count(out, "bytes", row->bytes);
+        json_count(out, "time", row->total_ns);
+        json_close(out, '}');
+    }
+    json_close(out, ']');
+}
+
+static Error *write_trace(Tracing *tracing)
+{
+    Buffer *out = tracing->out;
+    const Trace *trace = &tracing->trace;
+    const TraceFilter *filter = &tracing->filter;
+    if (filter->from > trace->duration)
+        return error_new("%s: ends at %.3f s, before --from", trace->path,
+                         (double)trace->duration / 1e9);
+    TRY(summarize_trace_calls(trace, filter, true, &tracing->calls));
+    TRY(summarize_io(trace, filter, true, &tracing->io));
+    note_trace_gaps(trace, &tracing->notes);
+    json_open(out, NULL, '{');
+    json_text(out, "path", trace->path);
+    json_command(out, "command", &trace->command);
+    json_count(out, "start", filter->from);
+    json_count(out, "end", MIN(filter->to, trace->duration));
+    TRY(write_trace_timeline(out, &tracing->places, filter));
+    write_call_tree(tracing);
+    write_omitted(tracing);
+    write_io(tracing);
+    note_stale_modules(&tracing->places, &tracing->notes);
+    json_texts(out, "notes", &tracing->notes);
+    json_close(out, '}');
+    return NULL;
+}
+
+Error *page_add_trace(Page *page, const char *path)
+{
+    const SampleFilter *times = &page->options->samples.filter;
+    Tracing tracing = {&page->traces,
+                       .filter = {.from = times->from, .to = times->to ? times->to : UINT64_MAX}};
+    Error *error = trace_open(path, &tracing.trace);
+    if (!error) {
+        trace_places_init(&tracing.places, &tracing.trace);
+        error = write_trace(&tracing);
+        trace_places_deinit(&tracing.places);
+    }
+    note_warnings(page->progress, &tracing.notes);
+    call_summary_deinit(&tracing.calls);
+    io_summary_deinit(&tracing.io);
+    string_vec_free(&tracing.notes);
+    trace_close(&tracing.trace);
+    return error;
+}
