@@ -25,6 +25,7 @@ foreach(entry
     pointer-equality-across-libraries:clang,gold,Os,no-pie
     exceptions-libstdc++:gcc,bfd,O3,static
     program-headers:clang,mold,O1,static-pie
+    program-headers:clang,mold,O2,static
     other-strip-tools:clang,lld,O2,pie
     unwind-at-every-instruction:clang,mold,Os,no-pie)
   string(REPLACE ":" ";" parts ${entry})

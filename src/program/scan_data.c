@@ -42,10 +42,20 @@ static void scan_relocations(Program *program)
     }
 }
 
+// Constants that were merged by value cannot depend on where they are. mold keeps them apart. The
+// flag alone proves nothing, since lld sets it on any section that has some of them.
+static bool holds_merged_constants(const Section *section)
+{
+    return section->header.sh_flags & SHF_MERGE &&
+           (strncmp(section->name, ".rodata.cst", 11) == 0 ||
+            strncmp(section->name, ".rodata.str", 11) == 0);
+}
+
 static bool holds_program_data(const Section *section)
 {
     uint32_t type = section->header.sh_type;
     return section_is_loaded(section) && !section_is_code(section) &&
+           !holds_merged_constants(section) &&
            (type == SHT_PROGBITS || type == SHT_INIT_ARRAY || type == SHT_FINI_ARRAY ||
             type == SHT_PREINIT_ARRAY) &&
            strncmp(section->name, ".eh_frame", 9) != 0 && strcmp(section->name, ".sframe") != 0 &&

@@ -2,6 +2,6 @@
 . "$TESTS/lib.sh"
 
 build overlapping-instructions.c overlapping-instructions.S
-rewritten increment
+rewritten main increment
 left_alone overlapping hidden_return
 survives_rewriting
