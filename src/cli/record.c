@@ -1,6 +1,7 @@
 #include "driver/record.h"
 
 #include "cli/parse.h"
+#include "cli/view.h"
 #include "sample/last_recording.h"
 #include "sample/recording_open.h"
 
@@ -200,7 +201,7 @@ static Error *run_with(Call *call, Earlier *earlier, RecordOptions *options)
     if (!error)
         summarize(&progress, options, &result);
     free(result.event);
-    return error;
+    return error ? error : view_if_asked(call, options->output);
 }
 
 static Error *run(Call *call)
@@ -230,6 +231,6 @@ const CommandSpec record_command = {
     .example = "hone record -- g++ -O2 -c big.cpp",
     .options = (const Option *const[]){&option_output, &option_frequency, &option_period,
                                        &option_event, &option_pid, &option_all, &option_stack,
-                                       &option_branches, &option_again, NULL},
+                                       &option_branches, &option_again, &option_view, NULL},
     .run = run,
 };

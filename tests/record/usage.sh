@@ -25,8 +25,8 @@ hone record -q -- true
 expect_same_file hone.data.old before
 
 # A signal goes on to the command, whose answer is awaited.
-hone_waits='trap "exit 5" TERM; touch ready; while :; do sleep 0.05; done'
-"$HONE" record -q -- sh -c "$hone_waits" &
+patient='trap "exit 5" TERM; touch ready; while :; do sleep 0.05; done'
+"$HONE" record -q -- sh -c "$patient" &
 wait_until test -e ready
 kill -TERM $!
 expect_status 5 wait $!
