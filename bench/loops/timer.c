@@ -1,8 +1,8 @@
 // Finds the hot loop of each kernel that is linked in, and times one iteration of it.
 //
-//     timer trace     prints: name, elements per iteration, the addresses of one iteration
-//     timer time      prints: name, ticks per cycle, and the least time at each of several lengths,
-//                     in cycles over the number of elements by which the lengths differ
+//     timer trace               name, elements per iteration, the addresses of one iteration
+//     timer quiet               two limits of crowding that only an undisturbed core stays under
+//     timer time LIMITS NAME... name, cycles per element in each round that was undisturbed
 //
 // Nothing here asks hone or needs hardware counters. The loop is found by single-stepping, and the
 // clock is calibrated against a chain of dependent additions, which take one cycle each.
@@ -10,10 +10,12 @@
 #include "kernel.h"
 
 #include <signal.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <ucontext.h>
+#include <unistd.h>
 #include <x86intrin.h>
 
 enum {
@@ -21,9 +23,11 @@ enum {
     MAX_STEPS = 1500,
     TRAP_FLAG = 0x100,
     SIZES = 7,
-    ROUNDS = 24,
-    CALLS = 4,
-    CHAIN = 8192,
+    REPEATS = 3,
+    ROUNDS = 2,
+    MOST_TRIES = 10,
+    SURVEY = 12000,
+    CHAIN = 4096,
 };
 
 extern const Kernel *const __start_kernels[], *const __stop_kernels[];
@@ -142,41 +146,145 @@ static u64 time_calls(const Kernel *kernel, long n, long calls)
     return now() - start;
 }
 
-static void lower(u64 *least, u64 value)
+static u64 lesser(u64 a, u64 b)
 {
-    if (!*least || value < *least)
-        *least = value;
+    return a < b ? a : b;
 }
 
-static void measure(const Kernel *kernel)
+// Another thread on the core takes half of the window, and these chains then overlap less.
+static u64 time_window(void)
+{
+    u64 start = now();
+    for (int i = 0; i < 30; i++)
+        __asm__ volatile("mov $3, %%eax; .rept 30; imul %%rax, %%rax; .endr; .rept 110; nop; .endr"
+                         :
+                         :
+                         : "rax");
+    return now() - start;
+}
+
+// A busy socket throttles the loads and stores of all its cores, at an unchanged clock rate.
+static u64 time_accesses(void)
+{
+    u64 start = now();
+    __asm__ volatile("xor %%eax, %%eax; .p2align 6; 1: mov (%0,%%rax,4), %%ecx;"
+                     "add (%1,%%rax,4), %%ecx; add (%2,%%rax,4), %%ecx;"
+                     "add $1, %%rax; cmp $2000, %%rax; jne 1b"
+                     :
+                     : "r"(arrays[0]), "r"(arrays[1]), "r"(arrays[2])
+                     : "rax", "rcx", "memory");
+    return now() - start;
+}
+
+// Both grow when the machine's other users get in the way.
+typedef struct {
+    double window, accesses;
+} Crowding;
+
+static Crowding crowding(void)
+{
+    double chain = (double)lesser(time_chain(CHAIN), time_chain(CHAIN));
+    return (Crowding){(double)lesser(time_window(), time_window()) / chain,
+                      (double)lesser(time_accesses(), time_accesses()) / chain};
+}
+
+static bool is_crowded(Crowding quiet)
+{
+    Crowding present = crowding();
+    return present.window > quiet.window || present.accesses > quiet.accesses;
+}
+
+static int compare(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static double ranked(double *values, size_t count, size_t rank)
+{
+    qsort(values, count, sizeof *values, compare);
+    return values[rank];
+}
+
+static void print_limits(void)
+{
+    static double window[SURVEY], accesses[SURVEY];
+    memset(arrays, 1, sizeof arrays);  // until written, its pages are all the same one
+    for (size_t i = 0; i < SURVEY; i++) {
+        usleep(4000);
+        Crowding present = crowding();
+        window[i] = present.window;
+        accesses[i] = present.accesses;
+    }
+    printf("%f %f\n", ranked(window, SURVEY, SURVEY / 50) * 1.05,
+           ranked(accesses, SURVEY, SURVEY / 50) * 1.03);
+}
+
+// Cycles per element, or 0 if the core was disturbed. The slope of time over length leaves out the
+// code around the loop. The median of the slopes also leaves out the one step where the loop's
+// exit stops being predicted.
+static double time_round(const Kernel *kernel, long calls, Crowding quiet)
 {
     long unit = most_elements(kernel) / (SIZES + 1);
-    long calls = CALLS + 40000 / (time_calls(kernel, most_elements(kernel), 2) + 1);
-    u64 least[SIZES] = {0};
-    u64 chains[2] = {0};
-    for (int round = 0; round < ROUNDS; round++) {
-        lower(&chains[0], time_chain(CHAIN));
-        lower(&chains[1], time_chain(3 * CHAIN));
-        for (int size = 0; size < SIZES; size++)
-            lower(&least[size], time_calls(kernel, (size + 2) * unit, calls));
+    double slopes[SIZES];
+    u64 before = 0;
+    for (int size = 0; size < SIZES; size++) {
+        if (size % 3 == 0 && is_crowded(quiet))
+            return 0;
+        u64 ticks = UINT64_MAX;
+        for (int i = 0; i < REPEATS; i++)
+            ticks = lesser(ticks, time_calls(kernel, (size + 2) * unit, calls));
+        slopes[size] = ((double)ticks - (double)before) / (double)(calls * unit);
+        before = ticks;
     }
-    double cycle = (double)(chains[1] - chains[0]) / (2 * CHAIN);
-    printf("%s %.5f", kernel->name, cycle);
-    for (int size = 0; size < SIZES; size++)
-        printf(" %.5f", (double)least[size] / cycle / (double)(calls * unit));
+    u64 extra = lesser(time_chain(3 * CHAIN), time_chain(3 * CHAIN)) -
+                lesser(time_chain(CHAIN), time_chain(CHAIN));
+    double slope = (ranked(slopes + 1, SIZES - 1, SIZES / 2 - 1) + slopes[SIZES / 2 + 1]) / 2;
+    return is_crowded(quiet) ? 0 : slope * 2 * CHAIN / (double)extra;
+}
+
+static void measure(const Kernel *kernel, Crowding quiet)
+{
+    u64 ticks = lesser(time_calls(kernel, most_elements(kernel), 1),
+                       time_calls(kernel, most_elements(kernel), 1));
+    long calls = 1 + 12000 / (long)ticks;
+    printf("%s", kernel->name);
+    for (int rounds = 0, tries = 0; rounds < ROUNDS && tries < MOST_TRIES; tries++) {
+        double cycles = time_round(kernel, calls, quiet);
+        if (cycles > 0) {
+            printf(" %.5f", cycles);
+            rounds++;
+        } else {
+            usleep(3000);
+        }
+    }
     printf("\n");
+}
+
+static bool is_named(const Kernel *kernel, char **names)
+{
+    while (*names && strcmp(*names, kernel->name) != 0)
+        names++;
+    return *names;
 }
 
 int main(int count, char **words)
 {
-    if (count != 2)
-        return 2;
+    if (count == 2 && strcmp(words[1], "quiet") == 0) {
+        print_limits();
+        return 0;
+    }
+    bool timing = count > 3 && strcmp(words[1], "time") == 0;
     sigaction(SIGTRAP, &(struct sigaction){.sa_sigaction = on_step, .sa_flags = SA_SIGINFO}, NULL);
     // Kernels that feed on their own results would otherwise reach subnormal numbers.
     _mm_setcsr(_mm_getcsr() | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON);
     for (const Kernel *const *kernel = __start_kernels; kernel < __stop_kernels; kernel++) {
+        if (timing && !is_named(*kernel, words + 4))
+            continue;
         fill_arrays(*kernel);
-        (strcmp(words[1], "trace") == 0 ? trace : measure)(*kernel);
+        if (timing)
+            measure(*kernel, (Crowding){strtod(words[2], NULL), strtod(words[3], NULL)});
+        else
+            trace(*kernel);
     }
     return 0;
 }

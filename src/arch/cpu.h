@@ -9,5 +9,7 @@ typedef struct {
     uint32_t branch_boundary;
 } Cpu;
 
+// This machine's, which is "generic" if it is none that hone knows.
+const char *native_cpu_name(void);
 // `name` may be NULL, or "native", for this machine's.
 Error *find_cpu(const char *name, const Cpu **cpu);

@@ -1,0 +1,85 @@
+// What the cost tables do not say about a core: its memory pipeline and its tricks.
+#pragma once
+
+#include "arch/cost.h"
+
+// Intel's ports, by their usual numbers.
+enum {
+    P0 = 1 << 0,
+    P1 = 1 << 1,
+    P2 = 1 << 2,
+    P3 = 1 << 3,
+    P4 = 1 << 4,
+    P5 = 1 << 5,
+    P6 = 1 << 6,
+    P7 = 1 << 7,
+    P8 = 1 << 8,
+    P9 = 1 << 9,
+    P10 = 1 << 10,
+    P11 = 1 << 11,
+};
+
+// AMD's.
+enum {
+    ALU0 = 1 << 0,
+    ALU1 = 1 << 1,
+    ALU2 = 1 << 2,
+    ALU3 = 1 << 3,
+    BRU1 = 1 << 4,
+    AGU0 = 1 << 5,
+    AGU1 = 1 << 6,
+    AGU2 = 1 << 7,
+    FP0 = 1 << 8,
+    FP1 = 1 << 9,
+    FP2 = 1 << 10,
+    FP3 = 1 << 11,
+    FP4 = 1 << 12,
+    FP5 = 1 << 13,
+    LD0 = 1 << 14,
+    LD1 = 1 << 15,
+    LD2 = 1 << 16,
+    I2F = 1 << 17,
+    IDIV = 1 << 18,
+    FP45 = FP4 | FP5,
+};
+
+// Both have these.
+enum {
+    DIV = 1 << 19,
+    COMMIT = 1 << 20,
+    RETRY = 1 << 21,
+};
+
+typedef enum {
+    HAS_EVEX = 1 << 0,
+    DROPS_INTEGER_MOVES = 1 << 1,  // while renaming; all drop those between vector registers
+    FOLDS_SMALL_ADDITIONS = 1 << 2,
+    RENAMES_MEMORY = 1 << 3,
+    POPCNT_READS_RESULT = 1 << 4,
+    IS_ZEN = 1 << 5,
+} Trait;
+
+// By what is moved.
+typedef enum {
+    DATA_INTEGER,
+    DATA_XMM,
+    DATA_YMM,
+    DATA_ZMM,
+    DATA_KINDS,
+} DataKind;
+
+struct CoreDetails {
+    unsigned traits;
+    Stage loads[DATA_KINDS], stores[DATA_KINDS];
+    PortSet store_address_ports;
+    PortSet plain_store_address_ports;  // further ones, for an address without an index
+    PortSet taken_branch_ports;
+};
+
+typedef struct {
+    uint8_t slots, latency;
+    PortUse uses[MAX_PORT_USES];
+} Cost;
+
+// What the instruction costs apart from its loads and stores, or NULL if that is not known.
+const Cost *find_cost(const Core *core, const char *mnemonic, const char *shape);

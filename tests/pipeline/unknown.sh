@@ -1,0 +1,35 @@
+# What the model does not know is said, never guessed.
+. "$TESTS/lib.sh"
+. "$TESTS/pipeline/common.bash"
+
+unknown() {
+    analyse "$1" "$2"
+    expect_json '.cycles == null and .bottleneck == "unknown" and .timeline == null' row
+    expect_json "[.instructions[].unknown | values] | length == 1 and (.[0] | test(\"$3\"))" row
+}
+
+unknown zen3 avx512 'no AVX-512'
+unknown alderlake avx512 'no AVX-512'
+unknown skylake atomic atomic
+unknown zen4 x87 x87
+unknown icelake system 'no figures'
+analyse zen4 avx512
+expect_json '.cycles == 1' row
+
+hone pipeline prog system --cpu zen3 >out
+expect_match '^No estimate for zen3' out
+expect_match "^Unknown instruction .cpuid. at 0x" out
+
+hone pipeline prog calling --cpu zen3 >out
+expect_match '^At least [0-9.]+ cycles' out
+
+analyse zen3 huge
+expect_json '.cycles == null and (.notes[0] | test("6001 instructions"))' row
+
+expect_error 'no pipeline model of the CPU zen5; name one of skylake, .*zen4' \
+    hone pipeline prog wide --cpu zen5
+expect_error missing hone pipeline prog missing --cpu zen3
+expect_error 'no block of wide holds 0x1;' hone pipeline prog wide --block 1 --cpu zen3
+expect_error 'common.bash' hone pipeline "$HERE/common.bash" --cpu zen3
+expect_status 2 hone pipeline prog wide --block here
+expect_status 2 hone pipeline prog wide --iterations 0
