@@ -47,7 +47,8 @@ static void sort_rows(CostRows *rows, RowOrder order)
 CostRows tree_rows(const Items *items, const CallTree *tree, TreeLimit limit)
 {
     CostRows rows = {0};
-    U32Vec path = {0};
+    U32Vec path = {0};  // the row at each depth
+    VEC_PUSH(&path, NONE);
     bool descend = true;
     for (uint32_t at = 0; (at = call_tree_next(tree, at, descend)) != NONE;) {
         const CallNode *node = &tree->nodes.items[at];
@@ -57,8 +58,8 @@ CostRows tree_rows(const Items *items, const CallTree *tree, TreeLimit limit)
             continue;
         CostRow row = row_of(items->items.items[node->item], node->self, node->total);
         row.depth = node->depth;
-        path.count = node->depth - 1;
-        row.parent = path.count ? VEC_LAST(&path) : NONE;
+        path.count = node->depth;
+        row.parent = VEC_LAST(&path);
         VEC_PUSH(&path, (uint32_t)rows.count);
         VEC_PUSH(&rows, row);
     }

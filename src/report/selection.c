@@ -87,6 +87,7 @@ static Cost *cost_of(Summing *summing, const Sample *sample)
 static void sum_samples(Selection *selection)
 {
     const Recording *recording = selection->recording;
+    VEC_RESERVE(&selection->stacks, 1);
     Summing summing = {selection, xcalloc(recording->stacks.count + 1, sizeof(uint32_t)), {0}};
     VEC_EACH (sample, &recording->samples) {
         if (!selection_has(selection, sample))

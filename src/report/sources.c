@@ -16,8 +16,8 @@ static bool is_file(const char *path)
 
 char *source_find(const StringVec *folders, const char *path)
 {
-    for (const char *ending = path; ending; ending = strchr(ending, '/')) {
-        ending += strspn(ending, "/");
+    for (const char *ending = path; *(ending += strspn(ending, "/"));
+         ending += strcspn(ending, "/")) {
         VEC_EACH (folder, folders) {
             char *candidate = xformat("%s/%s", *folder, ending);
             if (is_file(candidate))

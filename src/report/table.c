@@ -55,11 +55,20 @@ void table_deinit(Table *table)
     VEC_FREE(&table->figures);
 }
 
+static bool is_unknown(CellKind kind, Cell cell)
+{
+    if (kind == CELL_MAYBE)
+        return cell.number == NO_NUMBER;
+    bool is_whole =
+        kind == CELL_COUNT || kind == CELL_SIZE || kind == CELL_ADDRESS || kind == CELL_FLAG;
+    return !is_whole && !isfinite(cell.real);
+}
+
 static void write_text_cell(Buffer *out, CellKind kind, Cell cell)
 {
     if (kind == CELL_TEXT)
         write_printable(out, cell.text ? cell.text : "-");
-    else if (kind == CELL_MAYBE && cell.number == NO_NUMBER)
+    else if (is_unknown(kind, cell))
         VEC_PUSH(out, '-');
     else if (kind == CELL_COUNT || kind == CELL_MAYBE)
         write_count(out, cell.number);
@@ -69,8 +78,6 @@ static void write_text_cell(Buffer *out, CellKind kind, Cell cell)
         buffer_format(out, "0x%" PRIx64, cell.number);
     else if (kind == CELL_FLAG)
         buffer_format(out, "%s", cell.number ? "yes" : "no");
-    else if (!isfinite(cell.real))
-        buffer_format(out, "-");
     else if (kind == CELL_SHARE)
         buffer_format(out, "%.1f%%", cell.real * 100);
     else if (kind == CELL_CHANGE)
@@ -146,7 +153,7 @@ static void write_member(Buffer *out, const char *key, CellKind kind, Cell cell)
     buffer_format(out, "\"%s\": ", key);
     if (kind == CELL_TEXT)
         write_json_string(out, cell.text);
-    else if (kind == CELL_MAYBE && cell.number == NO_NUMBER)
+    else if (is_unknown(kind, cell))
         buffer_format(out, "null");
     else if (kind == CELL_COUNT || kind == CELL_SIZE || kind == CELL_MAYBE)
         buffer_format(out, "%" PRIu64, cell.number);
@@ -154,10 +161,8 @@ static void write_member(Buffer *out, const char *key, CellKind kind, Cell cell)
         buffer_format(out, "\"0x%" PRIx64 "\"", cell.number);
     else if (kind == CELL_FLAG)
         buffer_format(out, "%s", cell.number ? "true" : "false");
-    else if (isfinite(cell.real))
-        buffer_format(out, "%.6g", cell.real);
     else
-        buffer_format(out, "null");
+        buffer_format(out, "%.6g", cell.real);
 }
 
 static void write_object(const Table *table, const Cell *cells, Buffer *out)
