@@ -4,7 +4,7 @@
 export XDG_STATE_HOME=$PWD/state
 
 # record [OPTION...] -- COMMAND...: into hone.data, with enough samples for a short run.
-record() { hone record -q -F 4000 "$@" >/dev/null; }
+record() { hone record -q -e cpu-clock -F 4000 "$@" >/dev/null; }
 
 # report OPTION...: leaves the rows in the file `rows`.
 report() { hone report -q --json "$@" >rows; }

@@ -16,7 +16,7 @@ expect_error 'would replace an input' hone export hone.trace --format chrome -o 
 expect_error 'no such process or thread' hone export hone.trace --format chrome --tid 0
 expect_error "is a trace, .*'hone events'" hone report hone.trace
 
-hone trace -q --functions spin -- ./prog >/dev/null
+hone trace -q --functions spin --mute-rate 0 -- ./prog >/dev/null
 hone export -q hone.trace --format chrome -o trace.json
 hone export -q hone.trace --format chrome | cmp - trace.json
 expect_true "$(stat -c %s trace.json) > 2 << 20"

@@ -38,7 +38,7 @@ three_to_one self '.name == "heavy"' '.name == "light"'
 expect_json 'all(.rows[]; .name != "stir")' rows
 
 report --tree --by loop --focus main --min-share 5
-expect_rows '"\(.depth)\(.name[:1])"' '1m 2m 3h 4h 5h 3l 4l'
+expect_rows 'select(.module == "prog") | "\(.depth)\(.name[:1])"' '1m 2m 3h 4h 5h 3l 4l'
 
 hone report >text
 expect_match '^hone.data: [0-9,]+ samples of .*; from ./prog$' text

@@ -44,7 +44,7 @@ expect_rows "$row" 'solve:0:565 ns::alloc(int):400:400'
 sed 's/ 400/ 100/; s/;read 10/;load 12/; s/ 565/ 570/' old >new
 report new --diff old
 expect_rows '"\(.name):\(.change):\(.significant)"' \
-    'ns::alloc(int):-0.3:true load:0.012:true read:-0.01:true step:0.005:false main:0:false parse:0:false solve:0:false'
+    'ns::alloc(int):-0.3:true load:0.012:true read:-0.01:true step:0.005:false solve:0:false main:0:false parse:0:false'
 report new --diff old --sort total --limit 1
 expect_rows '"\(.total_before):\(.total)"' '420:120'
 
