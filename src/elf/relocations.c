@@ -1,5 +1,7 @@
 #include "elf/relocations.h"
 
+#include "base/sort.h"
+
 #ifndef DT_RELR
 #define DT_RELRSZ 35
 #define DT_RELR 36
@@ -14,6 +16,7 @@ static Error *read_rela(const ElfFile *elf, Cursor in, Relocations *relocations)
 {
     if (in.size / sizeof(Elf64_Rela) > MAX_RELOCATIONS)
         return too_many(elf);
+    VEC_RESERVE(relocations, relocations->count + cursor_left(&in) / sizeof(Elf64_Rela));
     while (cursor_left(&in) >= sizeof(Elf64_Rela)) {
         Relocation relocation = {.place = cursor_uint(&in, 8)};
         relocation.type = (uint32_t)cursor_uint(&in, 4);
@@ -76,14 +79,6 @@ static Error *find_table(const ElfFile *elf, int64_t address_tag, int64_t size_t
     return in.failed ? bad_input(elf, "is damaged: its relocations lie outside the file") : NULL;
 }
 
-static int compare_relocations(const void *a, const void *b)
-{
-    const Relocation *first = a;
-    const Relocation *second = b;
-    return first->place != second->place ? COMPARE(first->place, second->place)
-                                         : COMPARE(first->addend_offset, second->addend_offset);
-}
-
 static Error *read_tables(const ElfFile *elf, bool with_relative, Relocations *relocations)
 {
     Cursor table;
@@ -102,7 +97,7 @@ static Error *read_tables(const ElfFile *elf, bool with_relative, Relocations *r
     const Section *own = elf_section_of_type(elf, SHT_RELA);
     if (elf->dynamic.count == 0 && own && section_is_loaded(own))
         TRY(read_rela(elf, elf_section_bytes(elf, own), relocations));
-    VEC_SORT(relocations, compare_relocations);
+    VEC_SORT_BY_KEY(relocations);
     return NULL;
 }
 

@@ -39,8 +39,10 @@ void take_function_names(Program *program, const Symbols *separate);
 void index_parts(Program *program);
 // An empty set that can hold any address of the file's data.
 Bitmap bitmap_of_data(const ElfFile *elf);
+// With no size to go by, a function ends where control stops and no branch goes further. An
+// indirect jump might go anywhere up to `limit`; if `only_tables`, just one that looks like a switch.
 uint64_t end_by_control_flow(const Program *program, Decoder *decoder, uint64_t start,
-                             uint64_t limit);
+                             uint64_t limit, bool only_tables);
 // Safe from several threads.
 void mark_part(const Part *part, uint32_t marks);
 // The mark that a reference to a part's first address stands for, or 0 if it must be kept.

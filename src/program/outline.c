@@ -51,7 +51,7 @@ static void sweep_gaps(Program *program)
         if (gap->end - gap->start < MIN_GAP_BYTES && program->has_unwind_entries)
             continue;
         while ((gap->start = skip_padding(program, decoder, *gap)) < gap->end) {
-            uint64_t end = end_by_control_flow(program, decoder, gap->start, gap->end);
+            uint64_t end = end_by_control_flow(program, decoder, gap->start, gap->end, true);
             VEC_PUSH(&program->parts, {gap->start, end, .fde = NULL});
             gap->start = end;
         }

@@ -186,18 +186,19 @@ static void follow_for_calls(Search *search, uint64_t at)
     }
 }
 
-// With no size to go by, a function ends where control stops and no branch goes further.
 uint64_t end_by_control_flow(const Program *program, Decoder *decoder, uint64_t start,
-                             uint64_t limit)
+                             uint64_t limit, bool only_tables)
 {
     uint64_t furthest = start;
+    bool may_be_table = !only_tables;
     Insn insn;
     for (uint64_t at = start; at < limit; at = insn_end(&insn)) {
         if (!program_decode(program, decoder, at, &insn))
             return limit;
         if (insn_is_direct_jump(&insn) && insn.target < limit)
             furthest = MAX(furthest, insn.target);
-        if (insn.form.flow == FLOW_JUMP_INDIRECT && !insn_has(&insn, INSN_PC_RELATIVE))
+        may_be_table |= insn.form.index != REG_NONE && insn.form.flow != FLOW_NOP;
+        if (insn.form.flow == FLOW_JUMP_INDIRECT && !insn_has(&insn, INSN_PC_RELATIVE) && may_be_table)
             return limit;
         if ((!insn_continues(&insn) || insn.form.flow == FLOW_STOP) && furthest <= at)
             return MIN(insn_end(&insn), limit);
@@ -229,7 +230,7 @@ void find_parts_in_gaps(Discovery *discovery)
         if (start != &VEC_LAST(&search.starts))
             limit = MIN(limit, start[1]);
         uint64_t end = *map_at(&search.ends, *start);
-        end = end ? MIN(end, limit) : end_by_control_flow(program, search.decoder, *start, limit);
+        end = end ? MIN(end, limit) : end_by_control_flow(program, search.decoder, *start, limit, false);
         VEC_PUSH(&program->parts, {*start, end, .fde = NULL});
     }
     index_parts(program);

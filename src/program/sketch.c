@@ -133,16 +133,28 @@ static void mark_labels(Cfg *cfg)
     map_deinit(&seen);
 }
 
+bool block_is_padding(const Cfg *cfg, const Block *block)
+{
+    for (uint32_t i = 0; !block->reached && i < block->count; i++)
+        if (!insn_is_filler(&cfg->steps.items[block->first + i].insn))
+            return false;
+    return !block->reached;
+}
+
+static bool is_stray(const Cfg *cfg, const Block *block)
+{
+    return !block->reached && !block->is_pad && !block_is_padding(cfg, block) &&
+           !(program_part_at(cfg->program, block->address)->marks & PART_OLD_BODY);
+}
+
 static bool may_be_computed_goto(const Cfg *cfg)
 {
     bool is_open = false;
     VEC_EACH (jump, &cfg->jumps)
         is_open |= jump->kind == JUMP_POINTER || jump->kind == JUMP_COMPUTED;
-    if (is_open)
-        VEC_EACH (step, &cfg->steps)
-            if (!insn_has(&step->insn, INSN_PC_RELATIVE) || step->insn.form.operation == DOES_ADDRESS)
-                if (address_named(cfg, &step->insn))
-                    return true;
+    for (uint32_t i = 0; is_open && i < cfg->code_blocks; i++)
+        if (is_stray(cfg, &cfg->blocks.items[i]))
+            return true;
     return false;
 }
 
@@ -157,18 +169,13 @@ static void look_for_labels(Sketch *sketch)
             jump->kind = JUMP_UNSEEN;
 }
 
-bool block_is_padding(const Cfg *cfg, const Block *block)
-{
-    for (uint32_t i = 0; !block->reached && i < block->count; i++)
-        if (!insn_is_filler(&cfg->steps.items[block->first + i].insn))
-            return false;
-    return !block->reached;
-}
-
+// Without an unwind entry, a jump to a pointer is taken for a tail call unless there are labels.
 static bool has_open_jump(const Cfg *cfg)
 {
     VEC_EACH (jump, &cfg->jumps)
-        if (jump->kind != JUMP_TABLE && cfg_jump_is_open(cfg, jump))
+        if (jump->kind != JUMP_TABLE && cfg_jump_is_open(cfg, jump) &&
+            (jump->kind != JUMP_POINTER || jump->table != NONE ||
+             cfg->steps.items[jump->step].row != NONE))
             return true;
     return false;
 }
@@ -179,8 +186,7 @@ static bool label_orphans(Cfg *cfg)
     bool changed = false;
     for (const Block *block = cfg->blocks.items; block < cfg->blocks.items + cfg->code_blocks;
          block++) {
-        bool is_orphan = !block->reached && !block->is_pad && !block_is_padding(cfg, block) &&
-                         !(cfg->steps.items[block->first].marks & STEP_LABEL);
+        bool is_orphan = is_stray(cfg, block) && !(cfg->steps.items[block->first].marks & STEP_LABEL);
         for (uint32_t i = 0; is_orphan && i < block->predecessor_count; i++) {
             const Block *from =
                 &cfg->blocks.items[cfg->predecessors.items[block->first_predecessor + i]];

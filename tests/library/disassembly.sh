@@ -1,0 +1,30 @@
+# Instructions are objdump's, under their lines of source.
+. "$TESTS/library/common.bash"
+
+mkdir sources
+cp "$HERE"/programs/{shop.c,orders.c,scale.h} sources
+build sources/shop.c sources/orders.c -g -O1
+
+expect_status 0 hone inspect prog --disasm total --json
+jq -r '.rows[] | "\(.address) \(.bytes)"' stdout >ours
+objdump --disassemble=total --insn-width=15 prog |
+    awk -F'\t' '/^ *[0-9a-f]+:\t/ { gsub(/[ :]/, "", $1); gsub(/ /, "", $2); print "0x" $1, $2 }' >theirs
+diff theirs ours
+
+expect_status 0 hone inspect prog --disasm total
+expect_match "scale.h:$(line_of INNERMOST scale.h) \(inlined at line $(line_of OUTERMOST orders.c)\)  return value \* factor" stdout
+expect_match 'call 0x[0-9a-f]+  <abort@plt>' stdout
+expect_match "\(%rip\).*# $(start_of factor prog)\$" stdout
+expect_status 0 hone inspect prog --disasm total --intel
+expect_match '\[rip\+0x' stdout
+
+mv sources moved
+expect_status 0 hone inspect prog --disasm total
+expect_no_match 'return value' stdout
+expect_status 0 hone inspect prog --disasm total --source-dir moved
+expect_match 'return value' stdout
+
+strip prog
+expect_status 0 hone inspect prog --disasm "fn_$(sed -n '1s/0x\(.*\) .*/\1/p' ours)"
+expect_match 'has no debug information' stderr
+expect_match '^loop, depth 1:$' stdout
