@@ -6,6 +6,7 @@
 
 typedef VEC(const HoneBlock *) BlockList;
 typedef VEC(const HoneEdge *) EdgeList;
+typedef VEC(HoneRange) RangeList;
 
 struct HoneBlock {
     uint64_t address;
@@ -22,7 +23,7 @@ struct HoneLoop {
     EdgeList back_edges, exits;
     struct {
         BlockList blocks;
-        VEC(HoneRange) ranges;
+        RangeList ranges;
     } extents[2];  // by HoneExtent
 };
 

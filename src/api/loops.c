@@ -9,7 +9,7 @@ static const HoneLoop *loop_of(const HoneCfg *cfg, uint32_t index)
 static void add_to_extent(HoneLoop *loop, HoneExtent extent, const HoneBlock *block)
 {
     HoneRange range = hone_block_range(block);
-    __typeof__(loop->extents[0].ranges) *ranges = &loop->extents[extent].ranges;
+    RangeList *ranges = &loop->extents[extent].ranges;
     VEC_PUSH(&loop->extents[extent].blocks, block);
     if (ranges->count && VEC_LAST(ranges).end.value == range.start.value)
         VEC_LAST(ranges).end = range.end;

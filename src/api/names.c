@@ -195,7 +195,7 @@ static bool is_candidate(const HoneFunction *function, const char *name, const c
     if (!symbol)
         return hone_function_is_stub(function) ? strpbrk(name, "@.") != NULL
                                                : strncmp(name, "fn_", 3) == 0;
-    return strstr(symbol, word) || (symbol[1] != 'Z' && strstr(symbol, lowered)) ||
+    return strstr(symbol, word) || (strncmp(symbol, "_Z", 2) != 0 && strstr(symbol, lowered)) ||
            strcmp(symbol, FORTRAN_MAIN) == 0;
 }
 

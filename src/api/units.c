@@ -18,6 +18,11 @@ static HoneError *explain_no_debug_file(const HoneModule *module, const DebugFil
     if (module->search.file)
         return api_error(HONE_NO_DEBUG_INFO, "%s: the debug file %s does not exist", path,
                          module->search.file);
+    const char *servers = getenv("DEBUGINFOD_URLS");
+    if (module->search.use_debuginfod)
+        return api_error(HONE_NO_DEBUG_INFO, "%s: has no debug information, and %s", path,
+                         servers && servers[0] ? "no debuginfod server gave any"
+                                               : "$DEBUGINFOD_URLS names no server");
     return api_error(HONE_NO_DEBUG_INFO,
                      "%s: has no debug information; build it with -g, or install its debug package",
                      path);

@@ -5,8 +5,8 @@
 enum {
     // Below this, threads take longer to start than the sections to decompress.
     PARALLEL_BYTES = 256 << 10,
-    // Entries can share a range list, so the size of the input is no limit.
-    MAX_SPANS = 1 << 24,
+    // GCC gives nested scopes with the same ranges one list.
+    MAX_READS_OF_LISTS = 32,
     MAX_RESERVED_BYTES = 32 << 20,
 };
 
@@ -200,12 +200,16 @@ void die_add_spans(const SourceUnit *unit, const Die *die, uint32_t value, Spans
         return;
     }
     const Attribute *list = die_find(die, DW_AT_ranges);
-    if (!list || spans->count > MAX_SPANS)
+    DwarfFile *file = unit->file;
+    size_t all_lists =
+        file->sections.bytes[DEBUG_RANGES].size + file->sections.bytes[DEBUG_RNGLISTS].size;
+    if (!list || file->list_bytes_read > MAX_READS_OF_LISTS * all_lists)
         return;
     uint64_t offset = list_offset(&unit->unit, LIST_OF_RANGES, list);
     ListEntries entries = {0};
-    list_read(&unit->unit, LIST_OF_RANGES,
-              offset + (unit->skeleton ? unit->skeleton->ranges_base : 0), &entries);
+    offset += unit->skeleton ? unit->skeleton->ranges_base : 0;
+    size_t size = list_read(&unit->unit, LIST_OF_RANGES, offset, &entries);
+    file->list_bytes_read += size ? size : all_lists;
     VEC_EACH (entry, &entries)
         add_span(unit, (Span){entry->start, entry->end, value}, spans);
     VEC_FREE(&entries);

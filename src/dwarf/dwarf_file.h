@@ -36,6 +36,8 @@ struct DwarfFile {
     Abbreviations abbreviations;
     VEC(SourceUnit) units;  // by offset
     bool has_damaged_unit;
+    // Entries could all share one long list, and units one table. These bound the work.
+    uint64_t list_bytes_read, line_bytes_read;
     DwarfFile *shared;  // what dwz moved out, or NULL
     const Spans *code;  // of the program
 };

@@ -1,6 +1,8 @@
 #include "dwarf/unit_lines.h"
 
-typedef __typeof__(((UnitLines *)0)->files) LineFiles;
+enum {
+    MAX_READS_OF_TABLES = 32
+};
 
 // Before DWARF 5, number 0 is left out of both lists.
 static void read_old_lists(Cursor *in, UnitLines *lines)
@@ -92,6 +94,9 @@ UnitLines *unit_lines(SourceUnit *unit)
     if (lines->has_rows)
         return lines;
     lines->has_rows = true;
+    unit->file->line_bytes_read += lines->table.program.size;
+    lines->is_damaged |= unit->file->line_bytes_read >
+                         MAX_READS_OF_TABLES * unit->file->sections.bytes[DEBUG_LINE].size;
     LineSequence sequence = {0};
     while (!lines->is_damaged && cursor_left(&lines->table.program)) {
         lines->is_damaged = !line_sequence_read(&lines->table, &sequence);

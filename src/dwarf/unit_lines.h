@@ -10,10 +10,12 @@ typedef struct {
     char *path;  // made when first needed
 } LineFile;
 
+typedef VEC(LineFile) LineFiles;
+
 struct UnitLines {
     VEC(LineSequence) sequences;  // those of code that was linked in
     Spans by_address;             // to a sequence
-    VEC(LineFile) files, folders;
+    LineFiles files, folders;
     LineTable table;  // its program is what has not been run yet
     bool has_rows, is_damaged;
 };

@@ -38,7 +38,7 @@ static Cursor live_bytes(const Cfg *cfg, const Part *part)
 static void decode_part(Sketch *sketch, const Part *part)
 {
     Cfg *cfg = &sketch->cfg;
-    uint64_t expected = 0;
+    uint64_t expected = UINT64_MAX;
     Step step = {.row = NONE, .site = NONE};
     Cursor code = live_bytes(cfg, part);
     for (; next_instruction(cfg->decoder, &code, &step.insn); expected = insn_end(&step.insn)) {

@@ -5,7 +5,7 @@
 
 enum {
     MAX_NODES = 40,
-    GRAPHS = 20000,
+    GRAPHS = 10000,
 };
 
 typedef uint64_t Set;
