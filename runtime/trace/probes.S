@@ -29,10 +29,14 @@
 // Above that, what the probe stepped over.
 #define PROGRAM_STACK (NUMBER + 8 + PROBE_STACK_BYTES)
 
-// Leaves the session in rcx and the thread's slot in rdx.
+// The tool fills in the four bytes before each such label.
+.macro load_link reg
+    lea 0(%rip), \reg
+hone_link_use_\@:
+.endm
+
+// Takes the link in rcx. Leaves the session there, and the thread's slot in rdx.
 .macro find_thread otherwise
-    lea hone_config(%rip), %rcx
-    add (%rcx), %rcx
     mov LINK_TID_OFFSET(%rcx), %eax
     test %eax, %eax
     jz \otherwise
@@ -77,36 +81,67 @@
     jmp \full
 .endm
 
+// A program may make a muted call every few nanoseconds, and then each load that waits for another
+// shows. So its main thread has a way that needs fewer.
+.macro count_if_muted unmuted, slow
+    mov NUMBER(%rsp), %eax
+    movzwl LINK_MUTES(%rcx, %rax, 2), %eax
+    test %eax, %eax
+    jz \unmuted
+    mov LINK_TID_OFFSET(%rcx), %edx
+    test %edx, %edx
+    jz \slow
+    mov %fs:(%rdx), %edx
+    cmp LINK_MAIN_TID(%rcx), %edx
+    jne 6f
+    mov LINK_SESSION(%rcx), %rdx
+    mov LINK_MAIN_COUNTS(%rcx), %rcx
+    testb $DETOUR_SILENT, SESSION_DETOUR(%rdx)
+    jnz 7f
+    incq (%rcx, %rax, 8)
+7:  leave_probe
+6:  find_thread \slow
+    testb $DETOUR_SILENT, SESSION_DETOUR(%rcx)
+    jnz 7b
+    mov SLOT_COUNTS(%rdx), %edx
+    test %edx, %edx
+    jz \slow
+    mov NUMBER(%rsp), %eax
+    movzwl SESSION_MUTES(%rcx, %rax, 2), %eax
+    add %rdx, %rcx
+    incq (%rcx, %rax, 8)
+    leave_probe
+.endm
+
 .macro probe name, kind
     .globl \name
     .type \name, @function
-    .balign 32
+    .balign 64
 \name:
     .cfi_startproc
     .irp reg, %rax, %rcx, %rdx
     save \reg
     .endr
-    find_thread 3f
+    load_link %rcx
+    .if \kind == RECORD_ENTER
+    count_if_muted 1f, 3f
+    .endif
+1:  find_thread 3f
     cmpl $0, SESSION_DETOUR(%rcx)
     jne 2f
     .if \kind != RECORD_UNWOUND
     mov NUMBER(%rsp), %eax
-    movzwl SESSION_MUTES(%rcx, %rax, 2), %eax
-    test %eax, %eax
-    jz 1f
+    cmpw $0, SESSION_MUTES(%rcx, %rax, 2)
+    .endif
     .if \kind == RECORD_ENTER
-    mov SLOT_COUNTS(%rdx), %edx
-    test %edx, %edx
-    jz 3f
-    add %rdx, %rcx
-    incq (%rcx, %rax, 8)
+    jne 3f
+    .elseif \kind == RECORD_EXIT
+    jne 4f
     .endif
-    leave_probe
-    .endif
-1:  write_record \kind, 3f
+    write_record \kind, 3f
 2:  testl $DETOUR_SILENT, SESSION_DETOUR(%rcx)
     jz 3f
-    leave_probe
+4:  leave_probe
 3:  mov NUMBER(%rsp), %eax
     or $\kind << RECORD_KIND_SHIFT, %eax
     lea PROGRAM_STACK(%rsp), %rdx
@@ -122,6 +157,15 @@
 probe hone_trace_enter, RECORD_ENTER
 probe hone_trace_exit, RECORD_EXIT
 probe hone_trace_unwound, RECORD_UNWOUND
+
+    .globl hone_link
+    .type hone_link, @function
+hone_link:
+    .cfi_startproc
+    load_link %rax
+    ret
+    .cfi_endproc
+    .size hone_link, . - hone_link
 
 // Calls rcx with rax and rdx, and keeps the other registers.
     .type hone_call_c, @function

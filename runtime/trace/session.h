@@ -40,7 +40,10 @@
 #define SLOT_CURSOR 8
 #define LINK_SESSION 0
 #define LINK_TID_OFFSET 4096
-#define LINK_CACHE 4104
+#define LINK_MAIN_TID 4100
+#define LINK_MAIN_COUNTS 4104
+#define LINK_CACHE 4116
+#define LINK_MUTES 24576
 
 #ifndef __ASSEMBLER__
 
@@ -123,20 +126,22 @@ typedef struct {
     ModuleSlot modules[MAX_MODULE_SLOTS];
 } Session;
 
-// What each rewritten file, and the preloaded library, keeps in its own bss.
+// What each rewritten file, and the preloaded library, keeps in its own bss. In a rewritten file
+// a copy of the mutes follows, where its probes can test them in one instruction.
 typedef struct {
     _Alignas(4096) Session *session;
     bool has_failed;
 
     // A fork wipes the rest.
     _Alignas(4096) uint32_t tid_offset;  // from the thread pointer; 0 until it is known
+    uint32_t main_tid;  // 0 until the next is known
+    uint64_t *main_counts;
     uint32_t pid_namespace;
     uint32_t cache[THREAD_CACHE_SLOTS];  // offsets of slots, by the low bits of their tid
 } Link;
 
 // The tool fills this in.
 typedef struct {
-    int64_t link;  // from this structure
     bool is_static_program;
     char path[4096];
 } TraceConfig;
@@ -145,7 +150,9 @@ _Static_assert(offsetof(Session, detour) == SESSION_DETOUR && sizeof(Session) <=
 _Static_assert(offsetof(ThreadSlot, counts) == SLOT_COUNTS, "");
 _Static_assert(offsetof(ThreadSlot, cursor) == SLOT_CURSOR, "");
 _Static_assert(offsetof(Link, tid_offset) == LINK_TID_OFFSET, "");
-_Static_assert(offsetof(Link, cache) == LINK_CACHE, "");
+_Static_assert(offsetof(Link, main_tid) == LINK_MAIN_TID, "");
+_Static_assert(offsetof(Link, main_counts) == LINK_MAIN_COUNTS, "");
+_Static_assert(offsetof(Link, cache) == LINK_CACHE && sizeof(Link) == LINK_MUTES, "");
 _Static_assert(LIBRARY_CALL_COUNT <= 1 << LIBRARY_SIZE_SHIFT, "");
 
 static inline void *session_at(Session *session, uint64_t offset)

@@ -61,6 +61,7 @@ Code code_load_offset(Reg reg, Reg table, Reg index);      // a signed 32-bit en
 Code code_pop_flags(void);
 Code code_increment(WordAccess access);
 Code code_decrement(WordAccess access);
+Code code_test_flag(void);  // 16 bits at the field, against 0
 Code code_subtract(Reg reg, Reg other);
 Code code_compare_number(Reg reg, int32_t number);
 // Three instructions that take the bit for the current stack's region from a bitmap, as

@@ -146,6 +146,7 @@ static Error *probe_job(Probing *probing, Job *job, TracedFile *file)
     job_copy_functions(job, add_probes, has_probes);
     number_functions(probing, job, has_probes, file);
     job->output.session = probing->plan->session;
+    job->output.traced_functions = probing->function_count;
     Error *error = probing->function_count > MAX_TRACED_FUNCTIONS
                        ? error_new("%s: too many functions to trace; choose fewer", file->original)
                    : file->functions.count ? write_copy(job)

@@ -43,6 +43,8 @@ static uint64_t resolve(const Linker *linker, const Image *image, const Fixup *f
         return linker->enter_thread;
     case REF_NOTE_TARGET:
         return linker->note_target;
+    case REF_TRACE_MUTE:
+        return output->bss.start + LINK_MUTES + image->first_site * sizeof(uint16_t);
     case REF_TRACE_ENTER:
         return linker->trace_enter;
     case REF_TRACE_EXIT:
@@ -135,10 +137,14 @@ static void configure_counting(Output *output, uint64_t address)
 static void configure_tracing(Output *output, uint64_t address)
 {
     const ElfFile *elf = &output->program->elf;
-    TraceConfig config = {(int64_t)(output->bss.start - address),
-                          !elf_segment(elf, PT_INTERP) && !elf_dynamic(elf, DT_NEEDED) &&
-                              !elf_dynamic(elf, DT_SONAME) && elf->header.e_entry,
-                          ""};
+    VEC_EACH (symbol, &output->runtime.symbols) {
+        uint64_t end = symbol->entry.st_value + (uint64_t)runtime_shift(&output->runtime);
+        if (strncmp(symbol->name, "hone_link_use_", strlen("hone_link_use_")) == 0)
+            store_uint(output_at(output, end - 4), output->bss.start - end, 4);
+    }
+    TraceConfig config = {.is_static_program = elf->header.e_entry && !elf_segment(elf, PT_INTERP) &&
+                                               !elf_dynamic(elf, DT_NEEDED) &&
+                                               !elf_dynamic(elf, DT_SONAME)};
     strncpy(config.path, output->session, sizeof config.path - 1);
     memcpy(output_at(output, address), &config, sizeof config);
 }

@@ -31,6 +31,7 @@ typedef struct {
     Images placement;          // the same, in the order that their code should have
     const Counting *counting;  // NULL unless instrumenting
     const char *session;       // NULL unless tracing: the path of the shared memory
+    size_t traced_functions;   // in this file and those before it
 
     bool wants_huge_pages;
     bool no_debug_info;

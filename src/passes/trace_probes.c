@@ -3,12 +3,8 @@
 #include "passes/passes.h"
 #include "runtime/trace/session.h"
 
-enum {
-    MAX_PROBE_OPS = 8
-};
-
 // The runtime finds the program's stack pointer at one distance, whether or not flags are saved.
-static void add_probe(Probe *probe, RefKind routine, RegSet live)
+static void call_runtime(Probe *probe, RefKind routine, RegSet live)
 {
     bool saves_flags = live & REGS_FLAGS;
     probe_add(probe, code_grow_stack(saves_flags ? RED_ZONE_BYTES : PROBE_STACK_BYTES));
@@ -23,29 +19,31 @@ static void add_probe(Probe *probe, RefKind routine, RegSet live)
     probe_add(probe, code_grow_stack(-probe->place.pushed));
 }
 
+// The exit of a muted function has nothing to say, and needs no call to find that out.
+static void add_probe(Probe *probe, RefKind routine, RegSet live)
+{
+    if (routine != REF_TRACE_EXIT || live & REGS_FLAGS) {
+        call_runtime(probe, routine, live);
+        return;
+    }
+    probe_add_ref(probe, code_test_flag(), REF_TRACE_MUTE, 0);
+    Probe unmuted = probe_branch(probe, IF_EQUAL);
+    call_runtime(&unmuted, routine, live);
+    copy_node(probe->copy, unmuted.node)->next = probe->node;
+    copy_node(probe->copy, unmuted.node)->fragment = FRAGMENT_COLD;
+}
+
 // Returns the new node.
 static uint32_t add_probe_before(Copy *copy, uint32_t next, Place place, RefKind routine,
                                  RegSet live)
 {
-    Probe probe = {copy, copy_add_node(copy, place, next), place};
+    uint32_t node = copy_add_node(copy, place, next);
+    Probe probe = {copy, node, place};
     const Ops *ops = &copy_node(copy, next)->ops;
     if (routine == REF_TRACE_UNWOUND && ops->count && ops->items[0].traits & INSN_LANDING)
         probe_add(&probe, code_landing());
     add_probe(&probe, routine, live);
-    return probe.node;
-}
-
-static void insert_probe(Copy *copy, uint32_t index, size_t at, Place place, RefKind routine,
-                         RegSet live)
-{
-    Ops *ops = &copy_node(copy, index)->ops;
-    size_t old_count = ops->count;
-    add_probe(&(Probe){copy, index, place}, routine, live);
-    Op added[MAX_PROBE_OPS];
-    size_t count = ops->count - old_count;
-    memcpy(added, ops->items + old_count, count * sizeof(Op));
-    memmove(ops->items + at + count, ops->items + at, (old_count - at) * sizeof(Op));
-    memcpy(ops->items + at, added, count * sizeof(Op));
+    return node;
 }
 
 // Without unwind rows the collector goes by the stack pointer.
@@ -117,17 +115,22 @@ static bool returns_twice(const Program *program, const Insn *call)
 void trace_indirect_flow(Copy *copy)
 {
     const Cfg *cfg = copy->cfg;
-    for (uint32_t node = 0; node < copy->nodes.count; node++) {
+    // Backwards, and not into new nodes, since each probe splits off what follows it.
+    for (uint32_t node = (uint32_t)copy->nodes.count; node-- > 0;) {
         for (size_t at = copy_node(copy, node)->ops.count; at-- > 0;) {
             Op op = copy_node(copy, node)->ops.items[at];
             if (op.role != ROLE_COPIED || op.flow < FLOW_CALL)
                 continue;
             uint32_t step = cfg_step_at(cfg, op.place.origin);
             const Insn *insn = &cfg->steps.items[step].insn;
-            if (insn_is_call(insn) && returns_twice(cfg->program, insn))
-                insert_probe(copy, node, at + 1, op.place, REF_TRACE_UNWOUND, REGS_ALL);
-            else if (!insn_continues(insn) && may_have_no_frame(cfg, op.place.row))
-                insert_probe(copy, node, at, op.place, REF_TRACE_EXIT, cfg_live_before(cfg, step));
+            Probe probe = {copy, node, op.place};
+            if (insn_is_call(insn) && returns_twice(cfg->program, insn)) {
+                copy_split_after(copy, node, at);
+                add_probe(&probe, REF_TRACE_UNWOUND, REGS_ALL);
+            } else if (!insn_continues(insn) && may_have_no_frame(cfg, op.place.row)) {
+                copy_split_node(copy, node, at);
+                add_probe(&probe, REF_TRACE_EXIT, cfg_live_before(cfg, step));
+            }
         }
     }
 }

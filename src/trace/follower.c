@@ -6,7 +6,6 @@ enum {
     SHARE_BYTES = 64 * CHUNK_BYTES,
     MAX_HELD_CHUNKS = 16,
     MAX_PAUSES = 1 << 20,
-    TIME_BITS = 32 + STAMP_TIME_BITS,
     // Longer than any probe takes between reading the clock and writing.
     SETTLING_NS = 100000000,
 };
@@ -82,9 +81,9 @@ static inline uint32_t size_of(uint32_t what, uint32_t room)
 // Unless it is the last chance, this stops at a record that is not finished.
 static void take_records(Draining *draining, Follower *follower, uint32_t end, bool is_last_chance)
 {
-    const TraceClock clock = *draining->given.clock;
     const char *chunk = session_at(draining->given.shared->session, follower->chunk);
-    uint64_t now = clock_ticks(&clock);
+    uint64_t ticks = clock_ticks(draining->given.clock);
+    RecordClock now = {ticks, clock_ns(draining->given.clock, ticks), draining->given.clock->scale};
     uint32_t at = follower->at;
     for (bool in_hole = false; at + RECORD_BYTES <= end;) {
         const Record *record = (const Record *)(chunk + at);
@@ -92,12 +91,15 @@ static void take_records(Draining *draining, Follower *follower, uint32_t end, b
         uint32_t what = __atomic_load_n(&record->what, __ATOMIC_RELAXED);
         uint32_t size = size_of(what, CHUNK_BYTES - at);
         if (stamp && size) {
-            // A record holds only the low bits of its time, which is nearly now.
-            int64_t age = (int64_t)((now - (stamp << 32 | record->time_low)) << (64 - TIME_BITS));
-            uint64_t ticks = now - (uint64_t)(MAX(age, 0) >> (64 - TIME_BITS));
-            if (what >> RECORD_KIND_SHIFT != RECORD_PADDING)
+            size_t calls = what >> RECORD_KIND_SHIFT > RECORD_EXIT
+                               ? 0
+                               : track_add_calls(&draining->recorder, &follower->track, record,
+                                                 (end - at) / RECORD_BYTES, now);
+            if (calls)
+                size = (uint32_t)calls * RECORD_BYTES;
+            else if (what >> RECORD_KIND_SHIFT != RECORD_PADDING)
                 track_add(&draining->recorder, &follower->track, record, what, size,
-                          clock_ns(&clock, ticks));
+                          record_time(now, stamp, record->time_low));
         } else if (is_last_chance) {
             draining->recorder.dropped += !in_hole;
             follower->hole = MIN(follower->hole, at);

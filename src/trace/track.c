@@ -81,13 +81,6 @@ static inline void cut_unwatched(Recorder *recorder, Track *track, uint64_t time
                  NULL);
 }
 
-// The stack for signals may lie anywhere, and counts as deeper than all the rest.
-static inline uint64_t height_of(const Track *track, uint64_t stack)
-{
-    return stack - track->signal_stack < track->signal_stack_size ? stack - track->signal_stack
-                                                                  : stack + ((uint64_t)1 << 48);
-}
-
 static inline void unwind_below(Recorder *recorder, Track *track, uint64_t height)
 {
     while (track->frames.count && VEC_LAST(&track->frames).height < height)
@@ -105,11 +98,7 @@ static inline TrackFrame *begin_call(Recorder *recorder, Track *track, uint64_t 
     }
     VEC_RESERVE(&track->frames, track->frames.count + 1);
     TrackFrame *frame = &track->frames.items[track->frames.count++];
-    frame->height = height;
-    frame->time = track->time;
-    frame->name = name;
-    frame->function = function;
-    frame->is_written = false;
+    frame_begin(frame, height, track->time, name, function, false);
     return frame;
 }
 

@@ -36,7 +36,42 @@ typedef struct {
     double next_allowed;  // by the limit on the rate
 } Track;
 
-// `what` was read from the record, and `size` is right for it.
+// The stack for signals may lie anywhere, and counts as deeper than all the rest.
+static inline uint64_t height_of(const Track *track, uint64_t stack)
+{
+    return stack - track->signal_stack < track->signal_stack_size ? stack - track->signal_stack
+                                                                  : stack + ((uint64_t)1 << 48);
+}
+
+// Leaves the values, which take time to clear.
+static inline void frame_begin(TrackFrame *frame, uint64_t height, uint64_t time, uint32_t name,
+                               uint32_t function, bool is_written)
+{
+    frame->height = height;
+    frame->time = time;
+    frame->name = name;
+    frame->function = function;
+    frame->is_written = is_written;
+}
+
+// A record holds only the low bits of its time, so that is counted back from now.
+typedef struct {
+    uint64_t ticks, ns, scale;
+} RecordClock;
+
+static inline uint64_t record_time(RecordClock now, uint64_t stamp, uint32_t time_low)
+{
+    const unsigned spare_bits = 32 - STAMP_TIME_BITS;
+    int64_t age = (int64_t)((now.ticks - (stamp << 32 | time_low)) << spare_bits);
+    uint64_t ns = (uint64_t)((unsigned __int128)(uint64_t)MAX(age, 0) *
+                                 (now.scale << (32 - spare_bits)) >> 64);
+    return now.ns - MIN(ns, now.ns);
+}
+
+// Takes as many plain entries and exits as come first, perhaps none, and returns how many.
+size_t track_add_calls(Recorder *recorder, Track *track, const Record *records, size_t count,
+                       RecordClock clock);
+// Takes any record. `what` was read from the record, and `size` is right for it.
 void track_add(Recorder *recorder, Track *track, const Record *record, uint32_t what, uint32_t size,
                uint64_t time);
 // Writes the calls that have been open for long enough by this time.

@@ -2,19 +2,9 @@
 #include "trace/writer.h"
 
 enum {
-    BLOCK_BYTES = 32 << 10,
-    FLIGHT_BLOCKS = 16,  // at least, so that little is lost with each
     NUMBER_BYTES = 10,
     MAX_NUMBERS = 8,  // in one event
 };
-
-static inline uint8_t *put_number(uint8_t *at, uint64_t value)
-{
-    for (; value >= 0x80; value >>= 7)
-        *at++ = (uint8_t)value | 0x80;
-    *at = (uint8_t)value;
-    return at + 1;
-}
 
 static uint8_t *put_value(uint8_t *at, Holds holds, uint64_t value)
 {
@@ -82,11 +72,7 @@ void writer_put_event(TraceWriter *writer, ThreadWriter *thread, EventCode code,
         VEC_PUSH(&thread->open, name);
     if (values)
         at = put_values(at, code, writer->trace.names.items[name].act, values);
-    thread->bytes.count += (size_t)(at - start);
-    writer->size += (size_t)(at - start);
-    if (thread->bytes.count >= BLOCK_BYTES ||
-        (writer->flight_bytes && thread->bytes.count >= writer->flight_bytes / FLIGHT_BLOCKS))
-        writer_end_block(writer, thread);
+    writer_note_bytes(writer, thread, (size_t)(at - start));
 }
 
 void thread_writer_deinit(ThreadWriter *thread)

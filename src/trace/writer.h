@@ -54,6 +54,29 @@ void writer_put_event(TraceWriter *writer, ThreadWriter *thread, EventCode code,
 void writer_end_block(TraceWriter *writer, ThreadWriter *thread);
 void thread_writer_deinit(ThreadWriter *thread);
 
+static inline uint8_t *put_number(uint8_t *at, uint64_t value)
+{
+    for (; value >= 0x80; value >>= 7)
+        *at++ = (uint8_t)value | 0x80;
+    *at = (uint8_t)value;
+    return at + 1;
+}
+
+// A flight recorder's are small enough that little is lost with each.
+static inline size_t writer_block_bytes(const TraceWriter *writer)
+{
+    return MIN(writer->flight_bytes ? writer->flight_bytes / 16 : SIZE_MAX, 32 << 10);
+}
+
+// Follows the writing of events past the end of `thread->bytes`.
+static inline void writer_note_bytes(TraceWriter *writer, ThreadWriter *thread, size_t count)
+{
+    thread->bytes.count += count;
+    writer->size += count;
+    if (thread->bytes.count >= writer_block_bytes(writer))
+        writer_end_block(writer, thread);
+}
+
 // Writes the blocks that have ended. A pause is written once it has an end.
 void writer_flush(TraceWriter *writer, bool with_counts);
 // Writes the end, from `trace`. The caller takes `error`.

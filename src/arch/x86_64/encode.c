@@ -4,6 +4,7 @@ enum {
     REX = 0x40,
     REX_WIDE = 0x48,
     PREFIX_GS = 0x65,
+    PREFIX_16_BITS = 0x66,
     PREFIX_LOCK = 0xf0,
     PREFIX_NOTRACK = 0x3e,
     OPCODE_ADD = 0x03,
@@ -303,6 +304,13 @@ Code code_increment(WordAccess access)
 Code code_decrement(WordAccess access)
 {
     return assemble(access_prefix(access), REX_WIDE, OPCODE_GROUP_5, GROUP_DEC, at_field());
+}
+
+Code code_test_flag(void)
+{
+    Code code = assemble(PREFIX_16_BITS, REX, 0x83, 7, at_field());
+    put(&code, 0, 1);
+    return code;
 }
 
 Code code_subtract(Reg reg, Reg other)
