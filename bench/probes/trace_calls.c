@@ -1,5 +1,5 @@
-// trace_calls calls|locks COUNT: makes that many calls, and prints the nanoseconds that they took
-// on the clock and in its own thread.
+// trace_calls calls|clock|locks COUNT: makes that many calls, and prints the nanoseconds of
+// processor time that they took in its own thread.
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,10 +15,10 @@ __attribute__((noipa)) void leaf(long value)
     sink = value * 3 + 1;
 }
 
-static long now(clockid_t clock)
+static long now(void)
 {
     struct timespec time;
-    clock_gettime(clock, &time);
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
     return time.tv_sec * 1000000000 + time.tv_nsec;
 }
 
@@ -36,8 +36,7 @@ int main(int argc, char **argv)
     pthread_create(&thread, NULL, idle, NULL);
     pthread_join(thread, NULL);
     long count = strtol(argv[2], NULL, 10);
-    long start = now(CLOCK_MONOTONIC);
-    long cpu_start = now(CLOCK_THREAD_CPUTIME_ID);
+    long start = now();
     if (strcmp(argv[1], "calls") == 0) {
         for (long i = 0; i < count; i++)
             leaf(i);
@@ -50,6 +49,6 @@ int main(int argc, char **argv)
             pthread_mutex_unlock(&lock);
         }
     }
-    printf("%ld %ld\n", now(CLOCK_MONOTONIC) - start, now(CLOCK_THREAD_CPUTIME_ID) - cpu_start);
+    printf("%ld\n", now() - start);
     return 0;
 }

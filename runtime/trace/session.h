@@ -134,7 +134,7 @@ typedef struct {
 
     // A fork wipes the rest.
     _Alignas(4096) uint32_t tid_offset;  // from the thread pointer; 0 until it is known
-    uint32_t main_tid;  // 0 until the next is known
+    uint32_t main_tid;                   // 0 until the next is known
     uint64_t *main_counts;
     uint32_t pid_namespace;
     uint32_t cache[THREAD_CACHE_SLOTS];  // offsets of slots, by the low bits of their tid

@@ -1,4 +1,5 @@
 #include "cli/trace_options.h"
+#include "cli/view.h"
 #include "report/text.h"
 #include "report/trace_tables.h"
 
@@ -46,7 +47,7 @@ static Error *record(Call *call, const TraceOptions *options)
         tell_outcome(&trace, &progress);
     error_destroy(error);
     trace_close(&trace);
-    return NULL;
+    return view_if_asked(call, options->output);
 }
 
 static Error *obey(Call *call, const TraceOptions *options)

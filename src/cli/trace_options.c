@@ -3,6 +3,7 @@
 #include "base/text_file.h"
 #include "cli/quantity.h"
 #include "cli/suggest.h"
+#include "cli/view.h"
 #include "trace/trace.h"
 
 #include <ctype.h>
@@ -89,8 +90,8 @@ static const Option option_system_clock = {
         &option_paused, &option_user, &option_system_clock, &option_mirror
 
 static const Option *const file_options[] = {FILE_OPTIONS};
-const Option *const trace_options[] = {FILE_OPTIONS, &option_config, &option_pause, &option_resume,
-                                       NULL};
+const Option *const trace_options[] = {FILE_OPTIONS,   &option_config, &option_pause,
+                                       &option_resume, &option_view,   NULL};
 
 typedef struct {
     char *pattern;

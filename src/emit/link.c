@@ -142,9 +142,9 @@ static void configure_tracing(Output *output, uint64_t address)
         if (strncmp(symbol->name, "hone_link_use_", strlen("hone_link_use_")) == 0)
             store_uint(output_at(output, end - 4), output->bss.start - end, 4);
     }
-    TraceConfig config = {.is_static_program = elf->header.e_entry && !elf_segment(elf, PT_INTERP) &&
-                                               !elf_dynamic(elf, DT_NEEDED) &&
-                                               !elf_dynamic(elf, DT_SONAME)};
+    TraceConfig config = {.is_static_program =
+                              elf->header.e_entry && !elf_segment(elf, PT_INTERP) &&
+                              !elf_dynamic(elf, DT_NEEDED) && !elf_dynamic(elf, DT_SONAME)};
     strncpy(config.path, output->session, sizeof config.path - 1);
     memcpy(output_at(output, address), &config, sizeof config);
 }

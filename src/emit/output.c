@@ -76,7 +76,8 @@ static void start_output(Output *output)
     if (output->counting)
         output->bss.end += COUNTS_OFFSET + counts_size(&output->counting->header);
     if (output->session)
-        output->bss.end += align_up(LINK_MUTES + output->traced_functions * sizeof(uint16_t), PAGE_BYTES);
+        output->bss.end +=
+            align_up(LINK_MUTES + output->traced_functions * sizeof(uint16_t), PAGE_BYTES);
     bool is_huge = output->wants_huge_pages && hot_bytes >= MIN_HUGE_CODE;
     output->code_page = is_huge ? HUGE_PAGE_BYTES : PAGE_BYTES;
     buffer_align(&output->file, output->code_page);

@@ -63,8 +63,9 @@ static inline uint64_t record_time(RecordClock now, uint64_t stamp, uint32_t tim
 {
     const unsigned spare_bits = 32 - STAMP_TIME_BITS;
     int64_t age = (int64_t)((now.ticks - (stamp << 32 | time_low)) << spare_bits);
-    uint64_t ns = (uint64_t)((unsigned __int128)(uint64_t)MAX(age, 0) *
-                                 (now.scale << (32 - spare_bits)) >> 64);
+    uint64_t ns =
+        (uint64_t)((unsigned __int128)(uint64_t)MAX(age, 0) * (now.scale << (32 - spare_bits)) >>
+                   64);
     return now.ns - MIN(ns, now.ns);
 }
 

@@ -34,9 +34,10 @@ static inline void put_time(Run *run, EventCode code)
 }
 
 // A constant `writes` gives two loops. One writes each call as it begins; the other none.
-static inline __attribute__((always_inline)) size_t
-take_run(Recorder *recorder, Track *track, Run *run, const Record *records, size_t count,
-         RecordClock clock, bool writes)
+static inline __attribute__((always_inline)) size_t take_run(Recorder *recorder, Track *track,
+                                                             Run *run, const Record *records,
+                                                             size_t count, RecordClock clock,
+                                                             bool writes)
 {
     FunctionState *functions = recorder->catalog.functions.items;
     const size_t function_count = recorder->catalog.functions.count;
@@ -87,7 +88,7 @@ take_run(Recorder *recorder, Track *track, Run *run, const Record *records, size
 }
 
 static inline size_t write_run(Recorder *recorder, Track *track, Run *run, const Record *records,
-                        size_t count, RecordClock clock)
+                               size_t count, RecordClock clock)
 {
     const TraceSettings *settings = recorder->settings;
     TraceWriter *writer = &recorder->writer;
