@@ -44,6 +44,7 @@ typedef struct {
     uint16_t decoded_capacity;           // operations in that cache
     uint16_t loop_buffer;                // a loop of up to this many operations needs no fetching
     uint8_t split_cycles;                // more, for a load across two cache lines
+    uint8_t forward_cycles;              // more, for a load that reads a store in flight
     // Stores reach the cache in order, so many in a cycle if they are to one line.
     uint8_t commit_width;
     PortSet commit_unit;

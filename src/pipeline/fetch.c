@@ -1,12 +1,12 @@
-// The front end delivers a group of operations in each cycle. A group comes from one aligned
-// stretch of code, and ends at a taken branch.
+// In a cycle the front end delivers so many operations, reads one aligned line of code, and follows
+// one taken branch.
 #include "pipeline/body.h"
 
 // Skylake's fix for its jump erratum keeps such code out of the cache of decoded operations.
 static bool straddles(const Body *body, const Step *step)
 {
     unsigned boundary = body->core->branch_boundary;
-    if (!boundary || (step->insn.form.flow < FLOW_CALL))
+    if (!boundary || step->insn.form.flow < FLOW_CALL)
         return false;
     const Step *first = step > body->steps.items && step[-1].demand.fused ? step - 1 : step;
     return first->insn.address / boundary != insn_end(&step->insn) / boundary;
@@ -36,23 +36,19 @@ void plan_fetching(Body *body)
     bool decoded = needs_decoding(body, operations);
     unsigned width = decoded ? core->decode_width : core->fetch_width;
     unsigned line_size = decoded ? core->decode_bytes : core->fetch_line;
-    uint32_t cycle = 0;
-    unsigned used = 0;
-    uint64_t line = 0;
+    uint32_t cycle = 0;  // in which this run of adjacent instructions began
+    uint32_t fetched = 0;
+    const Step *first = body->steps.items;
     VEC_EACH (step, &body->steps) {
-        unsigned slots = MIN(step->demand.fetch_slots, width);
-        uint64_t own_line = (insn_end(&step->insn) - 1) / line_size;
-        if (used && (used + slots > width || own_line != line)) {
-            cycle++;
-            used = 0;
-        }
-        line = own_line;
-        used += MAX(slots, !used);
-        step->fetch_cycle = cycle;
-        if (step->taken) {
-            cycle++;
-            used = 0;
+        fetched += step->demand.fetch_slots;
+        uint64_t lines = (insn_end(&step->insn) - 1) / line_size - first->insn.address / line_size;
+        step->fetch_cycle = cycle + MAX((uint32_t)lines, (fetched - 1) / width);
+        if (step == &VEC_LAST(&body->steps) || step[1].insn.address != insn_end(&step->insn) ||
+            step->taken) {
+            cycle = step->fetch_cycle + 1;
+            fetched = 0;
+            first = step + 1;
         }
     }
-    body->fetch_cycles = cycle + (used > 0);
+    body->fetch_cycles = cycle;
 }

@@ -177,6 +177,8 @@ void follow_memory(Body *body, const InsnList *lead_in)
         run_iteration(&machine, body, iteration);
     VEC_EACH (step, &body->steps) {
         Stage *load = &step->demand.load;
+        if (step->store != NONE)
+            load->uses[0].cycles += (float)body->core->forward_cycles;
         if (step->store != NONE && !step->store_fits) {
             load->latency = body->core->retry_latency;
             load->uses[use_count(load)] = (PortUse){body->core->retry_unit, load->latency};

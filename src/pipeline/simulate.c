@@ -3,19 +3,9 @@
 // booking the first free cycle of each port that it needs.
 #include "pipeline/simulate.h"
 
-#include <math.h>
-#include <stdio.h>
-#define KNOB(name, otherwise) \
-    ({ \
-        static double v = -99; \
-        if (v == -99) \
-            v = getenv(name) ? atof(getenv(name)) : otherwise; \
-        v; \
-    })
-
 enum {
-    // Enough to fill the window several times before the half that is measured.
-    LEAST_SLOTS = 6000,
+    // A run fills the window this many times, and its second half is measured.
+    WINDOWS = 12,
     LEAST_ITERATIONS = 24,
 };
 
@@ -38,7 +28,6 @@ typedef struct {
     Gate issue, retire;
     uint32_t waiting[MAX_PORTS];
     uint32_t counted;  // `waiting` is as at the start of this cycle
-    unsigned turn;
 } Simulation;
 
 static Cycle *cycle_at(Simulation *sim, uint32_t cycle)
@@ -77,7 +66,7 @@ static bool has_room(const Simulation *sim, const Step *step)
         uint32_t waiting = 0;
         for (PortSet left = queue->ports; left; left &= left - 1)
             waiting += sim->waiting[__builtin_ctz(left)];
-        if (queue->ports & wanted && waiting >= queue->size * KNOB("QS", 1))
+        if (queue->ports & wanted && waiting >= queue->size)
             return false;
     }
     return true;
@@ -99,8 +88,7 @@ static uint32_t issue(Simulation *sim, const Step *step, uint32_t iteration)
     return cycle;
 }
 
-// Ports take turns, so that the one with the shortest queue does not always win a tie.
-static unsigned least_wanted(Simulation *sim, PortSet ports)
+static unsigned least_wanted(const Simulation *sim, PortSet ports)
 {
     unsigned best = NONE;
     for (PortSet left = ports; left; left &= left - 1) {
@@ -111,14 +99,13 @@ static unsigned least_wanted(Simulation *sim, PortSet ports)
     return best;
 }
 
-// Returns the first cycle that it books, and raises `end` to the last.
+// A port is chosen at issue, by the length of its queue, so an operation may wait while another
+// port is idle. Returns the first cycle that it books, and raises `end` to the last.
 static uint32_t book(Simulation *sim, PortSet ports, unsigned count, uint32_t ready, uint32_t *end)
 {
     uint32_t first = NONE;
     for (unsigned i = 0; i < count; i++) {
-        bool vector = ports & 0x3f00;
-        bool bound = !(ports & sim->body->core->units) && (vector ? KNOB("BV", 1) : KNOB("BI", 1));
-        PortSet allowed = bound ? 1U << least_wanted(sim, ports) : ports;
+        PortSet allowed = ports & sim->body->core->units ? ports : 1U << least_wanted(sim, ports);
         uint32_t cycle = ready;
         while (!(allowed & ~cycle_at(sim, cycle)->busy))
             cycle++;
@@ -200,7 +187,7 @@ static double slope(const uint32_t *values, size_t count)
 
 double simulate(const Body *body, Trial trial, Timeline *timeline)
 {
-    uint32_t iterations = MAX(LEAST_ITERATIONS, LEAST_SLOTS / body->slots);
+    uint32_t iterations = MAX(LEAST_ITERATIONS, WINDOWS * body->core->window / body->slots);
     iterations = MAX(iterations, trial.timeline_iterations);
     Simulation sim = {body, trial,
                       .starts = xcalloc(iterations * body->nodes.count, sizeof *sim.starts)};

@@ -1,5 +1,6 @@
 // Widths and sizes are those that the makers publish. Zen 3's latencies and rules were measured
-// with bench/loops/probes.txt, and Zen 4 is taken to follow the same rules.
+// with bench/loops/probes.txt, and its queues are as large as fits bench/loops/tuning.c best. Zen 4
+// is taken to follow the same rules.
 #include "arch/x86_64/cores.h"
 
 #include "arch/cpu.h"
@@ -79,15 +80,15 @@ enum {
     { \
         .name = (title), .port_names = zen_ports, COMMON_UNITS(LD0 | LD1 | LD2 | I2F | IDIV), \
         .fetch_width = (fetch), .issue_width = 6, .retire_width = 8, .window = (window_size), \
-        .queues = {{ALU0 | ALU1 | ALU2 | ALU3 | BRU1 | AGUS, 96}, \
-                   {FP0 | FP1 | FP2 | FP3 | FP45, 128}}, \
+        .queues = {{ALU0 | ALU1 | ALU2 | ALU3 | BRU1 | AGUS, 64}, \
+                   {FP0 | FP1 | FP2 | FP3 | FP45, 64}}, \
         .fetch_line = 64, .decode_bytes = 16, .decode_width = 4, .decoded_capacity = (capacity), \
-        .split_cycles = 2, .commit_width = 2, .retry_latency = 19, \
+        .split_cycles = 2, .forward_cycles = 1, .commit_width = 2, .retry_latency = 19, \
         .details = &(const CoreDetails){ \
             .traits = IS_ZEN | DROPS_INTEGER_MOVES | RENAMES_MEMORY | (more_traits), \
             .loads = {STAGE(4, {AGUS, 1}, {LD0 | LD1 | LD2, 1}), ZEN_VECTOR_LOAD(1), \
                       ZEN_VECTOR_LOAD(1), ZEN_VECTOR_LOAD(2)}, \
-            .stores = {STAGE(3, {0}), ZEN_VECTOR_STORE(2, 1), ZEN_VECTOR_STORE(3, 1), \
+            .stores = {STAGE(3, {ALU3 | BRU1, 1}), ZEN_VECTOR_STORE(2, 1), ZEN_VECTOR_STORE(3, 1), \
                        ZEN_VECTOR_STORE(3, 2)}, \
             .store_address_ports = AGUS, \
             .taken_branch_ports = ALU0 | BRU1}, \

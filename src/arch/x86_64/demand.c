@@ -166,11 +166,12 @@ static void add_accesses(const Core *core, const Decoded *decoded, Demand *deman
         PortSet ports =
             details->store_address_ports | (indexed ? 0 : details->plain_store_address_ports);
         demand->store = details->stores[data_kind(demand)];
-        // Zen works out the address of a read-modify-write once.
-        if (has(core, IS_ZEN) && demand->load.exists)
-            demand->store_address.exists = false;
-        else
-            demand->store_address = (Stage){true, 0, {{ports, 1}}};
+        demand->store_address = (Stage){true, 0, {{ports, 1}}};
+        // On Zen, the load and the operation of a read-modify-write do the store's work too.
+        if (has(core, IS_ZEN) && demand->load.exists && !demand->is_vector) {
+            demand->store_address = (Stage){0};
+            demand->store.uses[0] = (PortUse){0};
+        }
         repeat_stage(&demand->store, elements);
         repeat_stage(&demand->store_address, elements);
     }
@@ -274,7 +275,7 @@ void describe_demand(const Core *core, const Insn *insn, const Insn *next, bool 
     demand->compute.latency = cost->latency;
     memcpy(demand->compute.uses, cost->uses, sizeof cost->uses);
     demand->fused = fuses_with(core, &decoded, next);
-    if (taken && insn_is_direct_jump(insn))
+    if (taken && insn_is_direct_jump(insn) && cost->uses[0].ports)
         demand->compute.uses[0].ports = core->details->taken_branch_ports;
     if (is_one_of(&decoded, " mul mulx imul ") && decoded.insn.operand_width >= 32 &&
         __builtin_popcount(demand->writes & REGS_GENERAL) == 2) {
