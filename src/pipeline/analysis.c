@@ -21,6 +21,7 @@ static void list_insns(const Body *body, Analysis *analysis)
                          demand->unknown,
                          demand->slots,
                          demand->compute.latency,
+                         .straddles = step->straddles,
                          .loads = demand->load.exists,
                          .load_latency = step->store_renamed ? 0 : demand->load.latency,
                          .store = step->store,

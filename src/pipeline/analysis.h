@@ -39,6 +39,7 @@ typedef struct {
     VEC(PortUse) uses;  // what it may use
     PortLoad ports;     // its share of each when the work is spread evenly
     bool is_critical;
+    bool straddles;  // a branch whose place makes the core decode the loop each time
     // The instruction whose store it loads, or NONE, and how many iterations earlier that ran.
     uint32_t store, store_distance;
     bool store_stalls;  // the load needs more than that store holds

@@ -11,6 +11,7 @@ typedef struct {
     Insn insn;
     Demand demand;
     bool taken;
+    bool straddles;  // a branch on the core's branch boundary
     // The instruction whose store it loads, or NONE, and how many iterations earlier that ran.
     uint32_t store, store_distance;
     bool store_fits, store_renamed;

@@ -12,28 +12,23 @@ static bool straddles(const Body *body, const Step *step)
     return first->insn.address / boundary != insn_end(&step->insn) / boundary;
 }
 
-static bool needs_decoding(const Body *body, uint32_t operations)
-{
-    VEC_EACH (step, &body->steps)
-        if (straddles(body, step))
-            return true;
-    return operations > body->core->decoded_capacity;
-}
-
 void plan_fetching(Body *body)
 {
     const Core *core = body->core;
     uint32_t operations = 0;
     uint32_t jumps = 0;
+    bool decoded = false;
     VEC_EACH (step, &body->steps) {
         operations += step->demand.fetch_slots;
         jumps += step->taken;
+        step->straddles = straddles(body, step);
+        decoded |= step->straddles;
     }
     if (operations <= core->loop_buffer) {
         body->fetch_cycles = MAX(jumps, (double)operations / core->fetch_width);
         return;
     }
-    bool decoded = needs_decoding(body, operations);
+    decoded |= operations > core->decoded_capacity;
     unsigned width = decoded ? core->decode_width : core->fetch_width;
     unsigned line_size = decoded ? core->decode_bytes : core->fetch_line;
     uint32_t cycle = 0;  // in which this run of adjacent instructions began

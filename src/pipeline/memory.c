@@ -50,8 +50,8 @@ static uint64_t hash_inputs(const Machine *machine, const Step *step, uint32_t i
     bool varies = demand->reads & ~(PlaceSet)REGS_GENERAL || demand->scattered || demand->unknown ||
                   insn_is_call(&step->insn);
     uint64_t hash = made_up(step->insn.address) + (varies ? iteration : 0);
-    for (Reg reg = 0; reg < REG_COUNT; reg++)
-        if (demand->reads & reg_bit(reg))
+    for (unsigned reg = 0; reg < REG_COUNT; reg++)
+        if (demand->reads & 1U << reg)
             hash = made_up(hash) + machine->values[reg];
     return made_up(made_up(hash) + (demand->load.exists ? machine->values[REG_LOADED] : 0));
 }
@@ -72,8 +72,8 @@ static void execute(Machine *machine, const Step *step, uint64_t address, uint32
         written = REGS_CALLER_SAVED;
     else
         machine->values[REG_STACK] += (uint64_t)(int64_t)demand->stack_step;
-    for (Reg reg = 0; reg < REG_COUNT; reg++)
-        if (written & reg_bit(reg))
+    for (unsigned reg = 0; reg < REG_COUNT; reg++)
+        if (written & 1U << reg)
             machine->values[reg] = demand->has_result ? result : made_up(hash + reg);
 }
 
@@ -166,7 +166,7 @@ static void run_iteration(Machine *machine, Body *body, uint32_t iteration)
 void follow_memory(Body *body, const InsnList *lead_in)
 {
     Machine machine = {0};
-    for (Reg reg = 0; reg < REG_COUNT; reg++)
+    for (unsigned reg = 0; reg < REG_COUNT; reg++)
         machine.values[reg] = made_up(reg);
     VEC_EACH (insn, lead_in) {
         Step step = {.insn = *insn};

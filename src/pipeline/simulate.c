@@ -90,10 +90,10 @@ static uint32_t issue(Simulation *sim, const Step *step, uint32_t iteration)
 
 static unsigned least_wanted(const Simulation *sim, PortSet ports)
 {
-    unsigned best = NONE;
+    unsigned best = (unsigned)__builtin_ctz(ports);
     for (PortSet left = ports; left; left &= left - 1) {
         unsigned port = (unsigned)__builtin_ctz(left);
-        if (best == NONE || sim->waiting[port] <= sim->waiting[best])
+        if (sim->waiting[port] <= sim->waiting[best])
             best = port;
     }
     return best;
@@ -191,6 +191,7 @@ double simulate(const Body *body, Trial trial, Timeline *timeline)
     iterations = MAX(iterations, trial.timeline_iterations);
     Simulation sim = {body, trial,
                       .starts = xcalloc(iterations * body->nodes.count, sizeof *sim.starts)};
+    VEC_RESERVE(&sim.retirements, (size_t)iterations * body->slots);
     uint32_t *ends = xcalloc(iterations, sizeof *ends);
     for (uint32_t iteration = 0; iteration < iterations; iteration++) {
         VEC_EACH (step, &body->steps) {

@@ -9,7 +9,7 @@
 #include <stdio.h>
 
 enum {
-    PORTS_IN_A_LINE = 8,
+    PORTS_IN_A_LINE = 7,
 };
 
 // Less than this prints as 0.00.
@@ -57,7 +57,7 @@ StringVec pipeline_notes(const Study *study)
         VEC_PUSH(&notes, xformat("Not analysed: %s.", study->failure->message));
     else if (study->loop_blocks > study->blocks.count)
         VEC_PUSH(&notes, xformat("This is one way around the loop, through %zu of its %zu blocks; "
-                                 "--block chooses another.",
+                                 "`hone pipeline --block` chooses another.",
                                  study->blocks.count, study->loop_blocks));
     if (study->analysis.calls)
         VEC_PUSH(&notes, xstrdup("The time spent in the functions that it calls is not counted."));
@@ -66,6 +66,11 @@ StringVec pipeline_notes(const Study *study)
         if (cost->unknown)
             VEC_PUSH(&notes, xformat("Unknown instruction `%s` at 0x%" PRIx64 ": %s.",
                                      study->texts.items[i], cost->insn.address, cost->unknown));
+        if (cost->straddles)
+            VEC_PUSH(&notes,
+                     xformat("The branch at 0x%" PRIx64 " is on a %d-byte boundary, so this "
+                             "CPU decodes the loop again each time.",
+                             cost->insn.address, study->analysis.core->branch_boundary));
         if (cost->store_stalls)
             VEC_PUSH(&notes, xformat("The load at 0x%" PRIx64 " stalls: the store at 0x%" PRIx64
                                      " holds only a part of what it reads.",
@@ -169,7 +174,7 @@ static void write_pressure(Buffer *out, const Analysis *analysis)
     buffer_format(out, "\nCycles that each port is busy:");
     for (unsigned port = 0, shown = 0; port < MAX_PORTS; port++)
         if (analysis->ports.cycles[port] >= VISIBLE)
-            buffer_format(out, "%s%6s %5.2f", shown++ % PORTS_IN_A_LINE ? "" : "\n",
+            buffer_format(out, "%s%8s %5.2f", shown++ % PORTS_IN_A_LINE ? "" : "\n",
                           analysis->core->port_names[port], analysis->ports.cycles[port]);
     VEC_PUSH(out, '\n');
 }

@@ -28,11 +28,17 @@ predicts skylake divider 8 port
 predicts sapphirerapids divider 8 port
 expect_json '.busiest_ports == ["div"]' row
 
+predicts skylake marked 3 dependency-chain
+predicts zen3 marked 2 dependency-chain
+analyse zen3 long_chain
+expect_json '.bottleneck == "window" and .cycles > 1.5 * (.bounds | map(.) | max)' row
+
 analyse skylake two_iteration_chain
 expect_json '.chain | .latency == 3 and .iterations == 2' row
 expect_json '.bounds["dependency-chain"] == 1.5' row
 
 # Only Skylake's family decodes a loop again when its branch touches a 32-byte boundary.
 predicts skylake on_boundary 2 front-end
+expect_json '.notes[0] | test("32-byte boundary")' row
 analyse icelake on_boundary
 expect_json '.cycles < 1.1' row

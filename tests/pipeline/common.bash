@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 build loops.S
 
 # analyse CPU FUNC OPTIONS...: leaves the first row in `row`, and all of them in `out`.

@@ -68,12 +68,23 @@ typedef enum {
     DATA_KINDS,
 } DataKind;
 
-struct CoreDetails {
-    unsigned traits;
-    Stage loads[DATA_KINDS], stores[DATA_KINDS];
+typedef struct {
+    uint8_t latency;
+    PortSet ports;
+    uint8_t cycles;
+} Access;
+
+typedef struct {
+    Access loads[DATA_KINDS], stores[DATA_KINDS];
+    PortSet load_address_ports;  // 0 if the load's own port works out its address
     PortSet store_address_ports;
     PortSet plain_store_address_ports;  // further ones, for an address without an index
+} Accesses;
+
+struct CoreDetails {
+    unsigned traits;
     PortSet taken_branch_ports;
+    const Accesses *accesses;
 };
 
 typedef struct {

@@ -143,37 +143,37 @@ static unsigned element_count(const Decoded *decoded, const ZydisDecodedOperand 
     return decoded->insn.avx.vector_length / MAX(index_bits, memory->size);
 }
 
-static void repeat_stage(Stage *stage, unsigned times)
+static Stage stage_of(PortSet address_ports, Access access, unsigned elements)
 {
-    for (unsigned i = 0; i < MAX_PORT_USES; i++)
-        stage->uses[i].cycles *= (float)times;
+    Stage stage = {.exists = true, .latency = access.latency};
+    stage.uses[0] = (PortUse){address_ports, (float)elements};
+    stage.uses[address_ports != 0] = (PortUse){access.ports, (float)(access.cycles * elements)};
+    return stage;
 }
 
 static void add_accesses(const Core *core, const Decoded *decoded, Demand *demand)
 {
-    const CoreDetails *details = core->details;
+    const Accesses *accesses = core->details->accesses;
     const ZydisDecodedOperand *memory = named_memory(decoded);
     bool indexed = memory && memory->mem.index;
     unsigned elements = element_count(decoded, memory);
     if (demand->load.exists) {
-        demand->load = details->loads[data_kind(demand)];
+        demand->load =
+            stage_of(accesses->load_address_ports, accesses->loads[data_kind(demand)], elements);
         demand->load.latency +=
             has(core, IS_ZEN) && indexed &&
             (memory->mem.scale > 1 || (memory->mem.base && memory->mem.disp.value));
-        repeat_stage(&demand->load, elements);
     }
     if (demand->store.exists) {
         PortSet ports =
-            details->store_address_ports | (indexed ? 0 : details->plain_store_address_ports);
-        demand->store = details->stores[data_kind(demand)];
-        demand->store_address = (Stage){true, 0, {{ports, 1}}};
+            accesses->store_address_ports | (indexed ? 0 : accesses->plain_store_address_ports);
+        demand->store = stage_of(0, accesses->stores[data_kind(demand)], elements);
+        demand->store_address = stage_of(0, (Access){0, ports, 1}, elements);
         // On Zen, the load and the operation of a read-modify-write do the store's work too.
         if (has(core, IS_ZEN) && demand->load.exists && !demand->is_vector) {
             demand->store_address = (Stage){0};
             demand->store.uses[0] = (PortUse){0};
         }
-        repeat_stage(&demand->store, elements);
-        repeat_stage(&demand->store_address, elements);
     }
     demand->renames_memory =
         has(core, RENAMES_MEMORY) && !demand->is_vector && demand->access_size >= 4;
@@ -237,6 +237,8 @@ static const char *find_obstacle(const Core *core, const Decoded *decoded)
     if (insn->meta.category == ZYDIS_CATEGORY_X87_ALU ||
         insn->meta.category == ZYDIS_CATEGORY_FCMOV)
         return "the x87 unit is not modelled";
+    if (is_one_of(decoded, " movnti movntps movntpd movntdq movntss movntsd "))
+        return "non-temporal stores go at the speed of memory";
     if (insn->encoding == ZYDIS_INSTRUCTION_ENCODING_EVEX && !has(core, HAS_EVEX))
         return "this CPU has no AVX-512";
     return NULL;
@@ -264,7 +266,7 @@ void describe_demand(const Core *core, const Insn *insn, const Insn *next, bool 
     Decoded decoded;
     const Cost *cost = NULL;
     *demand = (Demand){.unknown = look_up(core, insn, &decoded, &cost)};
-    if (demand->unknown)
+    if (!cost)
         return;
     describe_effects(&decoded, insn->address, demand);
     bool accesses = demand->load.exists || demand->store.exists;

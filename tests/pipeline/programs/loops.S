@@ -44,6 +44,9 @@ counted related, "movsd (%rdi,%rcx,8), %xmm0; movsd %xmm0, (%rsi,%rcx,8)", "lea 
 counted stalled, "movb %al, (%rdi); mov (%rdi), %rbx"
 counted counter, "addq $1, (%rdi)"
 
+counted long_chain, "xorps %xmm0, %xmm0; .rept 40; mulsd %xmm0, %xmm0; .endr"
+counted marked, "endbr64; push %rax; pop %rbx; lea 1(%rsi,%rdx,2), %rsi"
+
 counted avx512, "vaddps %zmm1, %zmm2, %zmm0"
 counted atomic, "lock addq $1, (%rdi)"
 counted x87, "fsin"
