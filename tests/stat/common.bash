@@ -1,0 +1,40 @@
+# shellcheck shell=bash
+. "$TESTS/lib.sh"
+
+need_perf_events() {
+    hone doctor --json >machine
+    jq -e '.rows[] | select(.name == "perf events") | .available' machine >/dev/null ||
+        skip "perf_event_open is forbidden here"
+}
+
+# machine_has FEATURE, after need_perf_events.
+machine_has() { jq -e --arg name "$1" '.rows[] | select(.name == $name) | .available' machine >/dev/null; }
+
+# put FILE TEXT, in the mock sysfs.
+put() {
+    mkdir -p "$(dirname "sys/$1")"
+    echo "$2" >"sys/$1"
+}
+
+# pmu NAME TYPE [FILE TEXT]...
+pmu() {
+    local folder=bus/event_source/devices/$1
+    put "$folder/type" "$2"
+    for ((i = 3; i < $#; i += 2)); do put "$folder/${!i}" "${*:i+1:1}"; done
+}
+
+# A machine with four CPUs, whose kernel is programs/kernel.c.
+mock_machine() {
+    build_library kernel.so kernel.c
+    put devices/system/cpu/online 0-3
+    put kernel/tracing/events/sched/sched_switch/id 300
+}
+
+# mocked ARGUMENT...: hone, on that machine.
+mocked() {
+    rm -f opened
+    SYSFS_PATH=$PWD/sys LD_PRELOAD=$PWD/kernel.so \
+        ASAN_OPTIONS=${ASAN_OPTIONS:-}:verify_asan_link_order=0 "$HONE" "$@"
+}
+
+expect_opened() { printf '%s\n' "$@" | diff - opened >&2; }
