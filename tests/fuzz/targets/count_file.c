@@ -1,0 +1,14 @@
+// The input is what `hone stat -o` saves.
+#include "sample/count_file.h"
+
+#include "target.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    Cursor bytes = cursor_over(data, size, 0);
+    CountFile file = {0};
+    if (is_count_file(bytes))
+        error_destroy(count_file_parse("input", bytes, &file));
+    count_file_deinit(&file);
+    return 0;
+}
