@@ -2,10 +2,12 @@
 
 #include "base/file.h"
 #include "cli/results.h"
+#include "cli/view.h"
 #include "driver/event_list.h"
 #include "report/count_formats.h"
 #include "sample/sysfs.h"
 
+#define VIEWED_FILE "hone.counts.json"
 #define USUAL_EVENTS \
     "task-clock,context-switches,cpu-migrations,page-faults,{cycles,instructions}," \
     "{branches,branch-misses}"
@@ -205,6 +207,17 @@ static Error *finish_output(Output *output, const Counts *counts)
     return error ? error : new_file_commit(&output->file);
 }
 
+static Error *view(Call *call, const Output *output, const Counts *counts)
+{
+    if (output->saved == &counts_as_json)
+        return view_if_asked(call, call_text(call, &option_output, NULL));
+    Buffer bytes = {0};
+    write_counts(&bytes, &counts_as_json, counts);
+    Error *error = file_write(VIEWED_FILE, bytes.items, bytes.count, file_default_mode());
+    VEC_FREE(&bytes);
+    return error ? error : view_if_asked(call, VIEWED_FILE);
+}
+
 static Error *count(Call *call, Counts *counts, Output *output)
 {
     TRY(read_target(call, &counts->target));
@@ -219,7 +232,8 @@ static Error *count(Call *call, Counts *counts, Output *output)
     if (counts->runs.count < plan.runs)
         progress_note(&progress, "stopped after run %zu of %u, which ended with status %d",
                       counts->runs.count, plan.runs, call->status);
-    return finish_output(output, counts);
+    TRY(finish_output(output, counts));
+    return call_has(call, &option_view) ? view(call, output, counts) : NULL;
 }
 
 static Error *run(Call *call)
@@ -253,8 +267,9 @@ const CommandSpec stat_command = {
                "hone stat -e '{cycles,instructions},syscalls:sys_enter_read' -p 1234 -- sleep 10\n"
                "hone stat --interval 100 -o build.html -- make -j8\n"
                "hone stat --list cache",
-    .options = (const Option *const[]){&option_events, &option_detailed, &option_list, &option_pid,
-                                       &option_all, &option_cpus, &option_repeat, &option_interval,
-                                       &option_format, &option_output, &option_json, NULL},
+    .options =
+        (const Option *const[]){&option_events, &option_detailed, &option_list, &option_pid,
+                                &option_all, &option_cpus, &option_repeat, &option_interval,
+                                &option_format, &option_output, &option_view, &option_json, NULL},
     .run = run,
 };

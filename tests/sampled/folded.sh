@@ -11,8 +11,8 @@ for file in plain windows wide; do
     expect_lines 0 stderr
 done
 
-{ cat plain && printf 'main;cut-sho'; } >cut
-folded cut 2>stderr | sort >found
+{ cat plain && printf 'main;cut-sho'; } >short
+folded short 2>stderr | sort >found
 expect_same_file found expected
 expect_match 'line 7 is not a stack' stderr
 

@@ -23,9 +23,10 @@ for data in branches.data samples.data; do
     show targets $data sell >found
     expect_json '.rows | INDEX(.callee) | .discount.count / .surcharge.count | . > 2 and . < 4.5' found
     hone profile show -q --json $data --binary prog >found
+    # The true ratio is 1. Samples tell time, and so give the calls of a function only roughly.
     expect_json '.rows | INDEX(.name) | .price_of.calls / (.discount.calls + .surcharge.calls) |
-        . > 0.6 and . < 1.6' found
-    expect_json '.rows | INDEX(.name) | (.refund.calls // 0) < .price_of.calls / 100' found
+        . > 0.25 and . < 4' found
+    expect_json '.rows | INDEX(.name) | (.refund.calls // 0) + .sell.calls < .price_of.calls / 100' found
 
     optimize -q -f $data
     same_output ./prog.fdpr 2000

@@ -46,7 +46,8 @@ static void version_1_is_read_and_any_cut_refused(void **state)
 static void a_later_version_is_refused(void **state)
 {
     (void)state;
-    const char *text = "{\"format\": \"hone-counts\", \"version\": 2, \"title\": \"\", \"rows\": []}";
+    const char *text =
+        "{\"format\": \"hone-counts\", \"version\": 2, \"title\": \"\", \"rows\": []}";
     CountFile file;
     Error *error = parse(text, strlen(text), &file);
     assert_true(error && strstr(error->message, "version 2"));

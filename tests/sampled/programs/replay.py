@@ -19,8 +19,8 @@ output("valgrind", "--tool=lackey", "--trace-mem=yes", "--vex-guest-chase=no", "
        "./prog", "2000")
 trace = [(int(address, 16), int(size)) for address, size in
          re.findall(r"^I +(\w+),(\d+)", Path("trace").read_text(), re.M)]
-calls = {int(address, 16) for address in
-         re.findall(r"^ +(\w+):\s+call", output("objdump", "-d", "--no-show-raw-insn", "prog"), re.M)}
+listing = output("objdump", "-d", "--no-show-raw-insn", "prog")
+calls = {int(address, 16) for address in re.findall(r"^ +(\w+):\s+call", listing, re.M)}
 
 taken, stack, samples = [], [], []
 for number, ((address, size), (following, _)) in enumerate(zip(trace, trace[1:])):
