@@ -106,8 +106,9 @@ static void add_call(Evidence *evidence, const Step *step)
 static double gather_evidence(Evidence *evidence)
 {
     const Cfg *cfg = evidence->cfg;
+    VEC_ZEROED(&evidence->sightings, cfg->steps.count);
     for (uint32_t i = 0; i < cfg->steps.count; i++)
-        VEC_PUSH(&evidence->sightings, {cfg->steps.items[i].block, .cost = step_cost(cfg, i)});
+        evidence->sightings.items[i] = (Sighting){cfg->steps.items[i].block, step_cost(cfg, i), 0};
     const ObservationList *samples = &evidence->run->observed->records;
     double misfit = 0;
     EACH_PART (part, cfg->program, cfg->function) {

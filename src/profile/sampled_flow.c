@@ -92,10 +92,12 @@ static void start_evenly(Estimating *run)
         cost += sighting->cost;
     }
     double rate = fmax(samples > 0 ? samples / cost : run->calls, LEAST_RATE);
-    for (uint32_t i = 0; i < run->graph->nodes.count; i++)
-        VEC_PUSH(&run->rates.nodes, rate);
-    VEC_EACH (guess, &run->guesses)
-        VEC_PUSH(&run->rates.edges, rate * *guess);
+    VEC_ZEROED(&run->rates.nodes, run->graph->nodes.count);
+    VEC_ZEROED(&run->rates.edges, run->guesses.count);
+    VEC_EACH (node, &run->rates.nodes)
+        *node = rate;
+    for (size_t i = 0; i < run->guesses.count; i++)
+        run->rates.edges.items[i] = rate * run->guesses.items[i];
 }
 
 static void expect(NoisyArc *arc, double samples, double cost, double rate)

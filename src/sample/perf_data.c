@@ -35,8 +35,9 @@ static PerfTask *task_of(Converting *run, uint32_t tid)
 {
     uint64_t *number = map_at(&run->tasks_by_tid, tid);
     if (!*number) {
-        VEC_PUSH(&run->tasks, {.process = NONE, .thread = NONE});
-        strcpy(VEC_LAST(&run->tasks).name, tid ? "[unknown]" : "swapper");
+        PerfTask task = {.process = NONE, .thread = NONE};
+        snprintf(task.name, sizeof task.name, "%s", tid ? "[unknown]" : "swapper");
+        VEC_PUSH(&run->tasks, task);
         *number = run->tasks.count;
     }
     return &run->tasks.items[*number - 1];

@@ -40,11 +40,12 @@ static bool is_same_build(const PerfKernel *kernel)
 
 static void find_symbols(PerfKernel *kernel)
 {
+    kernel->is_checked = true;
     FILE *list = kernel->anchor && is_same_build(kernel) ? fopen("/proc/kallsyms", "re") : NULL;
-    if (list) {
-        kernel_symbols_read(&kernel->symbols, list);
-        fclose(list);
-    }
+    if (!list)
+        return;
+    kernel_symbols_read(&kernel->symbols, list);
+    fclose(list);
     VEC_EACH (symbol, &kernel->symbols.all) {
         if (strcmp((char *)kernel->symbols.text.items + symbol->name, kernel->anchor) == 0) {
             kernel->shift = symbol->address - kernel->anchor_address;
@@ -52,7 +53,6 @@ static void find_symbols(PerfKernel *kernel)
             break;
         }
     }
-    kernel->is_checked = true;
 }
 
 uint32_t perf_kernel_frame(PerfKernel *kernel, uint64_t address, bool is_return)
