@@ -28,7 +28,6 @@ find_package(Threads REQUIRED)
 find_library(ZYDIS Zydis REQUIRED)
 find_library(IBERTY iberty REQUIRED)
 find_library(XXHASH xxhash REQUIRED)
-find_library(DW dw REQUIRED)
 find_library(ZSTD zstd REQUIRED)
 find_package(ZLIB REQUIRED)
 
@@ -39,7 +38,7 @@ list(FILTER core_sources EXCLUDE REGEX "/src/cli/[^/]*$")
 add_library(hone_core STATIC ${core_sources})
 target_include_directories(hone_core PUBLIC src include .)
 target_compile_definitions(hone_core PUBLIC _GNU_SOURCE HONE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(hone_core PUBLIC ${ZSTD} ${ZYDIS} ${IBERTY} ${XXHASH} ${DW} ZLIB::ZLIB
+target_link_libraries(hone_core PUBLIC ${ZSTD} ${ZYDIS} ${IBERTY} ${XXHASH} ZLIB::ZLIB
   Threads::Threads m)
 add_dependencies(hone_core hone_runtime)
 set_source_files_properties(src/emit/runtime.c PROPERTIES

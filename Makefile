@@ -6,6 +6,8 @@ CMAKE_FLAGS ?=
 ONLY ?= .
 # Options for bench, soak and suites: make bench ARGS='-p sqlite -m race'
 ARGS ?=
+# The scripts of bench/ that `make bench` runs: make bench BENCH=trace
+BENCH ?= run $(if $(ARGS),,sampled library pipeline record report trace view)
 # How long each fuzz target runs: make fuzz FUZZ_SECONDS=600 ONLY=elf
 FUZZ_SECONDS ?= 60
 PREFIX ?= /usr/local
@@ -16,7 +18,7 @@ prefix := $(patsubst ~/%,$(HOME)/%,$(PREFIX))
 export HONE := $(abspath $(BUILD))/hone
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all configure install package test test-full test-sanitized lint format
+.PHONY: all configure with-viewer install package test test-full test-sanitized lint format
 .PHONY: demo bench soak suites fuzz scaling clean
 
 all: configure
@@ -26,15 +28,20 @@ configure:
 	@scripts/setup build
 	@cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS) >/dev/null
 
-install: all
-	@DESTDIR='$(DESTDIR)' cmake --install $(BUILD) --prefix '$(prefix)' >/dev/null
-	@echo 'Installed hone, fdpr and fdprpro in $(DESTDIR)$(prefix)/bin'
+# `all` builds the viewer only where Node.js is already there.
+with-viewer:
+	@scripts/setup viewer
+	@$(MAKE) all
 
-package: all
+install: with-viewer
+	@DESTDIR='$(DESTDIR)' cmake --install $(BUILD) --prefix '$(prefix)' >/dev/null
+	@echo 'Installed hone, fdpr, fdprpro and libhone under $(DESTDIR)$(prefix)'
+
+package: with-viewer
 	@scripts/setup package
 	@packaging/make-packages $(BUILD) $(BUILD)/packages
 
-test: all
+test: with-viewer
 	@scripts/setup test
 	@cmake --build $(BUILD) -j $(JOBS) --target unit_tests
 	@ctest --test-dir $(BUILD) -j $(JOBS) -R '$(ONLY)' --no-tests=error --output-on-failure
@@ -48,21 +55,25 @@ test-sanitized:
 	@$(MAKE) test BUILD=$(BUILD)/sanitized \
 		CMAKE_FLAGS='$(CMAKE_FLAGS) -DHONE_SANITIZE=address,undefined'
 
-lint: all
+lint: with-viewer
 	@scripts/setup test lint
 	@scripts/lint $(BUILD)
 
 format:
 	@scripts/setup lint
 	@git ls-files -co --exclude-standard '*.c' '*.h' '*.cpp' | xargs clang-format -i
+	@cd viewer && npm run -s format
 
 demo: all
 	@scripts/setup demo
 	@bench/demo
 
-bench: all
+bench: with-viewer
 	@scripts/setup bench
-	@bench/run --work $(BUILD)/bench $(ARGS)
+	@cmake --build $(BUILD) --target grow_recording
+	@status=0; for name in $(BENCH); do \
+		echo "== $$name"; BENCH_WORK=$(BUILD)/bench bench/$$name $(ARGS) || status=1; \
+	done; exit $$status
 
 soak: all
 	@scripts/setup soak

@@ -1,16 +1,6 @@
 #include "cli/command.h"
 
-#pragma weak pipeline_command
-#pragma weak record_command
-#pragma weak report_command
-#pragma weak annotate_command
-#pragma weak stat_command
-#pragma weak trace_command
-#pragma weak events_command
-#pragma weak view_command
-#pragma weak doctor_command
-
-const CommandSpec *all_commands[] = {
+const CommandSpec *const all_commands[] = {
     &tune_command,
     &run_command,
     &apply_command,
@@ -37,15 +27,6 @@ const CommandSpec *all_commands[] = {
     &completion_command,
     NULL,
 };
-
-__attribute__((constructor)) static void drop_absent_commands(void)
-{
-    size_t kept = 0, count = sizeof all_commands / sizeof all_commands[0];
-    for (size_t i = 0; i < count; i++)
-        if (all_commands[i])
-            all_commands[kept++] = all_commands[i];
-    all_commands[kept] = NULL;
-}
 
 const Option option_help = {
     .name = "help",

@@ -68,7 +68,7 @@ extern const CommandSpec pipeline_command, record_command, report_command, annot
     stat_command, trace_command, events_command, view_command, doctor_command;
 
 // In the order of the help. Ends with NULL.
-extern const CommandSpec *all_commands[];
+extern const CommandSpec *const all_commands[];
 extern const CommandSpec *const front_ends[];
 
 extern const Option option_help, option_quiet, option_json, option_mirror, option_duet;
