@@ -180,8 +180,10 @@ void follow_memory(Body *body, const InsnList *lead_in)
         if (step->store != NONE)
             load->uses[0].cycles += (float)body->core->forward_cycles;
         if (step->store != NONE && !step->store_fits) {
-            load->latency = body->core->retry_latency;
-            load->uses[use_count(load)] = (PortUse){body->core->retry_unit, load->latency};
+            load->latency =
+                body->core->retry_latency - body->steps.items[step->store].demand.store.latency;
+            load->uses[use_count(load)] =
+                (PortUse){body->core->retry_unit, body->core->retry_latency};
         }
     }
     map_deinit(&machine.memory);

@@ -1,6 +1,6 @@
 // Widths and sizes are the commonly published ones. Zen 3's latencies and rules were measured
-// with bench/loops/probes.txt, and its queues are as large as fits bench/loops/tuning.c best. Zen 4
-// is taken to follow the same rules.
+// with bench/loops/probes.txt; its queues and the ports of its stores are those that fit
+// bench/loops/tuning.c best. Zen 4 is taken to follow the same rules.
 #include "arch/x86_64/cores.h"
 
 #include "arch/cpu.h"
@@ -45,6 +45,7 @@ static const Accesses zen_accesses = {
     .stores = {{3, ALU3 | BRU1, 1}, {2, FP5, 1}, {3, FP5, 1}, {3, FP5, 2}},
     .load_address_ports = AGUS,
     .store_address_ports = AGUS,
+    .vector_store_ports = LD0 | LD1,
 };
 
 // What the cores of a family share.

@@ -79,6 +79,7 @@ typedef struct {
     PortSet load_address_ports;  // 0 if the load's own port works out its address
     PortSet store_address_ports;
     PortSet plain_store_address_ports;  // further ones, for an address without an index
+    PortSet vector_store_ports;         // one of which a vector store takes from the loads, or 0
 } Accesses;
 
 struct CoreDetails {

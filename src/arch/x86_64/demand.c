@@ -81,6 +81,9 @@ static void apply_idioms(const Core *core, const Decoded *decoded, Demand *deman
     bool same = false;
     if (has(core, POPCNT_READS_RESULT) && decoded->insn.mnemonic == ZYDIS_MNEMONIC_POPCNT)
         demand->reads |= place_of(decoded->operands[0].reg.value);
+    // A gather whose mask is all ones, as it nearly always is, does not wait for its destination.
+    if (has(core, IS_ZEN) && decoded->insn.meta.category == ZYDIS_CATEGORY_AVX2GATHER)
+        demand->reads &= ~place_of(decoded->operands[0].reg.value);
     if (has(core, IS_ZEN))
         drop_merge(decoded, demand);
     // These keep the old value if the source is zero.
@@ -169,6 +172,8 @@ static void add_accesses(const Core *core, const Decoded *decoded, Demand *deman
             accesses->store_address_ports | (indexed ? 0 : accesses->plain_store_address_ports);
         demand->store = stage_of(0, accesses->stores[data_kind(demand)], elements);
         demand->store_address = stage_of(0, (Access){0, ports, 1}, elements);
+        if (demand->is_vector)
+            demand->store.uses[1] = (PortUse){accesses->vector_store_ports, (float)elements};
         // On Zen, the load and the operation of a read-modify-write do the store's work too.
         if (has(core, IS_ZEN) && demand->load.exists && !demand->is_vector) {
             demand->store_address = (Stage){0};
