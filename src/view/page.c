@@ -51,7 +51,7 @@ static Error *write_data(const Page *page, Buffer *out)
     Buffer data = {0};
     json_open(&data, NULL, '{');
     json_text(&data, "version", HONE_VERSION);
-    json_flag(&data, "hasCpuModel", false);
+    json_flag(&data, "hasCpuModel", page->core != NULL);
     write_array(&data, "runs", &page->runs);
     write_array(&data, "counters", &page->counters);
     write_array(&data, "traces", &page->traces);

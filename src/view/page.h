@@ -2,6 +2,7 @@
 // describes that data; both come from one build, so it is not a format that anything else reads.
 #pragma once
 
+#include "arch/cost.h"
 #include "view/json.h"
 #include "view/view.h"
 
@@ -10,7 +11,8 @@
 typedef struct {
     const ViewOptions *options;
     const Progress *progress;
-        StringVec binaries;  // those among the files; a profile may be of one
+    const Core *core;    // NULL if this machine's has no model
+    StringVec binaries;  // those among the files; a profile may be of one
     // Each holds the elements of an array.
     Buffer runs, counters, traces, tunings;
     uint32_t run_count;

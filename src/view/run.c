@@ -198,8 +198,7 @@ void run_write(Run *run)
     write_cells(out, &run->stacks);
     write_calls(out, &run->counts);
     write_listings(run);
-    json_open(out, "pipelines", '[');
-    json_close(out, ']');
+    write_pipelines(run);
     write_routines(run);
     json_open(out, "loops", '[');
     VEC_EACH (loop, &run->input.places.loops)

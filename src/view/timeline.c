@@ -81,7 +81,7 @@ static bool add_event(void *context, const TraceEvent *event)
     const LockUse *holder = lock_tracker_add(&drawing->locks, event);
     const TraceName *name = &drawing->trace->names.items[event->name];
     bool is_slight =
-        event->kind == EVENT_INSTANT && (name->group == GROUP_SYNC || name->act == ACT_NOTE);
+        event->kind == EVENT_INSTANT && (name->group == GROUP_SYNC || name->group == GROUP_PROCESS);
     if (event->kind != EVENT_BEGIN && !is_slight && wants_span(drawing->filter, event))
         add_span(drawing, event, holder);
     return true;

@@ -58,6 +58,18 @@ static Error *find_kind(Page *page, const char *path, FileKind *kind)
     return NULL;
 }
 
+// The reader of recordings is the last resort, and names only the kinds that it knows.
+static Error *add_file(Page *page, const char *path, FileKind kind)
+{
+    progress_step(page->progress, "reading %s", path);
+    Error *error = adders[kind](page, path);
+    if (!error || !strstr(error->message, "is not a recording"))
+        return error;
+    error_destroy(error);
+    return error_new(
+        "%s: is not a recording, profile, trace or binary, nor the JSON of 'hone stat'", path);
+}
+
 static Error *fill(Page *page, FileKind *kinds)
 {
     const StringVec *paths = &page->options->paths;
@@ -68,14 +80,10 @@ static Error *fill(Page *page, FileKind *kinds)
         if (kinds[i] == FILE_BINARY)
             VEC_PUSH(&page->binaries, xstrdup(paths->items[i]));
     }
-    for (FileKind kind = 0; kind < FILE_KIND_COUNT; kind++) {
-        for (size_t i = 0; i < paths->count; i++) {
-            if (kinds[i] != kind)
-                continue;
-            progress_step(page->progress, "reading %s", paths->items[i]);
-            TRY(adders[kind](page, paths->items[i]));
-        }
-    }
+    for (FileKind kind = 0; kind < FILE_KIND_COUNT; kind++)
+        for (size_t i = 0; i < paths->count; i++)
+            if (kinds[i] == kind)
+                TRY(add_file(page, paths->items[i], kind));
     progress_step(page->progress, "writing %s", page->options->output);
     return page_write(page);
 }
@@ -84,9 +92,12 @@ Error *make_view(const ViewOptions *options, const Progress *progress)
 {
     TRY(check_front_end());
     Page page = {.options = options, .progress = progress, .mode = file_default_mode()};
-    
+    Error *error = find_core(options->cpu, &page.core);
+    if (error && options->cpu)
+        return error;
+    error_destroy(error);
     FileKind *kinds = xcalloc(options->paths.count + 1, sizeof *kinds);
-    Error *error = fill(&page, kinds);
+    error = fill(&page, kinds);
     free(kinds);
     page_deinit(&page);
     return error;

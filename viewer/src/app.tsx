@@ -1,5 +1,5 @@
-import type { FunctionComponent } from "preact";
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { ComponentChildren, FunctionComponent } from "preact";
+import { useEffect, useErrorBoundary, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { baseName } from "./format";
 import { at } from "./model/lists";
 import { Empty, type ViewProps } from "./parts/basics";
@@ -62,6 +62,20 @@ function useTheme() {
   // Set before the views draw, since canvases read their colours from the style sheet.
   document.documentElement.dataset.theme = isDark ? "dark" : "light";
   return { isDark, toggleTheme: () => setDark(!isDark) };
+}
+
+// A view that fails says so, and leaves the others usable.
+function Guarded({ children }: { children: ComponentChildren }) {
+  const [error, retry] = useErrorBoundary((thrown) => console.error(thrown));
+  useEffect(() => {
+    addEventListener("hashchange", retry);
+    return () => removeEventListener("hashchange", retry);
+  }, [retry]);
+  return error ? (
+    <Empty command={String(error)}>This cannot be shown. Go back to continue.</Empty>
+  ) : (
+    children
+  );
 }
 
 export function App({ page }: { page: Page }) {
@@ -130,7 +144,9 @@ export function App({ page }: { page: Page }) {
       </header>
       <main class={`${view.name}-view`}>
         {page[view.data].length ? (
-          <view.Show page={page} route={route} isDark={isDark} />
+          <Guarded key={view.name}>
+            <view.Show page={page} route={route} isDark={isDark} />
+          </Guarded>
         ) : (
           <Empty command={command}>This page was made without a {what}. To get one:</Empty>
         )}

@@ -74,7 +74,8 @@ export function counted(page: Page, run: Run, routine: number): RoutineInRun | u
   if (run.kind === "counts") return { run, routine };
   for (const other of profilesOf(page, run)) {
     const found = findRoutine(other, modulePath(run, routine), at(run.routines, routine).address);
-    if (found !== undefined) return { run: other, routine: found };
+    if (found !== undefined && routineName(other, found) === routineName(run, routine))
+      return { run: other, routine: found };
   }
   return undefined;
 }

@@ -55,7 +55,7 @@ export function Source({ selection, routine, href, ...chosen }: Props) {
   const peak = largest(costs, (item) => item.total);
   return (
     <div class="scroll" ref={box}>
-      <table class="listing source" aria-label="Source" onKeyDown={moveAmongRows}>
+      <table class="listing wraps" aria-label="Source" onKeyDown={moveAmongRows}>
         <thead>
           <tr>
             <th class="number">Self</th>

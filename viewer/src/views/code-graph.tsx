@@ -1,98 +1,11 @@
 // A function's blocks and edges, with a frame around each loop.
-import { Graph, layout } from "@dagrejs/dagre";
 import { useMemo, useState } from "preact/hooks";
 import { count, plural } from "../format";
 import { at, largest } from "../model/lists";
-import { loopName, loopsAround } from "../model/run";
+import { loopName } from "../model/run";
 import { Panel, useReveal } from "../parts/basics";
 import type { Listing, Run } from "../schema";
-
-// Layout takes seconds beyond these.
-const MOST_BLOCKS = 80;
-const MOST_EDGES = 160;
-
-interface Rectangle {
-  x: number;
-  y: number;
-  width: number;
-  height: number;
-}
-
-interface Edge {
-  from: number;
-  to: number;
-  weight: number;
-}
-
-// Without exact counts, an edge is taken to be as hot as the cooler of its ends.
-function weighEdges(listing: Listing, counts: Listing | undefined, costs: number[]): Edge[] {
-  const density = (block: number) =>
-    at(costs, block) / Math.max(1, at(listing.blocks, block).instructions.length);
-  return listing.edges.map(([from, to], i) => ({
-    from,
-    to,
-    weight: counts ? (counts.edges[i]?.[2] ?? 0) : Math.min(density(from), density(to)),
-  }));
-}
-
-// The costliest blocks, and then those that connect to them.
-function chooseBlocks(listing: Listing, costs: number[]): Set<number> {
-  const ranked = [...costs.keys()].sort((a, b) => at(costs, b) - at(costs, a));
-  if (ranked.length <= MOST_BLOCKS) return new Set(costs.keys());
-  const chosen = new Set(ranked.slice(0, MOST_BLOCKS / 2).filter((b, i) => !i || costs[b]));
-  for (const block of chosen) {
-    const near = listing.edges.filter(([from, to]) => from === block || to === block);
-    for (const [from, to] of near.slice(0, 4))
-      if (chosen.size < MOST_BLOCKS) chosen.add(from).add(to);
-  }
-  return new Set([...chosen].sort((a, b) => a - b));
-}
-
-function layOut(listing: Listing, counts: Listing | undefined, costs: number[]) {
-  const blocks = chooseBlocks(listing, costs);
-  const edges = weighEdges(listing, counts, costs)
-    .filter(({ from, to }) => blocks.has(from) && blocks.has(to))
-    .sort((a, b) => b.weight - a.weight)
-    .slice(0, MOST_EDGES)
-    .sort((a, b) => a.from - b.from);
-  const graph = new Graph({ compound: true });
-  graph.setGraph({ nodesep: 22, edgesep: 14, ranksep: 30, marginx: 24, marginy: 12 });
-  const loops = new Set<number>();
-  for (const block of blocks) {
-    let inner = `b${block}`;
-    graph.setNode(inner, { width: 104, height: 24 });
-    for (const loop of loopsAround(listing.loops, at(listing.blocks, block).loop)) {
-      if (!loops.has(loop)) graph.setNode(`l${loop}`, {});
-      loops.add(loop);
-      graph.setParent(inner, `l${loop}`);
-      inner = `l${loop}`;
-    }
-  }
-  for (const { from, to } of edges) if (from !== to) graph.setEdge(`b${from}`, `b${to}`, {});
-  layout(graph);
-  const box = (name: string) => graph.node(name) as Rectangle;
-  const path = ({ from, to }: Edge) => {
-    const { x, y, width } = box(`b${from}`);
-    if (from === to) return `M${x + width / 2},${y + 7} c18,6 18,-20 0,-14`;
-    const { points } = graph.edge(`b${from}`, `b${to}`) as { points: Rectangle[] };
-    return smooth(points);
-  };
-  return {
-    size: graph.graph() as Rectangle,
-    blocks: [...blocks].map((block) => ({ block, ...box(`b${block}`) })),
-    loops: [...loops].sort((a, b) => a - b).map((loop) => ({ loop, ...box(`l${loop}`) })),
-    edges: edges.map((edge) => ({ ...edge, path: path(edge) })),
-  };
-}
-
-function smooth(points: { x: number; y: number }[]): string {
-  const steps = points.map(({ x, y }, i) => {
-    const next = points[i + 1];
-    if (!i || !next) return `${i ? "L" : "M"}${x},${y}`;
-    return `Q${x},${y} ${(x + next.x) / 2},${(y + next.y) / 2}`;
-  });
-  return steps.join(" ");
-}
+import { layOut, type Rectangle } from "./code-layout";
 
 const corner = ({ x, y, width, height }: Rectangle) => ({
   x: x - width / 2,

@@ -1,7 +1,7 @@
 import { useMemo, useState } from "preact/hooks";
 import { brief, count, percent, plural, short } from "../format";
 import { at, greatest, largest, sum } from "../model/lists";
-import { counted, hostOf, listingOf, loopName, loopsAround, routineName } from "../model/run";
+import { counted, hostOf, listingOf, loopName, routineName } from "../model/run";
 import type { Selection } from "../model/selection";
 import { type Item, tally } from "../model/tally";
 import * as parts from "../parts/basics";
@@ -12,8 +12,24 @@ import type { Block, Instruction, Listing, Page } from "../schema";
 import { FlowGraph } from "./code-graph";
 import { functionHref } from "./profile-table";
 
-// A longer function starts with only the blocks that have a cost.
-const LONG_FUNCTION = 1500;
+// A longer function starts with only its costliest blocks.
+const MOST_ROWS = 1200;
+const MOST_RAILS = 8;
+
+function costliestBlocks(listing: Listing, costs: number[]): Set<Block> {
+  if (sum(listing.blocks, (block) => block.instructions.length) <= MOST_ROWS)
+    return new Set(listing.blocks);
+  const ranked = [...costs.keys()]
+    .filter((i) => costs[i])
+    .sort((a, b) => at(costs, b) - at(costs, a));
+  const chosen = new Set<Block>();
+  let rows = 0;
+  for (const block of ranked.map((i) => at(listing.blocks, i))) {
+    if (rows < MOST_ROWS) chosen.add(block);
+    rows += block.instructions.length;
+  }
+  return chosen;
+}
 
 interface Props {
   page: Page;
@@ -24,19 +40,21 @@ interface Props {
 
 interface DisassemblyProps extends Props {
   costs: Map<string, Item>;
+  blockCosts: number[];
   counts: Listing | undefined;
   isChosen(instruction: Instruction): boolean;
 }
 
-function Disassembly({ route, selection, listing, costs, counts, isChosen }: DisassemblyProps) {
+function Disassembly(props: DisassemblyProps) {
+  const { route, selection, listing, costs, blockCosts, counts, isChosen } = props;
   const { run, total } = selection;
   const [showsAll, setShowsAll] = useState(false);
   const box = parts.useReveal(route.with({ q: undefined }), [".chosen", ".hottest"]);
   const hottest = greatest(costs.values(), (item) => item.total);
   const peak = largest(costs.values(), (item) => item.total);
-  const isLong = sum(listing.blocks, (block) => block.instructions.length) > LONG_FUNCTION;
+  const costliest = useMemo(() => costliestBlocks(listing, blockCosts), [listing, blockCosts]);
   const isShown = (block: Block) =>
-    showsAll || !isLong || block.instructions.some((it) => costs.has(it[0]) || isChosen(it));
+    showsAll || costliest.has(block) || block.instructions.some(isChosen);
   const hidden = listing.blocks.filter((block) => !isShown(block)).length;
   const heading = (block: Block, index: number) => {
     const loop = listing.loops[block.loop];
@@ -46,7 +64,7 @@ function Disassembly({ route, selection, listing, costs, counts, isChosen }: Dis
   };
   return (
     <div class="scroll" ref={box}>
-      <table class="listing" aria-label="Disassembly" onKeyDown={parts.moveAmongRows}>
+      <table class="listing wraps" aria-label="Disassembly" onKeyDown={parts.moveAmongRows}>
         <thead>
           <tr>
             <th class="number">Total</th>
@@ -59,7 +77,7 @@ function Disassembly({ route, selection, listing, costs, counts, isChosen }: Dis
             isShown(block) && (
               <tbody
                 key={index}
-                style={{ "--depth": loopsAround(listing.loops, block.loop).length }}
+                style={{ "--depth": Math.min(MOST_RAILS, listing.loops[block.loop]?.depth ?? 0) }}
               >
                 <tr class="block">
                   <td colSpan={2} />
@@ -96,7 +114,7 @@ function Disassembly({ route, selection, listing, costs, counts, isChosen }: Dis
       </table>
       {hidden > 0 && (
         <p class="aside">
-          {plural(hidden, "block")} without cost left out.{" "}
+          {plural(hidden, "block")} with less cost left out.{" "}
           <button type="button" onClick={() => setShowsAll(true)}>
             Show all
           </button>
@@ -152,7 +170,7 @@ function Code(props: Props) {
       )}
       <parts.Panel title="Disassembly">
         <parts.Notes notes={whyNoSource(run, routine)} />
-        <Disassembly {...props} {...{ costs, counts, isChosen }} />
+        <Disassembly {...props} {...{ costs, blockCosts, counts, isChosen }} />
       </parts.Panel>
 
       <FlowGraph

@@ -154,7 +154,12 @@ export function CostTable({ page, route, selection, by, scope }: Props) {
       none={by === "loop" && !all.length ? "None of this cost is in a loop." : undefined}
       columns={[
         shareColumn("Self", (row) => row.self, total, "In its own code"),
-        shareColumn("Total", (row) => row.total, total, "With all that it inlines or calls"),
+        shareColumn(
+          "Total",
+          (row) => row.total,
+          total,
+          `With all that it inlines${run.kind === "samples" ? " or calls" : ""}`,
+        ),
         numberColumn(
           unit,
           (row) => row.self || undefined,

@@ -65,7 +65,7 @@ function FlamePanel({ route, selection, routine }: Props & { routine: number | u
     </>
   );
   return (
-    <Panel title="Flame graph" tools={tools}>
+    <Panel title={top.key === routine ? "Its costliest call" : "Flame graph"} tools={tools}>
       {routine !== undefined && <Notes notes={whyNoSource(run, routine)} />}
       <Flame route={route} top={top} describe={describe} />
     </Panel>

@@ -128,7 +128,7 @@ function CallingTree(props: Props) {
   const describe = (node: TreeNode) => {
     const self = `${percent(node.self, total)} self`;
     if (isSampled) return `${percent(node.total, total)}${node.self ? ` · ${self}` : ""}`;
-    return node.parent ? `${plural(node.calls, "call")} · ${self}` : "";
+    return node.parent ? `${plural(node.calls, "call")} · ${percent(node.self, total)}` : "";
   };
   return (
     <div class="columns">
