@@ -31,6 +31,7 @@ static Candidates rank_functions(const Run *run)
     VEC_EACH (cell, &stacks->cells)
         own[cell->stack] += (double)cell->cost.weight;
     Candidates candidates = {0};
+    VEC_RESERVE(&candidates, MOST_LISTINGS);
     Map numbers = {0};
     for (size_t i = stacks->nodes.count; i-- > 0;) {
         StackNode node = stacks->nodes.items[i];

@@ -25,6 +25,7 @@ static uint64_t least_total(const CallSummary *calls)
     if (calls->tree.count <= MOST_TREE_NODES)
         return 0;
     U64Vec totals = {0};
+    VEC_RESERVE(&totals, calls->tree.count);
     VEC_EACH (node, &calls->tree)
         VEC_PUSH(&totals, node->total_ns);
     VEC_SORT(&totals, compare_by_key);
