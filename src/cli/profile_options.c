@@ -31,7 +31,7 @@ static void note_samples(const Progress *progress, const ProfileMatch *match)
                   "counts are estimated from %" PRIu64 " samples in %" PRIu64 " functions%s",
                   match->samples, match->by_name + match->by_code,
                   match->samples < ENOUGH_PER_FUNCTION * match->functions
-                      ? "; record for longer, or with a higher -F, for a better result"
+                      ? "; so few may make it slower: record for longer, or with a higher -F"
                       : "");
 }
 
