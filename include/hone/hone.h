@@ -172,7 +172,8 @@ const HoneRange *hone_unit_range(const HoneUnit *unit, size_t index);
 // Functions
 //
 // They are found with or without symbols. The parts of a function that was split (GCC's `.cold`,
-// hone's `__fdpr_1` and `__fdpr_old`) are one function. A linker stub is a function named as in `puts@plt`.
+// hone's `__fdpr_1` and `__fdpr_old`) are one function. A linker stub is a function named as in
+// `puts@plt`.
 
 size_t hone_module_function_count(const HoneModule *module);
 // By address.

@@ -1,5 +1,5 @@
-// Turns a sketch into a graph of the API's, which has no padding, no blocks that stand for tables or
-// for other functions, and a kind on each edge.
+// Turns a sketch into a graph of the API's, which has no padding, no blocks that stand for tables
+// or for other functions, and a kind on each edge.
 #include "api/cfg.h"
 
 #include "arch/listing.h"

@@ -77,8 +77,9 @@ static HoneError *explain_no_code(const HoneModule *module, const LineSearch *se
     if (!search->has_file)
         return api_error(HONE_NO_LINE, "%s: its debug information names no file %s", module->path,
                          search->file);
-    char *hint = search->next_line ? xformat("; the next line with some is %" PRIu32, search->next_line)
-                                   : xstrdup("");
+    char *hint = search->next_line
+                     ? xformat("; the next line with some is %" PRIu32, search->next_line)
+                     : xstrdup("");
     HoneError *error = api_error(HONE_NO_LINE, "%s: %s:%" PRIu32 " has no code%s", module->path,
                                  search->file, search->line, hint);
     free(hint);

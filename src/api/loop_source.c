@@ -1,9 +1,9 @@
 // Finds the line of a loop's statement.
 //
 // The first instruction of a compiled loop is usually from its body, and may be from a function
-// that was inlined there. But the branches that repeat the loop and leave it come from its own test,
-// or from a `break` or `return` inside it. So the statement is in the innermost inlined call that
-// holds all of those branches, and within that, it is the first of their lines.
+// that was inlined there. But the branches that repeat the loop and leave it come from its own
+// test, or from a `break` or `return` inside it. So the statement is in the innermost inlined call
+// that holds all of those branches, and within that, it is the first of their lines.
 #include "api/cfg.h"
 #include "api/sources.h"
 

@@ -19,7 +19,8 @@ HoneError *read_options(const HoneOptions *given, HoneOptions *options)
         return api_error(HONE_BAD_ARGUMENT, "set HoneOptions.size to sizeof(HoneOptions)");
     for (size_t i = sizeof *options; i < given->size; i++)
         if (((const uint8_t *)given)[i])
-            return api_error(HONE_BAD_ARGUMENT, "an option needs a later libhone than " HONE_VERSION);
+            return api_error(HONE_BAD_ARGUMENT,
+                             "an option needs a later libhone than " HONE_VERSION);
     *options = *given;
     options->size = sizeof *options;
     return NULL;
@@ -145,13 +146,13 @@ HoneError *check_address(const HoneModule *module, HoneFileAddress address)
     const ElfFile *elf = module_elf(module);
     if (elf_load_at(elf, address.value))
         return NULL;
-    bool may_be_run_time = elf_is_position_independent(elf) && address.value >= elf_end_address(elf);
-    return api_error(HONE_OUTSIDE_MODULE,
-                     "%s: 0x%" PRIx64 " is outside the module, which spans 0x%" PRIx64
-                     " to 0x%" PRIx64 "%s",
-                     module->path, address.value, elf_segment(elf, PT_LOAD)->p_vaddr,
-                     elf_end_address(elf),
-                     may_be_run_time ? "; a run-time address must be converted first" : "");
+    bool may_be_run_time =
+        elf_is_position_independent(elf) && address.value >= elf_end_address(elf);
+    return api_error(
+        HONE_OUTSIDE_MODULE,
+        "%s: 0x%" PRIx64 " is outside the module, which spans 0x%" PRIx64 " to 0x%" PRIx64 "%s",
+        module->path, address.value, elf_segment(elf, PT_LOAD)->p_vaddr, elf_end_address(elf),
+        may_be_run_time ? "; a run-time address must be converted first" : "");
 }
 
 const DebugFile *module_debug_file(const HoneModule *module)

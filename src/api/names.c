@@ -1,6 +1,6 @@
 // The names and languages of functions, and functions by name.
-#include "api/sources.h"
 #include "elf/names.h"
+#include "api/sources.h"
 
 #include <ctype.h>
 #include <strings.h>
@@ -20,7 +20,8 @@ static bool may_be_fortran(const char *symbol)
     size_t length = strspn(symbol, "abcdefghijklmnopqrstuvwxyz0123456789_");
     if (!islower((unsigned char)symbol[0]) || (symbol[length] && symbol[length] != '.'))
         return strncmp(symbol, FORTRAN_MAIN, strlen(FORTRAN_MAIN)) == 0;
-    return symbol[length - 1] == '_' || (symbol[length] && isdigit((unsigned char)symbol[length + 1]));
+    return symbol[length - 1] == '_' ||
+           (symbol[length] && isdigit((unsigned char)symbol[length + 1]));
 }
 
 static bool uses_fortran_library(const Program *program)

@@ -72,7 +72,8 @@ static char *path_to_open(int pid, const CodeMapping *mapping)
 {
     if (mapping->is_executable)
         return xformat("/proc/%d/exe", pid);
-    char *path = xformat("/proc/%d/map_files/%" PRIx64 "-%" PRIx64, pid, mapping->start, mapping->end);
+    char *path =
+        xformat("/proc/%d/map_files/%" PRIx64 "-%" PRIx64, pid, mapping->start, mapping->end);
     if (access(path, R_OK) == 0)
         return path;
     free(path);
@@ -98,7 +99,8 @@ static bool find_bias(const HoneModule *module, const CodeMapping *mapping, uint
 {
     VEC_EACH (segment, &module_elf(module)->segments) {
         uint64_t first_page = segment->p_offset - segment->p_offset % PAGE_BYTES;
-        if (segment->p_type == PT_LOAD && segment->p_flags & PF_X && mapping->offset >= first_page &&
+        if (segment->p_type == PT_LOAD && segment->p_flags & PF_X &&
+            mapping->offset >= first_page &&
             mapping->offset < segment->p_offset + segment->p_filesz) {
             *bias = mapping->start - (segment->p_vaddr - segment->p_offset + mapping->offset);
             return true;
@@ -125,7 +127,8 @@ static bool is_known(const HoneProcess *process, const CodeMapping *mapping)
     return false;
 }
 
-static void add_mapping(HoneProcess *process, const CodeMapping *mapping, const HoneOptions *options)
+static void add_mapping(HoneProcess *process, const CodeMapping *mapping,
+                        const HoneOptions *options)
 {
     Loaded loaded = {0};
     HoneError *error = open_mapped(process->pid, mapping, options, &loaded.module);
@@ -155,8 +158,9 @@ static HoneError *cannot_read(int pid)
 {
     if (errno == ENOENT || errno == ESRCH)
         return api_error(HONE_CANNOT_READ, "there is no process %d", pid);
-    return error_to_api(HONE_CANNOT_READ,
-                        error_from_errno("process %d: only its owner or root can read its maps", pid));
+    return error_to_api(
+        HONE_CANNOT_READ,
+        error_from_errno("process %d: only its owner or root can read its maps", pid));
 }
 
 // All are read before any is opened, since that changes the maps of our own process.
@@ -261,6 +265,6 @@ HoneError *hone_file_to_runtime(const HoneProcess *process, const HoneModule *mo
         result->value = address.value + loaded->bias;
         return NULL;
     }
-    return api_error(HONE_BAD_ARGUMENT, "%s: this module did not come from process %d", module->path,
-                     process->pid);
+    return api_error(HONE_BAD_ARGUMENT, "%s: this module did not come from process %d",
+                     module->path, process->pid);
 }

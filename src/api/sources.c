@@ -80,8 +80,8 @@ static const HoneSource *call_of(Sources *sources, const SourcePoint *point, con
     const uint64_t *known = map_find(&sources->by_call, (uintptr_t)scope);
     if (!caller || known)
         return known ? (const HoneSource *)*known : NULL;
-    HoneSource source = {keep_file(sources, point->unit, scope->call_file), .line = scope->call_line,
-                         scope->call_column};
+    HoneSource source = {keep_file(sources, point->unit, scope->call_file),
+                         .line = scope->call_line, scope->call_column};
     source.function = scope_name(sources, point, caller);
     source.inlined_into = call_of(sources, point, caller);
     const HoneSource *call = keep_source(sources, source);
@@ -89,10 +89,12 @@ static const HoneSource *call_of(Sources *sources, const SourcePoint *point, con
     return call;
 }
 
-static const HoneSource *source_in_scope(Sources *sources, const SourcePoint *point, uint64_t address)
+static const HoneSource *source_in_scope(Sources *sources, const SourcePoint *point,
+                                         uint64_t address)
 {
     const LineRow *row = point->row;
-    HoneSource source = {keep_file(sources, point->unit, row->file), .line = row->line, row->column};
+    HoneSource source = {keep_file(sources, point->unit, row->file), .line = row->line,
+                         row->column};
     if (point->scope) {
         source.function = scope_name(sources, point, point->scope);
         source.inlined_into = call_of(sources, point, point->scope);

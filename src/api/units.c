@@ -129,8 +129,9 @@ HoneError *explain_no_line(const Sources *sources, const SourceUnit *unit, uint6
     if (!span_at(&sources->map.code, address))
         return api_error(HONE_NO_LINE, "%s: 0x%" PRIx64 " is not code", path, address);
     if (unit ? unit->lines->is_damaged : sources->map.dwarf.has_damaged_unit)
-        return api_error(HONE_BAD_DEBUG_INFO, "%s: the debug information for 0x%" PRIx64 " is damaged",
-                         sources->path, address);
+        return api_error(HONE_BAD_DEBUG_INFO,
+                         "%s: the debug information for 0x%" PRIx64 " is damaged", sources->path,
+                         address);
     return api_error(HONE_NO_LINE,
                      "%s: 0x%" PRIx64 " has no line; it is padding, or code built without -g", path,
                      address);

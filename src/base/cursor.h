@@ -56,7 +56,7 @@ static inline uint64_t cursor_uint(Cursor *in, unsigned size)
         memcpy(&value, bytes, 4);
     else
         for (unsigned i = 0; bytes && i < size; i++)
-        value |= (uint64_t)bytes[i] << (8 * i);
+            value |= (uint64_t)bytes[i] << (8 * i);
     return value;
 }
 

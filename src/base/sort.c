@@ -24,7 +24,7 @@ static uint64_t key_at(const Array *array, size_t index)
 }
 
 static void sort_by_digit(const uint64_t *keys, size_t count, unsigned shift, const uint32_t *from,
- uint32_t *to)
+                          uint32_t *to)
 {
     uint32_t starts[DIGITS + 1] = {0};
     for (size_t i = 0; i < count; i++)

@@ -69,8 +69,9 @@ static const Option option_profile = {
     .repeats = true,
 };
 
-static const Option *const views[] = {&option_functions, &option_skipped, &option_loops, &option_cfg,
-                                      &option_disasm,    &option_calls,   &option_lines};
+static const Option *const views[] = {&option_functions, &option_skipped, &option_loops,
+                                      &option_cfg,       &option_disasm,  &option_calls,
+                                      &option_lines};
 
 static Error *check_pair(Call *call, const Option *option, const Option *needed)
 {
@@ -121,8 +122,8 @@ static void print_graph(Call *call, const Option *view, const HoneCfg *cfg, cons
     bool as_json = call_has(call, &option_json);
     HoneSyntax syntax = call_has(call, &option_intel) ? HONE_SYNTAX_INTEL : HONE_SYNTAX_ATT;
     if (view == &option_calls || (view == &option_disasm && as_json)) {
-        Table table =
-            view == &option_calls ? call_table(cfg, profile) : disassembly_table(cfg, profile, syntax);
+        Table table = view == &option_calls ? call_table(cfg, profile)
+                                            : disassembly_table(cfg, profile, syntax);
         print_table(call, &table);
     } else if (view == &option_disasm) {
         StringVec folders = {0};
@@ -205,11 +206,11 @@ const CommandSpec inspect_command = {
                    "the file, and a function with no symbol is named fn_<address>. FUNC is a name, "
                    "or any address in the function after 0x.",
     .example = "hone inspect ./prog --loops -f prog.nprof",
-    .options = (const Option *const[]){&option_functions, &option_skipped, &option_loops,
-                                       &option_cfg, &option_disasm, &option_calls, &option_lines,
-                                       &option_function, &option_dot, &option_intel,
-                                       &option_source_dir, &option_profile, &option_match_stale,
-                                       &option_debug_file, &option_debug_folder, &option_debuginfod,
-                                       &option_json, NULL},
+    .options =
+        (const Option *const[]){&option_functions, &option_skipped, &option_loops, &option_cfg,
+                                &option_disasm, &option_calls, &option_lines, &option_function,
+                                &option_dot, &option_intel, &option_source_dir, &option_profile,
+                                &option_match_stale, &option_debug_file, &option_debug_folder,
+                                &option_debuginfod, &option_json, NULL},
     .run = run,
 };

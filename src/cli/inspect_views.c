@@ -117,9 +117,9 @@ void print_loops(Call *call, const HoneModule *module, const Profile *profile,
     print_table(call, &table);
     Progress progress = console_progress(&call->console);
     if (listing.not_analysed)
-        progress_note(&progress, "%zu function(s) are data, or too large to analyse",
+        progress_note(&progress, "functions left out, as data or as too large: %zu",
                       listing.not_analysed);
-    else if (listing.rows.count == 0)
+    if (listing.rows.count == 0)
         progress_note(&progress, "%s has no loops",
                       only ? hone_function_name(only) : hone_module_path(module));
     VEC_FREE(&listing.rows);
@@ -150,7 +150,8 @@ static void answer_line(Questions *questions)
     Buffer *out = &questions->call->console.out;
     if (questions->as_json)
         buffer_format(out, "%s", questions->answered++ ? ", " : "  ");
-    if (!write_line_answer(out, questions->module, text, questions->as_json) && !questions->first_bad)
+    if (!write_line_answer(out, questions->module, text, questions->as_json) &&
+        !questions->first_bad)
         questions->first_bad = questions->line_number;
     if (questions->as_json)
         VEC_PUSH(out, '\n');

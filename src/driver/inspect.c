@@ -16,7 +16,8 @@ typedef struct {
 static char *name_of(const Inspection *inspection, const Function *function)
 {
     const HoneFunction *known = NULL;
-    if (succeeded(hone_function_at(inspection->module, hone_file_address(function->address), &known)) &&
+    if (succeeded(
+            hone_function_at(inspection->module, hone_file_address(function->address), &known)) &&
         hone_function_address(known).value == function->address && hone_function_symbol(known))
         return xstrdup(hone_function_name(known));
     return display_name(function->symbol, function->address);

@@ -31,7 +31,7 @@ typedef struct {
 typedef VEC(LoopRow) LoopRows;
 
 typedef struct {
-    LoopRows rows;       // by function, and then parents first
+    LoopRows rows;        // by function, and then parents first
     size_t not_analysed;  // functions
 } LoopListing;
 

@@ -194,8 +194,8 @@ void die_add_spans(const SourceUnit *unit, const Die *die, uint32_t value, Spans
     const Attribute *high = die_find(die, DW_AT_high_pc);
     if (low && high) {
         uint64_t start = attribute_address(&unit->unit, low);
-        uint64_t end =
-            form_is_address(high->form) ? attribute_address(&unit->unit, high) : start + high->value;
+        uint64_t end = form_is_address(high->form) ? attribute_address(&unit->unit, high)
+                                                   : start + high->value;
         add_span(unit, (Span){start, end, value}, spans);
         return;
     }

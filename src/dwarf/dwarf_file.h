@@ -42,7 +42,8 @@ struct DwarfFile {
     const Spans *code;  // of the program
 };
 
-// Reads the sections whose names end in `suffix`. False if one is damaged. Release `file` even then.
+// Reads the sections whose names end in `suffix`. False if one is damaged. Release `file` even
+// then.
 bool dwarf_file_load(const ElfFile *elf, const char *suffix, DwarfFile *file);
 // Passes over those that are damaged.
 void dwarf_file_read_units(DwarfFile *file);

@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     VEC(SourceRow) rows;  // by address
-    StringVec files;    // without repeats; absolute if the compiler recorded its folder
+    StringVec files;      // without repeats; absolute if the compiler recorded its folder
 } SourceLines;
 
 // Debug information that is missing or damaged gives no rows.

@@ -57,7 +57,8 @@ static bool open_shared(const ElfFile *holder, const DebugSearch *search, Source
 bool source_map_open(const ElfFile *program, const ElfFile *holder, const DebugSearch *search,
                      SourceMap *map)
 {
-    *map = (SourceMap){.dwarf.code = &map->code, .package = {program->path, .holder = holder->path}};
+    *map =
+        (SourceMap){.dwarf.code = &map->code, .package = {program->path, .holder = holder->path}};
     list_code(program, &map->code);
     if (!open_shared(holder, search, map) || !dwarf_file_load(holder, "", &map->dwarf))
         return false;

@@ -5,10 +5,10 @@
 
 // A function's code, or one inlined copy of it.
 typedef struct {
-    uint64_t entry;   // the offset of its DIE
+    uint64_t entry;    // the offset of its DIE
     uint64_t address;  // of some of its code, if it was not inlined
-    uint32_t parent;  // what it was inlined into, or NONE
-    uint32_t depth;   // 0 if it was not
+    uint32_t parent;   // what it was inlined into, or NONE
+    uint32_t depth;    // 0 if it was not
     uint32_t call_file, call_line, call_column;
 } Scope;
 

@@ -42,7 +42,8 @@ static char *demangle(const char *symbol, int flags)
 {
     const char *mark = module_mark(symbol);
     if (mark)
-        return xformat("%.*s::%s", (int)(mark - symbol - 2), symbol + 2, mark + strlen(MODULE_MARK));
+        return xformat("%.*s::%s", (int)(mark - symbol - 2), symbol + 2,
+                       mark + strlen(MODULE_MARK));
     // Rust's older names are also valid C++ names, so Rust goes first.
     char *name = rust_demangle(symbol, flags);
     return name ? name : cplus_demangle_v3(symbol, flags);
@@ -89,8 +90,8 @@ size_t split_symbol_stem(const char *symbol)
     if (ours)
         return (size_t)(ours - symbol);
     const char *dot = strrchr(symbol, '.');
-    bool is_piece = dot && (strcmp(dot, ".cold") == 0 || strcmp(dot, ".warm") == 0 ||
-                            strcmp(dot, ".eh") == 0);
+    bool is_piece =
+        dot && (strcmp(dot, ".cold") == 0 || strcmp(dot, ".warm") == 0 || strcmp(dot, ".eh") == 0);
     return is_piece ? (size_t)(dot - symbol) : 0;
 }
 

@@ -2,8 +2,8 @@
 //
 // 1. A symbol such as `f.cold` names it.
 // 2. GCC writes a cold part's unwind entry right after its function's, and most linkers keep that
-//    order. So where neighbours in .eh_frame are not neighbours in memory, the first is searched for
-//    a jump to the second.
+//    order. So where neighbours in .eh_frame are not neighbours in memory, the first is searched
+//    for a jump to the second.
 // 3. A part that begins with a frame is no function. If any is left, all code is searched.
 #include "arch/listing.h"
 #include "base/hash.h"
@@ -37,8 +37,9 @@ static void note_owners(Grouping *grouping, Map *owners)
 {
     Program *program = grouping->program;
     VEC_EACH (symbol, &program->symbols) {
-        const Function *function =
-            symbol_is_function(symbol) ? program_function_at(program, symbol->entry.st_value) : NULL;
+        const Function *function = symbol_is_function(symbol)
+                                       ? program_function_at(program, symbol->entry.st_value)
+                                       : NULL;
         uint64_t *owner =
             function ? map_find(owners, name_key(symbol->name, strlen(symbol->name))) : NULL;
         if (!owner)

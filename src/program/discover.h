@@ -40,7 +40,8 @@ void index_parts(Program *program);
 // An empty set that can hold any address of the file's data.
 Bitmap bitmap_of_data(const ElfFile *elf);
 // With no size to go by, a function ends where control stops and no branch goes further. An
-// indirect jump might go anywhere up to `limit`; if `only_tables`, just one that looks like a switch.
+// indirect jump might go anywhere up to `limit`; if `only_tables`, just one that looks like a
+// switch.
 uint64_t end_by_control_flow(const Program *program, Decoder *decoder, uint64_t start,
                              uint64_t limit, bool only_tables);
 // Safe from several threads.

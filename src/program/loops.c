@@ -32,7 +32,8 @@ typedef struct {
 } Search;
 
 #define EACH_EDGE(edge, graph, node) \
-    for (uint32_t edge = (graph)->first_edge[node]; (edge) < (graph)->first_edge[(node) + 1]; (edge)++)
+    for (uint32_t edge = (graph)->first_edge[node]; (edge) < (graph)->first_edge[(node) + 1]; \
+         (edge)++)
 
 static void mark_reached(Search *search)
 {
@@ -147,7 +148,8 @@ static void add_region(Search *search, uint32_t first, uint32_t count)
 {
     uint32_t lowest = NONE;
     uint32_t lowest_entry = NONE;
-    for (const uint32_t *node = search->order + first; node < search->order + first + count; node++) {
+    for (const uint32_t *node = search->order + first; node < search->order + first + count;
+         node++) {
         lowest = MIN(lowest, *node);
         if (search->nodes[*node].number == 0) {
             lowest_entry = MIN(lowest_entry, *node);

@@ -1,7 +1,7 @@
 // The loops of a graph, as Steensgaard defined them. A loop is a strongly connected component that
-// has a cycle. Its entries are the nodes that are reached from outside it, and its sub-loops are the
-// loops of what remains without its edges to those. Nothing in that depends on an order of visits,
-// as the choice of one header for an irreducible loop would.
+// has a cycle. Its entries are the nodes that are reached from outside it, and its sub-loops are
+// the loops of what remains without its edges to those. Nothing in that depends on an order of
+// visits, as the choice of one header for an irreducible loop would.
 //
 // An edge from a node that cannot be reached to one that can makes no entry. A loop that has no
 // entry even so gets its lowest node.

@@ -159,9 +159,9 @@ static bool part_may_return(Outline *outline, Decoder *decoder, const Part *part
     for (Cursor code = part_bytes(&outline->program, part);
          next_instruction(decoder, &code, &insn);) {
         Flow flow = insn.form.flow;
-        bool leaves = flow == FLOW_JUMP_INDIRECT ||
-                      (insn_is_direct_jump(&insn) &&
-                       (insn.target < part->start || insn.target >= part->end));
+        bool leaves =
+            flow == FLOW_JUMP_INDIRECT ||
+            (insn_is_direct_jump(&insn) && (insn.target < part->start || insn.target >= part->end));
         if (flow == FLOW_RETURN || (leaves && jump_may_return(outline, &insn, callees)))
             return true;
         // A compiler ends a function with a call only if that does not return.

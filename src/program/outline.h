@@ -1,7 +1,8 @@
 // A Program for those who only look at code. The scan that makes rewriting safe decodes the whole
 // file; an outline takes its functions from unwind entries and symbols, and decodes next to nothing
 // until a function is asked about. So it has no references, and its parts have no marks but
-// PART_STUBS, PART_OLD_BODY and, on all of them, PART_RETURNS. Each linker stub is a function of its own.
+// PART_STUBS, PART_OLD_BODY and, on all of them, PART_RETURNS. Each linker stub is a function of
+// its own.
 #pragma once
 
 #include "base/once.h"

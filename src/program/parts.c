@@ -198,7 +198,8 @@ uint64_t end_by_control_flow(const Program *program, Decoder *decoder, uint64_t 
         if (insn_is_direct_jump(&insn) && insn.target < limit)
             furthest = MAX(furthest, insn.target);
         may_be_table |= insn.form.index != REG_NONE && insn.form.flow != FLOW_NOP;
-        if (insn.form.flow == FLOW_JUMP_INDIRECT && !insn_has(&insn, INSN_PC_RELATIVE) && may_be_table)
+        if (insn.form.flow == FLOW_JUMP_INDIRECT && !insn_has(&insn, INSN_PC_RELATIVE) &&
+            may_be_table)
             return limit;
         if ((!insn_continues(&insn) || insn.form.flow == FLOW_STOP) && furthest <= at)
             return MIN(insn_end(&insn), limit);
@@ -230,7 +231,8 @@ void find_parts_in_gaps(Discovery *discovery)
         if (start != &VEC_LAST(&search.starts))
             limit = MIN(limit, start[1]);
         uint64_t end = *map_at(&search.ends, *start);
-        end = end ? MIN(end, limit) : end_by_control_flow(program, search.decoder, *start, limit, false);
+        end = end ? MIN(end, limit)
+                  : end_by_control_flow(program, search.decoder, *start, limit, false);
         VEC_PUSH(&program->parts, {*start, end, .fde = NULL});
     }
     index_parts(program);

@@ -186,7 +186,8 @@ static bool label_orphans(Cfg *cfg)
     bool changed = false;
     for (const Block *block = cfg->blocks.items; block < cfg->blocks.items + cfg->code_blocks;
          block++) {
-        bool is_orphan = is_stray(cfg, block) && !(cfg->steps.items[block->first].marks & STEP_LABEL);
+        bool is_orphan =
+            is_stray(cfg, block) && !(cfg->steps.items[block->first].marks & STEP_LABEL);
         for (uint32_t i = 0; is_orphan && i < block->predecessor_count; i++) {
             const Block *from =
                 &cfg->blocks.items[cfg->predecessors.items[block->first_predecessor + i]];

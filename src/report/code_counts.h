@@ -5,7 +5,6 @@
 #include "hone/hone.h"
 #include "profile/profile.h"
 
-
 #define UNKNOWN_COUNT UINT64_MAX
 
 typedef struct {

@@ -7,8 +7,8 @@
 #include <inttypes.h>
 
 static const char *const edge_kinds[] = {
-    [HONE_EDGE_NEXT] = "next",         [HONE_EDGE_TAKEN] = "taken",
-    [HONE_EDGE_JUMP] = "jump",         [HONE_EDGE_INDIRECT] = "indirect",
+    [HONE_EDGE_NEXT] = "next",           [HONE_EDGE_TAKEN] = "taken",
+    [HONE_EDGE_JUMP] = "jump",           [HONE_EDGE_INDIRECT] = "indirect",
     [HONE_EDGE_EXCEPTION] = "exception",
 };
 
@@ -57,7 +57,7 @@ static void write_successors(Buffer *out, const HoneBlock *block, const Function
     HoneFlow flow = last_instruction(block)->flow;
     if (i == 0)
         buffer_format(out, "%s",
-                      flow == HONE_FLOW_RETURN ? "returns"
+                      flow == HONE_FLOW_RETURN                           ? "returns"
                       : flow == HONE_FLOW_CALL || flow == HONE_FLOW_STOP ? "does not return"
                                                                          : "leaves the function");
 }
@@ -76,7 +76,8 @@ static void put_block(Table *table, const HoneCfg *cfg, const HoneBlock *block,
     table_put(table, NULL, "size", CELL_COUNT, (Cell){.number = size_of(block)});
     table_put(table, NULL, "depth", CELL_COUNT, (Cell){.number = loop ? hone_loop_depth(loop) : 0});
     if (profile)
-        table_put(table, NULL, "count", CELL_COUNT, (Cell){.number = count_of_block(counts, block)});
+        table_put(table, NULL, "count", CELL_COUNT,
+                  (Cell){.number = count_of_block(counts, block)});
     table_put(table, NULL, "line", CELL_TEXT, (Cell){.text = line});
     table_put(table, NULL, "successors", CELL_TEXT, (Cell){.text = (char *)successors.items});
     table_end_row(table);
@@ -171,7 +172,8 @@ typedef struct {
 static void draw_block(Drawing *drawing, const HoneBlock *block)
 {
     Buffer *line = &drawing->line;
-    bool is_entry = address_of(block) == hone_function_address(hone_cfg_function(drawing->cfg)).value;
+    bool is_entry =
+        address_of(block) == hone_function_address(hone_cfg_function(drawing->cfg)).value;
     buffer_format(drawing->out, "\"0x%" PRIx64 "\" [%slabel=\"", address_of(block),
                   is_entry ? "penwidth=2, " : "");
     buffer_format(line, "0x%" PRIx64, address_of(block));
@@ -196,7 +198,8 @@ static void draw_block(Drawing *drawing, const HoneBlock *block)
 
 static void open_cluster(Drawing *drawing, const HoneLoop *loop)
 {
-    buffer_format(drawing->out, "subgraph cluster_%zu {\ncolor=gray; label=\"", hone_loop_index(loop));
+    buffer_format(drawing->out, "subgraph cluster_%zu {\ncolor=gray; label=\"",
+                  hone_loop_index(loop));
     buffer_format(&drawing->line, "%sloop", hone_loop_entry(loop, 1) ? "irreducible " : "");
     const HoneSource *place = NULL;
     if (succeeded(hone_loop_source(loop, &place))) {
@@ -217,7 +220,8 @@ static void draw_loops(Drawing *drawing)
         for (size_t j = 0; (block = hone_loop_block(loop, HONE_WITHOUT_SUBLOOPS, j)); j++)
             draw_block(drawing, block);
         const HoneLoop *next = hone_cfg_loop(drawing->cfg, i + 1);
-        for (unsigned depth = next ? hone_loop_depth(next) : 1; depth <= hone_loop_depth(loop); depth++)
+        for (unsigned depth = next ? hone_loop_depth(next) : 1; depth <= hone_loop_depth(loop);
+             depth++)
             buffer_format(drawing->out, "}\n");
     }
 }
@@ -229,8 +233,9 @@ static void draw_edge(Drawing *drawing, const HoneEdge *edge)
         [HONE_EDGE_JUMP] = "color=blue",        [HONE_EDGE_INDIRECT] = "color=purple",
         [HONE_EDGE_EXCEPTION] = "style=dashed",
     };
-    buffer_format(drawing->out, "\"0x%" PRIx64 "\" -> \"0x%" PRIx64 "\" [%s%s", address_of(edge->from),
-                  address_of(edge->to), styles[edge->kind], is_back_edge(edge) ? ", penwidth=2" : "");
+    buffer_format(drawing->out, "\"0x%" PRIx64 "\" -> \"0x%" PRIx64 "\" [%s%s",
+                  address_of(edge->from), address_of(edge->to), styles[edge->kind],
+                  is_back_edge(edge) ? ", penwidth=2" : "");
     if (drawing->profile && count_of_edge(drawing->counts, edge) != UNKNOWN_COUNT) {
         buffer_format(drawing->out, ", label=\" ");
         write_count(drawing->out, count_of_edge(drawing->counts, edge));

@@ -35,10 +35,6 @@ static const char *reason_key(HoneErrorCode code)
     switch (code) {
     case HONE_OUTSIDE_MODULE:
         return "outside-module";
-    case HONE_NO_DEBUG_INFO:
-        return "no-debug-info";
-    case HONE_DEBUG_FILE_MISMATCH:
-        return "debug-file-mismatch";
     case HONE_BAD_DEBUG_INFO:
         return "bad-debug-info";
     case HONE_BAD_ARGUMENT:
@@ -56,7 +52,8 @@ static void write_reason(Buffer *out, const HoneModule *module, HoneError *error
     if (strncmp(message, hone_module_path(module), prefix) == 0 && message[prefix] == ':')
         message += prefix + strlen(": ");
     if (as_json && error) {
-        buffer_format(out, ", \"reason\": \"%s\", \"detail\": ", reason_key(hone_error_code(error)));
+        buffer_format(out,
+                      ", \"reason\": \"%s\", \"detail\": ", reason_key(hone_error_code(error)));
         write_json_string(out, message);
         buffer_format(out, "}");
     } else if (as_json) {
@@ -111,7 +108,8 @@ static void answer_address(Buffer *out, const HoneModule *module, HoneFileAddres
     write_reason(out, module, error, as_json);
 }
 
-static void answer_line(Buffer *out, const HoneModule *module, const HoneSource *place, bool as_json)
+static void answer_line(Buffer *out, const HoneModule *module, const HoneSource *place,
+                        bool as_json)
 {
     HoneRange *ranges = NULL;
     size_t count = 0;
@@ -148,8 +146,8 @@ bool write_line_answer(Buffer *out, const HoneModule *module, const char *questi
     size_t digits = colon ? strspn(colon + 1, "0123456789") : 0;
     if (digits > 0 && digits < 10 && !colon[1 + digits] && colon > question) {
         char *file = xformat("%.*s", (int)(colon - question), question);
-        answer_line(out, module, &(HoneSource){file, .line = (uint32_t)strtoul(colon + 1, NULL, 10)},
-                    as_json);
+        answer_line(out, module,
+                    &(HoneSource){file, .line = (uint32_t)strtoul(colon + 1, NULL, 10)}, as_json);
         free(file);
         return true;
     }

@@ -18,6 +18,13 @@ expect_match "\(%rip\).*# $(start_of factor prog)\$" stdout
 expect_status 0 hone inspect prog --disasm total --intel
 expect_match '\[rip\+0x' stdout
 
+build_library loops.so loops.c
+expect_status 0 hone inspect loops.so --disasm multiply
+expect_match '  movsd \(' stdout
+expect_match '  jne 0x' stdout
+expect_status 0 hone inspect loops.so --disasm use@plt
+expect_match '  jmp \*0x[0-9a-f]+\(%rip\)  <use>' stdout
+
 mv sources moved
 expect_status 0 hone inspect prog --disasm total
 expect_no_match 'return value' stdout

@@ -152,7 +152,8 @@ static void agrees_with_the_definition(void **state)
         VEC_FREE(&found);
         VEC_FREE(&expected);
     }
-    print_message("%d graphs: %zu irreducible, %zu three or more deep\n", GRAPHS, irreducible, deep);
+    print_message("%d graphs: %zu irreducible, %zu three or more deep\n", GRAPHS, irreducible,
+                  deep);
     assert_true(irreducible > GRAPHS / 10 && deep > GRAPHS / 10);
 }
 

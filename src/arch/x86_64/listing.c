@@ -16,18 +16,54 @@ static void init_formatter(ZydisFormatter *formatter, bool intel_syntax)
         ZydisFormatterSetProperty(formatter, paddings[i], ZYDIS_PADDING_DISABLED);
 }
 
-// Zydis leaves out the star that tells `jmp *0x1234` from `jmp 0x1234`.
-static void mark_indirect(const ZydisDecodedInstruction *insn, const ZydisDecodedOperand *first,
-                          char *text)
+// Replaces `length` characters. The text has room, since the formatter is given less than all.
+static void splice(char *at, size_t length, const char *with)
 {
+    memmove(at + strlen(with), at + length, strlen(at + length) + 1);
+    for (size_t i = 0; with[i]; i++)
+        at[i] = with[i];
+}
+
+// Zydis names conditions by their flags, and compilers and objdump by what was compared.
+static void rename_condition(const ZydisDecodedInstruction *insn, char *mnemonic)
+{
+    static const char *const names[][2] = {{"z", "e"},   {"nz", "ne"}, {"nb", "ae"},
+                                           {"nbe", "a"}, {"nl", "ge"}, {"nle", "g"}};
+    size_t stem = insn->meta.category == ZYDIS_CATEGORY_COND_BR ? strlen("j")
+                  : insn->meta.category == ZYDIS_CATEGORY_SETCC ? strlen("set")
+                  : insn->meta.category == ZYDIS_CATEGORY_CMOV  ? strlen("cmov")
+                                                                : 0;
+    const char *condition = ZydisMnemonicGetString(insn->mnemonic) + stem;
+    for (size_t i = 0; stem && i < COUNT_OF(names); i++)
+        if (strcmp(condition, names[i][0]) == 0)
+            splice(mnemonic + stem, strlen(condition), names[i][1]);
+}
+
+static bool has_vector_register(const ZydisDecodedInstruction *insn,
+                                const ZydisDecodedOperand *operands)
+{
+    for (size_t i = 0; i < insn->operand_count_visible; i++)
+        if (operands[i].type == ZYDIS_OPERAND_TYPE_REGISTER &&
+            operands[i].reg.value >= ZYDIS_REGISTER_XMM0 &&
+            operands[i].reg.value <= ZYDIS_REGISTER_ZMM31)
+            return true;
+    return false;
+}
+
+// Zydis writes `movsdq` for `movsd`, which is another instruction to most readers, and may leave
+// out the star that tells `jmp *0x1234` from `jmp 0x1234`.
+static void mend_att(const ZydisDecodedInstruction *insn, const ZydisDecodedOperand *operands,
+                     char *mnemonic)
+{
+    const char *name = ZydisMnemonicGetString(insn->mnemonic);
+    char *suffix = mnemonic + strlen(name);
+    if (has_vector_register(insn, operands) && !strstr(name, "cvtsi2"))
+        splice(suffix, strcspn(suffix, " "), "");
     bool is_indirect =
         (insn->mnemonic == ZYDIS_MNEMONIC_CALL || insn->mnemonic == ZYDIS_MNEMONIC_JMP) &&
-        first->type != ZYDIS_OPERAND_TYPE_IMMEDIATE;
-    char *operand = strrchr(text, ' ');
-    if (!is_indirect || !operand || strchr(text, '*'))
-        return;
-    memmove(operand + 2, operand + 1, strlen(operand));
-    operand[1] = '*';
+        operands->type != ZYDIS_OPERAND_TYPE_IMMEDIATE;
+    if (is_indirect && strchr(suffix, ' ') && !strchr(suffix, '*'))
+        splice(strrchr(suffix, ' ') + 1, 0, "*");
 }
 
 void format_instruction(const uint8_t *bytes, size_t size, uint64_t address, bool intel_syntax,
@@ -42,10 +78,18 @@ void format_instruction(const uint8_t *bytes, size_t size, uint64_t address, boo
     if (ZYAN_FAILED(ZydisDecoderDecodeFull(&decoder, bytes, size, &insn, operands)) ||
         ZYAN_FAILED(ZydisFormatterFormatInstruction(&formatter, &insn, operands,
                                                     insn.operand_count_visible, text,
-                                                    MAX_INSN_TEXT - 1, address, NULL)))
+                                                    MAX_INSN_TEXT - 1, address, NULL))) {
         snprintf(text, MAX_INSN_TEXT, "(bad)");
-    else if (!intel_syntax)
-        mark_indirect(&insn, operands, text);
+        return;
+    }
+    // A long no-op's operands mean nothing.
+    if (insn.mnemonic == ZYDIS_MNEMONIC_NOP)
+        snprintf(text, MAX_INSN_TEXT, "nop");
+    char *mnemonic = strstr(text, ZydisMnemonicGetString(insn.mnemonic));
+    if (mnemonic && !intel_syntax)
+        mend_att(&insn, operands, mnemonic);
+    if (mnemonic)
+        rename_condition(&insn, mnemonic);
 }
 
 bool may_jump_far_into(const uint8_t *code, size_t size, uint64_t address, uint64_t start,

@@ -23,7 +23,7 @@ static bool holds(const HoneLoop *loop, const HoneBlock *block)
 static bool is_entry(const HoneLoop *loop, const HoneBlock *block)
 {
     const HoneBlock *entry;
-    EACH_OF(entry, hone_loop_entry, loop)
+    EACH_OF (entry, hone_loop_entry, loop)
         if (entry == block)
             return true;
     return false;
@@ -35,7 +35,7 @@ static void check_extent(const HoneCfg *cfg, const HoneLoop *loop, HoneExtent ex
     size_t ranges = 0;
     uint64_t end = 0;
     const HoneBlock *block;
-    EACH_OF(block, hone_cfg_block, cfg) {
+    EACH_OF (block, hone_cfg_block, cfg) {
         if (extent == HONE_WITH_SUBLOOPS ? !holds(loop, block) : hone_block_loop(block) != loop)
             continue;
         assert(hone_loop_block(loop, extent, blocks++) == block);
@@ -56,8 +56,8 @@ static void check_loop(const HoneCfg *cfg, const HoneLoop *loop)
     size_t back_edges = 0;
     const HoneBlock *block;
     const HoneEdge *edge;
-    EACH_OF(block, hone_loop_block, loop, HONE_WITH_SUBLOOPS) {
-        EACH_OF(edge, hone_block_successor, block) {
+    EACH_OF (block, hone_loop_block, loop, HONE_WITH_SUBLOOPS) {
+        EACH_OF (edge, hone_block_successor, block) {
             if (!holds(loop, edge->to))
                 assert(hone_loop_exit(loop, exits++) == edge);
             else if (is_entry(loop, edge->to))
@@ -67,7 +67,7 @@ static void check_loop(const HoneCfg *cfg, const HoneLoop *loop)
     assert(back_edges && !hone_loop_back_edge(loop, back_edges) && !hone_loop_exit(loop, exits));
     size_t children = 0;
     const HoneLoop *other;
-    EACH_OF(other, hone_cfg_loop, cfg) {
+    EACH_OF (other, hone_cfg_loop, cfg) {
         if (hone_loop_parent(other) == loop) {
             assert(hone_loop_child(loop, children++) == other);
             assert(hone_loop_depth(other) == hone_loop_depth(loop) + 1);
@@ -86,15 +86,15 @@ static void check_block(const HoneCfg *cfg, const HoneBlock *block)
     assert(!hone_function_at(hone_function_module(function), next, &owner) && owner == function);
     assert(hone_cfg_loop_at(cfg, next) == hone_block_loop(block));
     const HoneInstruction *instruction;
-    EACH_OF(instruction, hone_block_instruction, block) {
+    EACH_OF (instruction, hone_block_instruction, block) {
         assert(instruction->address.value == next.value && hone_cfg_block_at(cfg, next) == block);
         next.value += instruction->size;
     }
     assert(next.value == hone_block_range(block).end.value);
     const HoneEdge *edge;
     const HoneEdge *same;
-    EACH_OF(edge, hone_block_successor, block) {
-        EACH_OF(same, hone_block_predecessor, edge->to)
+    EACH_OF (edge, hone_block_successor, block) {
+        EACH_OF (same, hone_block_predecessor, edge->to)
             if (same == edge)
                 break;
         assert(same && edge->from == block);
@@ -105,10 +105,10 @@ static void check_calls(const HoneCfg *cfg)
 {
     const HoneCall *call;
     const HoneCall *same;
-    EACH_OF(call, hone_cfg_call, cfg) {
+    EACH_OF (call, hone_cfg_call, cfg) {
         if (!call->callee || hone_function_is_stub(call->caller))
             continue;
-        EACH_OF(same, hone_function_caller, call->callee)
+        EACH_OF (same, hone_function_caller, call->callee)
             if (same->site.value == call->site.value)
                 break;
         assert(same && same->caller == call->caller && same->is_tail_call == call->is_tail_call);
@@ -130,7 +130,7 @@ static uint64_t digest_function(const HoneFunction *function, bool checks, size_
     const HoneCall *first_caller = hone_function_caller(function, 0);
     digest += hone_function_language(function) + (first_caller ? first_caller->site.value : 0);
     const HoneLoop *loop;
-    EACH_OF(loop, hone_cfg_loop, cfg) {
+    EACH_OF (loop, hone_cfg_loop, cfg) {
         const HoneSource *source = NULL;
         hone_error_free(hone_loop_source(loop, &source));
         digest = digest * 31 + hone_block_index(hone_loop_entry(loop, 0));

@@ -24,7 +24,8 @@ static const HoneFunction *function_at(const void *pointer, const char *name)
     const HoneFunction *function = NULL;
     HoneFileAddress address;
     HoneRuntimeAddress back;
-    assert(!hone_runtime_to_file(process, hone_runtime_address((uintptr_t)pointer), &module, &address));
+    assert(!hone_runtime_to_file(process, hone_runtime_address((uintptr_t)pointer), &module,
+                                 &address));
     assert(!hone_function_at(module, address, &function));
     assert(strcmp(hone_function_name(function), name) == 0);
     assert(function == hone_function_named(module, name, 0));
@@ -53,7 +54,8 @@ void check_sources(void)
 
 static void check_other_modules(void)
 {
-    const HoneModule *libc = hone_function_module(function_at(dlsym(RTLD_NEXT, "getpid"), "getpid"));
+    const HoneModule *libc =
+        hone_function_module(function_at(dlsym(RTLD_NEXT, "getpid"), "getpid"));
     assert(strstr(hone_module_path(libc), "libc.so") && strlen(hone_module_build_id(libc)) == 40);
     const HoneModule *module = NULL;
     HoneFileAddress address;
