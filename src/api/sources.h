@@ -32,7 +32,8 @@ void unlock_sources(Sources *sources);
 // The rest need the lock.
 
 // For an address that has no unit or no row.
-HoneError *explain_no_line(const Sources *sources, const SourceUnit *unit, uint64_t address);
+__attribute__((returns_nonnull)) HoneError *
+explain_no_line(const Sources *sources, const SourceUnit *unit, uint64_t address);
 HoneLanguage language_of(Sources *sources, SourceUnit *unit);
 // The point has a row.
 const HoneSource *source_of_point(Sources *sources, const SourcePoint *point, uint64_t address);

@@ -2,9 +2,11 @@
 
 #include "base/memory.h"
 
-// libiberty declares xstrdup too.
+// libiberty declares these too.
+#define xcalloc libiberty_xcalloc
 #define xstrdup libiberty_xstrdup
 #include <libiberty/demangle.h>
+#undef xcalloc
 #undef xstrdup
 
 #include <inttypes.h>

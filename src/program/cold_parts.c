@@ -197,13 +197,13 @@ static bool shorten_chains(Grouping *grouping)
 static void join_parts(Grouping *grouping)
 {
     Program *program = grouping->program;
-    VEC(const char *) symbols = {0};
+    const char **symbols = xcalloc(program->parts.count, sizeof *symbols);
     VEC_EACH (function, &program->functions)
-        VEC_PUSH(&symbols, function->symbol);
+        symbols[function->part] = function->symbol;
     make_functions(program, grouping->parents);
     VEC_EACH (function, &program->functions)
-        function->symbol = symbols.items[function->part];
-    VEC_FREE(&symbols);
+        function->symbol = symbols[function->part];
+    free(symbols);
 }
 
 void group_parts_without_scan(Program *program)

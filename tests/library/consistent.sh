@@ -3,7 +3,7 @@
 
 build_client consistent
 loops=$(./consistent "$(gcc -print-file-name=libc.so.6)")
-expect_true "loops > 1000"
+expect_true "$loops > 1000"
 build_library loops.so loops.c -g
 loops=$(./consistent loops.so)
-expect_true "loops > 40"
+expect_true "$loops > 40"
