@@ -121,7 +121,7 @@ HoneError *hone_source_at(const HoneModule *module, HoneFileAddress address,
     API_TRY(lock_sources(module, &sources));
     SourcePoint point = source_point_at(&sources->map, address.value);
     HoneError *error = point.row ? NULL : explain_no_line(sources, point.unit, address.value);
-    if (!error)
+    if (point.row)
         *source = source_of_point(sources, &point, address.value);
     unlock_sources(sources);
     return error;
@@ -150,7 +150,7 @@ HoneError *hone_function_source(const HoneFunction *function, const HoneSource *
     uint64_t address = hone_function_address(function).value;
     SourcePoint point = source_point_at(&sources->map, address);
     HoneError *error = point.row ? NULL : explain_no_line(sources, point.unit, address);
-    if (!error) {
+    if (point.row) {
         uint64_t *known = map_at(&sources->by_function, address);
         if (!*known)
             *known = (uintptr_t)definition_at(sources, &point, address);

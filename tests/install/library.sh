@@ -1,11 +1,11 @@
-# The examples build against an installed and then moved library, which exports just its header.
+# The examples build against an installed and then moved library, which exports just its headers.
 . "$TESTS/library/common.bash"
 
 DESTDIR='' cmake --install "${HONE%/*}" --prefix "$PWD/first" >/dev/null
 mv first usr
 examples=usr/share/doc/hone/examples
 
-grep -v '^ *//\|^static' usr/include/hone/hone.h | grep -oE '\bhone_[a-z_]+\(' | tr -d '(' |
+grep -hv '^ *//\|^static' usr/include/hone/*.h | grep -oE '\bhone_[a-z_]+\(' | tr -d '(' |
     sort -u >declared
 nm -D --defined-only usr/lib/libhone.so | awk '$2 != "A" { print $3 }' | sort >shared
 sed 's/$/@@HONE_0.1/' declared | sort | diff - shared
