@@ -5,7 +5,7 @@ DESTDIR='' cmake --install "${HONE%/*}" --prefix "$PWD/first" >/dev/null
 mv first usr
 examples=usr/share/doc/hone/examples
 
-grep -hv '^ *//\|^static' usr/include/hone/*.h | grep -oE '\bhone_[a-z_]+\(' | tr -d '(' |
+grep -hv '^ *//\|^static' usr/include/hone/{hone,pipeline}.h | grep -oE '\bhone_[a-z_]+\(' | tr -d '(' |
     sort -u >declared
 nm -D --defined-only usr/lib/libhone.so | awk '$2 != "A" { print $3 }' | sort >shared
 sed 's/$/@@HONE_0.1/' declared | sort | diff - shared
