@@ -84,7 +84,7 @@ const Option option_profiles = {
     .letter = 'f',
     .kind = VALUE_FILE,
     .value = "FILE",
-    .help = "use these counts (default: IN.nprof, here or beside IN)",
+    .help = "use this profile or recording (default: IN.nprof, here or beside IN)",
     .repeats = true,
 };
 const Option option_stress = {

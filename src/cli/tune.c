@@ -113,6 +113,10 @@ static void write_conclusion(Buffer *out, const TuneOptions *options, const Mani
     if (manifest_count(manifest, VERDICT_KEPT))
         write_advice(out, "To use the result, with this command or any other:\n  hone run",
                      options);
+    else if (manifest_count(manifest, VERDICT_UNPROVEN))
+        buffer_format(out, "\nNo gain was shown, so no copy is kept. To see a small one, give more "
+                           "--rounds, or --duet\nif the command can run beside itself. "
+                           "--no-measure keeps the copies untimed.\n");
     else if (manifest->measured.rounds)
         buffer_format(out, "\nNo copy was faster, so none is kept.\n");
 }
@@ -173,7 +177,7 @@ const CommandSpec tune_command = {
     .description =
         "Finds the executables and libraries that COMMAND spends its time in, and writes faster "
         "copies of them to DIR for 'hone run'. It keeps a copy only if COMMAND's exit status and "
-        "output stay the same and it is not slower. The originals are not changed.\n\n"
+        "output stay the same and it measures faster. The originals are not changed.\n\n"
         "COMMAND runs several times: four, and twice more for each round of measuring. It should "
         "do typical work, succeed, and be safe to repeat.",
     .example = "hone tune -- g++ -O2 -c big.cpp\nhone run hone.out -- g++ -O2 -c other.cpp",

@@ -10,6 +10,7 @@
 #define VERDICTS(X) \
     X(KEPT, "kept") \
     X(SLOWER, "slower") \
+    X(UNPROVEN, "unproven") \
     X(MISBEHAVES, "misbehaves") \
     X(DROPPED, "dropped")
 

@@ -82,7 +82,7 @@ static Error *run_steps(TuneJob *job)
     if (job->options->search)
         TRY(search_choices(job, &recipe.passes));
     if (job->options->measure)
-        TRY(keep_not_slower(job));
+        TRY(keep_faster(job));
     record_recipe(job->manifest, job->options->argv, &recipe);
     return NULL;
 }

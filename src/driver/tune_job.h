@@ -50,4 +50,5 @@ StandIns kept_copies(const TuneJob *job, const char *folder);
 void free_copies(StandIns *copies);
 void choose_method(TuneJob *job);
 Error *keep_well_behaved(TuneJob *job, CheckKind kind);
-Error *keep_not_slower(TuneJob *job);
+Verdict judge_speed(const Comparison *comparison);
+Error *keep_faster(TuneJob *job);

@@ -101,10 +101,18 @@ static Error *measure_kept(TuneJob *job, Comparison *result)
     return error;
 }
 
-// Noise that hides a loss is no reason to keep a file that seems to lose a lot.
-static bool is_slower(const Comparison *comparison)
+// Noise hides a small loss as well as a small gain, so only a large gain gets the benefit of the
+// doubt. Whoever asks for too few rounds to tell wants no more than a check against a large loss.
+Verdict judge_speed(const Comparison *comparison)
 {
-    return comparison->ratio > (is_within_noise(comparison) ? 1.05 : 1);
+    const double large_gain = 0.9;
+    const double large_loss = 1.05;
+    if (!is_within_noise(comparison))
+        return comparison->ratio < 1 ? VERDICT_KEPT : VERDICT_SLOWER;
+    if (comparison->ratio > large_loss)
+        return VERDICT_SLOWER;
+    return comparison->ratio <= large_gain || !has_enough_rounds(comparison) ? VERDICT_KEPT
+                                                                             : VERDICT_UNPROVEN;
 }
 
 // Each file must earn its place against the best set so far.
@@ -118,9 +126,8 @@ static Error *find_faster(TuneJob *job, const U32Vec *suspects)
         file->verdict = VERDICT_KEPT;
         Comparison result;
         TRY(measure_kept(job, &result));
-        if (is_slower(&result) || result.ratio > best) {
-            file->verdict = VERDICT_SLOWER;
-        } else {
+        file->verdict = result.ratio > best ? VERDICT_SLOWER : judge_speed(&result);
+        if (file->verdict == VERDICT_KEPT) {
             best = result.ratio;
             job->manifest->measured = result;
         }
@@ -128,18 +135,21 @@ static Error *find_faster(TuneJob *job, const U32Vec *suspects)
     return NULL;
 }
 
-Error *keep_not_slower(TuneJob *job)
+Error *keep_faster(TuneJob *job)
 {
     if (manifest_count(job->manifest, VERDICT_KEPT) == 0)
         return NULL;
     TRY(measure_kept(job, &job->manifest->measured));
-    if (!is_slower(&job->manifest->measured))
+    Verdict verdict = judge_speed(&job->manifest->measured);
+    if (verdict == VERDICT_KEPT)
         return NULL;
-    U32Vec suspects = set_aside(job, VERDICT_SLOWER);
-    if (suspects.count > 1)
+    U32Vec suspects = set_aside(job, verdict);
+    // Noise that hides what all the files do would hide what each does.
+    bool tries_each = verdict == VERDICT_SLOWER && suspects.count > 1;
+    if (tries_each)
         progress_note(job->progress, "together the copies take %.3f of the time; trying each",
                       job->manifest->measured.ratio);
-    Error *error = find_faster(job, &suspects);
+    Error *error = tries_each ? find_faster(job, &suspects) : NULL;
     VEC_FREE(&suspects);
     return error;
 }
