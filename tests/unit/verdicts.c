@@ -2,7 +2,7 @@
 #include "driver/tune_job.h"
 
 #include <setjmp.h>
-// cmocka needs the headers above first.
+
 #include <cmocka.h>
 
 static Verdict verdict_for(size_t rounds, double low, double ratio, double high)
