@@ -264,7 +264,7 @@ const CommandSpec stat_command = {
         "Events that have to share counters are scaled up to the whole time. One that cannot be "
         "counted is shown as unavailable, with the reason.",
     .example = "hone stat -r 5 -- perl job.pl\n"
-               "hone stat -e '{cycles,instructions},syscalls:sys_enter_read' -p 1234 -- sleep 10\n"
+               "hone stat -e '{cycles,instructions},page-faults' -p 1234 -- sleep 10\n"
                "hone stat --interval 100 -o build.html -- make -j8\n"
                "hone stat --list cache",
     .options =

@@ -16,11 +16,7 @@ static void version_1_is_read_and_any_cut_refused(void **state)
 {
     (void)state;
     MappedFile mapped;
-    char *folder = path_folder(__FILE__);
-    char *path = xformat("%s/../stat/fixtures/version-1.json", folder);
-    assert_null(file_map(path, &mapped));
-    free(path);
-    free(folder);
+    assert_null(file_map(TESTS_FOLDER "/stat/fixtures/version-1.json", &mapped));
     assert_true(is_count_file(cursor_over(mapped.data, mapped.size, 0)));
     CountFile file;
     assert_null(parse((const char *)mapped.data, mapped.size, &file));

@@ -9,6 +9,13 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
+// The sanitizer links a unit of its own ahead of this one.
+#ifdef __SANITIZE_ADDRESS__
+#define SANITIZER_UNITS 1
+#else
+#define SANITIZER_UNITS 0
+#endif
+
 static HoneProcess *process;
 
 static HoneErrorCode code_of(HoneError *error)
@@ -45,7 +52,8 @@ void check_sources(void)
     assert(!hone_function_source(function, &source) && source->line == check_sources_line);
     const HoneUnit *unit = NULL;
     assert(!hone_unit_at(module, hone_function_address(function), &unit));
-    assert(unit == hone_module_unit(module, 0) && !hone_module_unit(module, 1));
+    assert(unit == hone_module_unit(module, SANITIZER_UNITS));
+    assert(!hone_module_unit(module, SANITIZER_UNITS + 1));
     assert(strcmp(hone_unit_path(unit), source->file) == 0 && hone_unit_range(unit, 0));
     assert(code_of(hone_source_at(module, hone_file_address(UINT64_MAX), &source)) ==
            HONE_OUTSIDE_MODULE);
