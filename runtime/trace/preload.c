@@ -63,8 +63,7 @@ void record_text(ThreadSlot *thread, uint32_t kind, LibraryCall call, Arguments 
     uint32_t length = 0;
     while (text && length < MAX_RECORD_TEXT - 1 && text[length])
         length++;
-    uint32_t size = sizeof(Record) + sizeof(Arguments) +
-                    (length ? (length / RECORD_BYTES + 1) * RECORD_BYTES : 0);
+    uint32_t size = CALL_RECORD_BYTES + (length ? (length / RECORD_BYTES + 1) * RECORD_BYTES : 0);
     Record *record =
         record_begin(preload_link.session, thread, library_what(kind, call, size), size);
     if (!record)

@@ -66,15 +66,10 @@ static inline uint64_t place_of(uint64_t address)
     return address + place_offsets[entry % MAX_LOADED_MODULES];
 }
 
-static inline uint32_t library_what(uint32_t kind, LibraryCall call, uint32_t size)
-{
-    return kind << RECORD_KIND_SHIFT | size << LIBRARY_SIZE_SHIFT | call;
-}
-
 static inline void record_call(uint32_t kind, LibraryCall call, Arguments arguments, uint64_t time,
                                uint64_t stack)
 {
-    uint32_t size = sizeof(Record) + sizeof(Arguments);
+    uint32_t size = CALL_RECORD_BYTES;
     Record *record = record_begin(preload_link.session, own_thread(&preload_link),
                                   library_what(kind, call, size), size);
     if (!record)

@@ -63,6 +63,7 @@ hone_link_use_\@:
     mov %edi, %esi
     shr $32, %rdi
     add %rsi, %rcx
+    prefetchw PREFETCH_BYTES(%rcx, %rdi)
     mov %eax, 4(%rcx, %rdi)
     mov NUMBER + 16(%rsp), %eax
     or $\kind << RECORD_KIND_SHIFT, %eax

@@ -88,8 +88,10 @@ static inline Record *record_begin(Session *session, ThreadSlot *thread, uint32_
     Record *record = (uint32_t)cursor <= CHUNK_BYTES - size
                          ? record_at(session, cursor)
                          : reserve_in_new_chunk(session, thread, cursor, size);
-    if (record)
-        record->what = what;
+    if (!record)
+        return NULL;
+    __asm__("prefetchw %c1(%0)" : : "r"(record), "i"(PREFETCH_BYTES));
+    record->what = what;
     // The size must be there before anything that might be taken for another record.
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
     return record;

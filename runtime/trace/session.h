@@ -14,6 +14,7 @@
 // These serve assembly too.
 #define CHUNK_BYTES 16384
 #define RECORD_BYTES 16
+#define PREFETCH_BYTES 512  // ahead of a record, since the collector was the last to write there
 #define THREAD_CACHE_SLOTS 4096
 #define RECORD_KIND_SHIFT 24
 #define PROBE_STACK_BYTES 136  // the red zone, and a word for the flags
@@ -81,6 +82,15 @@ typedef struct {
     uint64_t object, detail, site;
     int64_t result;  // a failure is its negated errno
 } Arguments;
+
+enum {
+    CALL_RECORD_BYTES = sizeof(Record) + sizeof(Arguments)  // without text
+};
+
+static inline uint32_t library_what(uint32_t kind, LibraryCall call, uint32_t size)
+{
+    return kind << RECORD_KIND_SHIFT | size << LIBRARY_SIZE_SHIFT | call;
+}
 
 typedef enum {
     SLOT_FREE,

@@ -56,11 +56,20 @@ static Error *check_command(Tracing *run, int *status)
         file_is_same(name, run->options->output))
         return error_new("%s: the trace would replace the command; choose another name with -o",
                          run->options->output);
+    char *program = find_program(name);
+    const FunctionChoice *choice = &run->options->functions;
+    if (traces_functions(choice) && !choice->modules.count &&
+        !file_is_same(program, run->executable))
+        progress_note(run->progress,
+                      "%s is a script, so the functions are those of %s; --module "
+                      "names other files",
+                      name, run->executable);
+    free(program);
     char *loader = find_loader(run->executable);
     if (is_privileged(run->executable))
         progress_note(run->progress, "%s: is set-id or has capabilities, so it is not traced",
                       run->executable);
-    else if (!loader && !traces_functions(&run->options->functions))
+    else if (!loader && !traces_functions(choice))
         progress_note(run->progress,
                       "%s: is not dynamically linked, so only --functions can trace it",
                       run->executable);

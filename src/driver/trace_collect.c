@@ -101,7 +101,7 @@ static _Noreturn void be_collector(const Collection *collection, const char *fol
 {
     int signals = listen_for_signals();
     interrupts_forget();
-    setsid();
+    setpgid(0, 0);
     prctl(PR_SET_NAME, "hone-collector");
     close_descriptors((int[]){signals, channel, collection->file->fd, collection->shared->fd}, 4);
     fcntl(collection->file->fd, F_SETLK, &(struct flock){.l_type = F_WRLCK});

@@ -1,4 +1,4 @@
-// The collector runs as a process of its own, in its own session, so that the trace is completed
+// The collector runs as a process of its own, in its own group, so that the trace is completed
 // even if hone and the command are killed together.
 #pragma once
 

@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 enum {
-    START_UP_BYTES = 96
+    START_UP_BYTES = 256
 };
 
 typedef struct {

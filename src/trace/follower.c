@@ -74,8 +74,16 @@ static inline uint32_t size_of(uint32_t what, uint32_t room)
         return kind == RECORD_PADDING ? room : kind ? RECORD_BYTES : 0;
     uint32_t size = what % MAX_TRACED_FUNCTIONS >> LIBRARY_SIZE_SHIFT;
     bool is_right = kind <= RECORD_SIGNAL_STACK && size % RECORD_BYTES == 0 && size <= room &&
-                    size - sizeof(Record) - sizeof(Arguments) <= MAX_RECORD_TEXT;
+                    size - CALL_RECORD_BYTES <= MAX_RECORD_TEXT;
     return is_right ? size : 0;
+}
+
+static inline bool is_common(uint32_t what)
+{
+    uint32_t kind = what >> RECORD_KIND_SHIFT;
+    return kind <= RECORD_EXIT ||
+           (kind == RECORD_INSTANT &&
+            library_calls[(uint8_t)what % LIBRARY_CALL_COUNT].group == GROUP_SYNC);
 }
 
 // Unless it is the last chance, this stops at a record that is not finished.
@@ -91,10 +99,9 @@ static void take_records(Draining *draining, Follower *follower, uint32_t end, b
         uint32_t what = __atomic_load_n(&record->what, __ATOMIC_RELAXED);
         uint32_t size = size_of(what, CHUNK_BYTES - at);
         if (stamp && size) {
-            size_t calls = what >> RECORD_KIND_SHIFT > RECORD_EXIT
-                               ? 0
-                               : track_add_calls(&draining->recorder, &follower->track, record,
-                                                 (end - at) / RECORD_BYTES, now);
+            size_t calls = is_common(what) ? track_add_calls(&draining->recorder, &follower->track,
+                                                             record, (end - at) / RECORD_BYTES, now)
+                                           : 0;
             if (calls)
                 size = (uint32_t)calls * RECORD_BYTES;
             else if (what >> RECORD_KIND_SHIFT != RECORD_PADDING)

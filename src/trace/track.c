@@ -121,6 +121,15 @@ static EventValues values_of(Catalog *catalog, const Arguments *arguments, Trace
     return values;
 }
 
+static void remember(Recorder *recorder, LibraryCall call, const Arguments *arguments,
+                     uint32_t name, const EventValues *values)
+{
+    KnownEvent *known = known_event(recorder, arguments);
+    known->arguments = *arguments;
+    known->size = pack_instant(&recorder->writer, name, values, known->bytes, sizeof known->bytes);
+    known->what = known->size ? library_what(RECORD_INSTANT, call, CALL_RECORD_BYTES) : 0;
+}
+
 static void add_library_call(Recorder *recorder, Track *track, uint32_t kind, LibraryCall call,
                              uint64_t height, const Arguments *arguments, const char *text)
 {
@@ -147,6 +156,8 @@ static void add_library_call(Recorder *recorder, Track *track, uint32_t kind, Li
         frame->values = values;
     if (kind == RECORD_INSTANT)
         unwind_below(recorder, track, height + 1);
+    if (kind == RECORD_INSTANT && info->group == GROUP_SYNC && !*text)
+        remember(recorder, call, arguments, name, &values);
     if (!may_be_short)
         settle(recorder, track, track->frames.count);
     EventCode code = call == CALL_begin ? CODE_INTERVAL_BEGIN
@@ -162,7 +173,7 @@ static void add_long_record(Recorder *recorder, Track *track, const Record *reco
 {
     Arguments arguments;
     char text[MAX_RECORD_TEXT + 1];
-    size_t length = size - sizeof(Record) - sizeof(Arguments);
+    size_t length = size - CALL_RECORD_BYTES;
     memcpy(&arguments, record + 1, sizeof arguments);
     if (length)
         memcpy(text, (const char *)(record + 1) + sizeof arguments, length);

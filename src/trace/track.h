@@ -8,13 +8,31 @@
 #include "trace/catalog.h"
 #include "trace/writer.h"
 
+// Taking and releasing a free lock gives the same record again and again, and so the same bytes.
+typedef struct {
+    Arguments arguments;
+    uint32_t what, size;
+    uint8_t bytes[24];  // that follow the time
+} KnownEvent;
+
+enum {
+    KNOWN_EVENT_BITS = 10
+};
+
 // What all threads share.
 typedef struct {
     TraceWriter writer;
     Catalog catalog;
     const TraceSettings *settings;
     uint64_t dropped;  // by the collector itself
+    KnownEvent known[1 << KNOWN_EVENT_BITS];
 } Recorder;
+
+static inline KnownEvent *known_event(Recorder *recorder, const Arguments *arguments)
+{
+    uint64_t hash = (arguments->site << 20 ^ arguments->object) * 0x9e3779b97f4a7c15U;
+    return &recorder->known[hash >> (64 - KNOWN_EVENT_BITS)];
+}
 
 typedef struct {
     uint64_t height;  // on the stack
@@ -69,7 +87,8 @@ static inline uint64_t record_time(RecordClock now, uint64_t stamp, uint32_t tim
     return now.ns - MIN(ns, now.ns);
 }
 
-// Takes as many plain entries and exits as come first, perhaps none, and returns how many.
+// Takes as many plain entries, exits and known events as come first, perhaps none. `count` and
+// the result are in units of a Record.
 size_t track_add_calls(Recorder *recorder, Track *track, const Record *records, size_t count,
                        RecordClock clock);
 // Takes any record. `what` was read from the record, and `size` is right for it.

@@ -1,11 +1,12 @@
-// The collector must keep up with a thread that does nothing but call and return. This does what
-// track.c and write_event.c would for a run of such records, with all of its state in registers,
-// and stops at the first that needs more.
+// The collector must keep up with a thread that does nothing but call, return and lock. This does
+// what track.c and write_event.c would for a run of such records, with all of its state in
+// registers, and stops at the first that needs more.
 #include "trace/track.h"
 
 enum {
     MAX_CALL_BYTES = 15,  // a time and a name
     MAX_RUN = 256,
+    CALL_UNITS = CALL_RECORD_BYTES / RECORD_BYTES,
 };
 
 typedef struct {
@@ -16,6 +17,7 @@ typedef struct {
     uint32_t *open;
     uint8_t *at;
     uint64_t written_time;
+    uint32_t events;
 } Run;
 
 static inline bool may_go_on(Run *run, const FunctionState *functions)
@@ -31,6 +33,21 @@ static inline void put_time(Run *run, EventCode code)
 {
     run->at = put_number(run->at, (run->time - run->written_time) << CODE_BITS | code);
     run->written_time = run->time;
+    run->events++;
+}
+
+static inline bool put_known(Recorder *recorder, Run *run, const Record *record, uint32_t what,
+                             uint64_t time)
+{
+    const Arguments *arguments = (const Arguments *)(record + 1);
+    const KnownEvent *known = known_event(recorder, arguments);
+    if (known->what != what || memcmp(&known->arguments, arguments, sizeof *arguments) != 0)
+        return false;
+    run->time = MAX(run->time, time);
+    put_time(run, CODE_INSTANT);
+    memcpy(run->at, known->bytes, sizeof known->bytes);
+    run->at += known->size;
+    return true;
 }
 
 // A constant `writes` gives two loops. One writes each call as it begins; the other none.
@@ -49,9 +66,18 @@ static inline __attribute__((always_inline)) size_t take_run(Recorder *recorder,
         uint32_t number = what % MAX_TRACED_FUNCTIONS;
         uint64_t time = record_time(clock, stamp, records[taken].time_low);
         uint64_t height = height_of(track, stamp >> STAMP_TIME_BITS);
-        if (!stamp || number >= function_count || time > run->time_limit)
-            break;
         TrackFrame *above = &run->frames[run->depth];
+        if (!stamp || time > run->time_limit)
+            break;
+        if (writes && what >> RECORD_KIND_SHIFT == RECORD_INSTANT) {
+            if (count - taken < CALL_UNITS || (run->depth && above[-1].height <= height) ||
+                !put_known(recorder, run, &records[taken], what, time))
+                break;
+            taken += CALL_UNITS - 1;
+            continue;
+        }
+        if (number >= function_count)
+            break;
         FunctionState *function = &functions[number];
         if (what >> RECORD_KIND_SHIFT == RECORD_ENTER) {
             if ((run->depth && above[-1].height <= height) || function->name == NONE ||
@@ -106,7 +132,7 @@ static inline size_t write_run(Recorder *recorder, Track *track, Run *run, const
     track->settled = run->depth;
     out->open.count = (size_t)(run->open - out->open.items);
     out->time = run->written_time;
-    out->events += taken;
+    out->events += run->events;
     writer_note_bytes(writer, out, (size_t)(run->at - start));
     return taken;
 }

@@ -36,6 +36,17 @@ static uint8_t *put_values(uint8_t *at, EventCode code, TraceAct act, const Even
                                 : at;
 }
 
+size_t pack_instant(const TraceWriter *writer, uint32_t name, const EventValues *values,
+                    uint8_t *bytes, size_t room)
+{
+    uint8_t packed[MAX_NUMBERS * NUMBER_BYTES];
+    uint8_t *end = put_values(put_number(packed, name), CODE_INSTANT,
+                              writer->trace.names.items[name].act, values);
+    size_t size = end <= packed + room ? (size_t)(end - packed) : 0;
+    memcpy(bytes, packed, size);
+    return size;
+}
+
 // Any block of a flight recorder may come to be its thread's first.
 static void begin_block(const TraceWriter *writer, ThreadWriter *thread, uint64_t time)
 {

@@ -51,6 +51,9 @@ void writer_put_thread(TraceWriter *writer, uint32_t index);
 // `values` is NULL for a function, and for an end that is no return.
 void writer_put_event(TraceWriter *writer, ThreadWriter *thread, EventCode code, uint64_t time,
                       uint32_t name, const EventValues *values);
+// The bytes after the time of an instant that has no text. Returns 0 if they do not fit.
+size_t pack_instant(const TraceWriter *writer, uint32_t name, const EventValues *values,
+                    uint8_t *bytes, size_t room);
 void writer_end_block(TraceWriter *writer, ThreadWriter *thread);
 void thread_writer_deinit(ThreadWriter *thread);
 
