@@ -59,8 +59,7 @@ static uint64_t sum_edges(const Inference *inference, Direction direction, uint3
                           bool only_known)
 {
     uint64_t sum = 0;
-    EACH_EDGE(i, inference, direction, node)
-    {
+    EACH_EDGE (i, inference, direction, node) {
         const FlowCount *flow = &inference->graph->edges.items[i].flow;
         sum += flow->is_known || !only_known ? flow->count : 0;
     }
@@ -88,10 +87,9 @@ static void guess_around(Inference *inference, uint32_t index)
     }
     uint64_t spare = node->count - MIN(leaving, node->count);
     double total = 0;
-    EACH_EDGE(i, inference, FORWARD, index)
-    total += pull_of(inference, &graph->edges.items[i], spare);
-    EACH_EDGE(i, inference, FORWARD, index)
-    {
+    EACH_EDGE (i, inference, FORWARD, index)
+        total += pull_of(inference, &graph->edges.items[i], spare);
+    EACH_EDGE (i, inference, FORWARD, index) {
         FlowEdge *edge = &graph->edges.items[i];
         double pull = pull_of(inference, edge, spare);
         if (pull > 0)
@@ -181,8 +179,7 @@ static void spread(const Inference *inference, Direction direction, EdgeChoice c
                    U32Vec *found, uint32_t *via)
 {
     for (size_t at = 0; at < found->count; at++) {
-        EACH_EDGE(i, inference, direction, found->items[at])
-        {
+        EACH_EDGE (i, inference, direction, found->items[at]) {
             uint32_t node = far_end(inference, direction, i);
             if (via[node] == NONE && node != inference->outside &&
                 is_chosen(&inference->graph->edges.items[i], choice)) {
