@@ -1,7 +1,7 @@
 # What the tests of tracing share. They read hone.trace.
 . "$TESTS/lib.sh"
 
-INCLUDE=$TESTS/../include
+export INCLUDE=$TESTS/../include
 
 # traced OPTIONS... -- COMMAND...: the command does as it does alone.
 traced() {

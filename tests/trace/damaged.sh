@@ -10,7 +10,7 @@ for share in 10 35 60 85; do
     expect_status 0 hone events part --summary calls --json
     expect_match 'part: is cut short' stderr
     count=$(jq 'select(.cut).rows[0].count' stdout)
-    expect_true "count > last && count < 60000"
+    expect_true "$count > $last && $count < 60000"
     last=$count
 done
 

@@ -30,8 +30,9 @@ expect_json '[.rows[] | select(.name == "memcpy" and .kind == "end").size] == [2
 
 expect_json '[.rows[] | select(.name == "exit").result] == [3, 4, 7, 7, 0]' events.json
 expect_json '[.rows[] | select(.name == "exit").pid] | unique | length == 5' events.json
-expect_json '.rows[0].pid as $parent | .rows | any(.fd == -4) and all(.fd != -4 or .pid != $parent)' events.json
-expect_json '.rows[0].pid as $parent | any(.rows[]; .name == "exec" and .result == 0 and .pid != $parent)' events.json
+parent=$(jq '.rows[0].pid' events.json)
+expect_event ".fd == -4 and .pid != $parent"
+expect_event ".name == \"exec\" and .result == 0 and .pid != $parent"
 expect_event '.name == "exec" and .error == "ENOENT"'
 expect_event '.name == "thread_start" and .routine == "blocked"'
 expect_calls program_start=3 fork=1 posix_spawn=1 wait=4 thread_exit=1

@@ -17,8 +17,8 @@ expect_row locks.json finished '.kind == "condition" and .total_ns >= 200e6'
 expect_row locks.json start '.kind == "barrier" and .count == 4'
 expect_row locks.json arrivals '.kind == "semaphore" and .count == 3'
 # The mutex of a condition is not held during the wait.
-expect_json '.duration_ns as $all | [.rows[] | {(.name): .}] | add |
-    .guard.hold_ns + .finished.total_ns <= $all' locks.json
+expect_json '([.rows[] | {(.name): .}] | add | .guard.hold_ns + .finished.total_ns) <= .duration_ns' \
+    locks.json
 hone events --summary locks >text
 expect_match "^planted +mutex +5 .* hog\[[0-9]+\] +hog \(locks.c:$line\)$" text
 hone events --name pthread_mutex_lock >text
