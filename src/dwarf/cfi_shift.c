@@ -57,7 +57,7 @@ uint32_t cfi_columns_read(const CfiRow *row)
 static bool shift_expression(Rule *rule, unsigned stack, int32_t bytes)
 {
     Cursor in = cursor_over(rule->expression, rule->size, 0);
-    if (cursor_uint(&in, 1) != DW_OP_breg0 + stack)
+    if (cursor_uint(&in, 1) - DW_OP_breg0 != stack)
         return false;
     int64_t offset = cursor_sleb(&in);
     if (!fits_int32(offset) || columns_in_expression(in) >> stack & 1)

@@ -69,7 +69,7 @@ static void add_side(Pairing *pairing, const Breakdown *breakdown, int side)
         keys[i] = pair_of[tree->nodes.items[i].item];
     drop_nested_keys(tree, keys, pairing->pairs.count);
     for (size_t i = 1; i < tree->nodes.count; i++)
-        if (keys[i] != NONE)
+        if (keys[i] < pairing->pairs.count)
             cost_add(&pairing->pairs.items[keys[i]].costs[side].total, tree->nodes.items[i].total);
     free(keys);
     free(pair_of);

@@ -91,7 +91,7 @@ static void put_tree(const TraceView *view, const CallSummary *summary, Table *t
     VEC_PUSH(&path, first_child.items[0]);
     while (path.count) {
         uint32_t at = VEC_LAST(&path);
-        if (at == NONE) {
+        if (at >= rows.count) {
             path.count--;
             continue;
         }

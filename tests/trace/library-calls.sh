@@ -1,4 +1,5 @@
 # Library events have their arguments and results, and leave results and errno alone.
+# shellcheck disable=SC2016  # jq has variables too
 . "$TESTS/trace/common.bash"
 
 need_dynamic_linking

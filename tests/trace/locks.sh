@@ -1,4 +1,5 @@
 # A planted contended lock tops the summary, with its holder named.
+# shellcheck disable=SC2016  # jq has variables too
 . "$TESTS/trace/common.bash"
 
 need_dynamic_linking
