@@ -50,7 +50,7 @@ const CommandSpec doctor_command = {
     .description = "Tries each thing that tune, record, stat and trace ask of the system, as the "
                    "present user. For what is missing it says what happens instead, and how to "
                    "allow it. It changes nothing.",
-    .example = "hone doctor",
+    .example = "hone doctor\nhone doctor --json",
     .options = (const Option *const[]){&option_json, NULL},
     .run = run,
 };
