@@ -11,7 +11,7 @@ from harness.commands import Failure
 from harness.files import ROOT
 
 from . import cpython, csmith, files, openssl, own_suite, postgres, programs
-from .settings import Score, Settings
+from .settings import Score, Settings, stage_hone
 
 PARTS = {"files": files.main, "programs": programs.main, "cpython": cpython.main,
          "postgres": postgres.main, "openssl": openssl.main, "self": own_suite.main,
@@ -78,7 +78,7 @@ def main() -> int:
     scratch = Path(tempfile.mkdtemp(prefix="hone-field-"))
     scratch.chmod(0o755)
     # A copy, so that a rebuild during the run does not change what is tested.
-    hone = Path(shutil.copy(options.hone, scratch / "hone-under-test"))
+    hone = stage_hone(options.hone, options.hone, scratch / "under-test")
     settings = Settings(hone, options.work.resolve(), scratch, options.seed, options.flags,
                         options.jobs, options.match, options.every, options.full)
     names = [name for part in options.parts for name in GROUPS.get(part, [part])]

@@ -6,7 +6,7 @@ from pathlib import Path
 from harness.commands import Command, Failure, attempt, progress
 from harness.files import ROOT, quote
 
-from .settings import Score, Settings
+from .settings import Score, Settings, stage_hone
 from .trial import Copies, Trial, announce, conduct, report
 
 SKIPPED = 77
@@ -45,4 +45,5 @@ def main(settings: Settings) -> Score:
     modes = dict(Copies(settings, replace(trial, name="hone-for-tests")).in_each_mode())
     if hone not in modes["optimized"]:
         raise Failure("hone refused to optimize itself")
-    return same_bytes + run_suite(settings, modes["optimized"][hone])
+    optimized = stage_hone(modes["optimized"][hone], hone, hone.parent.with_name("optimized-hone"))
+    return same_bytes + run_suite(settings, optimized)

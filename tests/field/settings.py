@@ -6,6 +6,7 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from shutil import copy
 from typing import Callable, Iterator, Sequence, TypeVar
 
 from harness.commands import Failure
@@ -57,3 +58,13 @@ def as_ordinary_user(name: str) -> str:
 
 def percent(part: float, whole: float) -> str:
     return f"{part / whole:.1%}" if whole else "-"
+
+
+def stage_hone(program: Path, built: Path, folder: Path) -> Path:
+    """A copy of `program` among links to what lies beside `built`: the tests look there too."""
+    folder.mkdir()
+    for entry in built.resolve().parent.iterdir():
+        if entry.name != "hone":
+            is_front_end = entry.is_symlink() and entry.readlink().name == "hone"
+            (folder / entry.name).symlink_to("hone" if is_front_end else entry)
+    return Path(copy(program, folder / "hone"))
