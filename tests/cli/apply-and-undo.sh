@@ -4,7 +4,7 @@
 ln tree/bin/prog tree/bin/later
 if ((EUID == 0)); then chown 65534:65533 tree/bin/prog; fi
 chmod 2751 tree/bin/prog
-if ((EUID == 0)); then setcap cap_net_bind_service=p tree/bin/prog; fi
+if ((EUID == 0)); then PATH=$PATH:/usr/sbin:/sbin setcap cap_net_bind_service=p tree/bin/prog; fi
 python3 -c 'import os; os.setxattr("tree/bin/prog", "user.mark", b"\0mine")' ||
     skip "no extended attributes here"
 attributes() {
