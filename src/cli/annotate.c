@@ -21,13 +21,6 @@ static const Option option_all = {
     .name = "all",
     .help = "also show long stretches that have no samples",
 };
-static const Option option_source_dir = {
-    .name = "source-dir",
-    .kind = VALUE_FOLDER,
-    .value = "DIR",
-    .help = "look for the sources here first",
-    .repeats = true,
-};
 
 static Error *print_annotations(Call *call, const AnnotateOptions *options)
 {
@@ -53,7 +46,7 @@ static Error *run(Call *call)
                                          .is_whole = call_has(call, &option_all),
                                          .folders = &folders}};
     TRY(read_sample_source(call, &options.source));
-    Error *error = read_folders(call, &option_source_dir, &folders);
+    Error *error = read_folders(call, &option_source_search, &folders);
     if (!error)
         error = print_annotations(call, &options);
     string_vec_free(&folders);
@@ -73,6 +66,6 @@ const CommandSpec annotate_command = {
                "hone annotate perf.data --function fn_1112d0 --disasm",
     .options =
         (const Option *const[]){&option_function, &option_source, &option_disasm, &option_all,
-                                &option_source_dir, SAMPLE_OPTIONS, &option_json, NULL},
+                                &option_source_search, SAMPLE_OPTIONS, &option_json, NULL},
     .run = run,
 };

@@ -40,6 +40,13 @@ const Option option_sampled_event = {
     .value = "EVENT",
     .help = "the event to use, if the recording has several (default: the first)",
 };
+const Option option_source_search = {
+    .name = "source-dir",
+    .kind = VALUE_FOLDER,
+    .value = "DIR",
+    .help = "look for the sources here first",
+    .repeats = true,
+};
 const Option option_no_inline = {
     .name = "no-inline",
     .help = "charge inlined code to the function and line that it was inlined at",

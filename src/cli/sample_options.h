@@ -5,7 +5,7 @@
 #include "driver/report_input.h"
 
 extern const Option option_sampled_event, option_from, option_to, option_sampled_pid,
-    option_sampled_tid, option_no_inline;
+    option_sampled_tid, option_no_inline, option_source_search;
 
 #define SAMPLE_OPTIONS \
     &option_from, &option_to, &option_sampled_pid, &option_sampled_tid, &option_sampled_event, \

@@ -28,13 +28,6 @@ static const Option option_no_source = {
     .name = "no-source",
     .help = "leave the text of source files out",
 };
-static const Option option_source_dir = {
-    .name = "source-dir",
-    .kind = VALUE_FOLDER,
-    .value = "DIR",
-    .help = "look for the sources here first",
-    .repeats = true,
-};
 static const Option option_cpu = {
     .name = "cpu",
     .kind = VALUE_TEXT,
@@ -106,7 +99,7 @@ static Error *run(Call *call)
         VEC_PUSH(&options.paths, xstrdup(*path));
     if (!call->operands.count)
         VEC_PUSH(&options.paths, last_recording());
-    return view(call, &options, read_folders(call, &option_source_dir, &options.source_folders));
+    return view(call, &options, read_folders(call, &option_source_search, &options.source_folders));
 }
 
 const CommandSpec view_command = {
@@ -124,6 +117,6 @@ const CommandSpec view_command = {
     .example = "hone record -- ./prog && hone view\n"
                "hone view hone.data hone.trace hone.out -o prog.html",
     .options = (const Option *const[]){&option_output, &option_no_open, &option_no_source,
-                                       &option_source_dir, &option_cpu, SAMPLE_OPTIONS, NULL},
+                                       &option_source_search, &option_cpu, SAMPLE_OPTIONS, NULL},
     .run = run,
 };
