@@ -15,14 +15,19 @@ static CostRows rank_routines(const SampleInput *input)
 // The kernel's code, for one, is not at hand.
 static bool *choose_hottest(const Places *places, const CostRows *ranking)
 {
-    bool *is_chosen = xcalloc(places->routines.count, sizeof *is_chosen);
+    bool *has_code = xcalloc(places->routines.count, sizeof *has_code);
+    VEC_EACH (place, &places->places)
+        for (uint32_t level = 0; place->function && level < place->frame_count; level++)
+            has_code[place_frames(places, place)[level].routine] = true;
     const CostRow *best = ranking->items;
     VEC_EACH (row, ranking) {
-        if (places->modules.items[row->item.module].code) {
+        if (has_code[row->item.routine]) {
             best = row;
             break;
         }
     }
+    free(has_code);
+    bool *is_chosen = xcalloc(places->routines.count, sizeof *is_chosen);
     is_chosen[best->item.routine] = true;
     return is_chosen;
 }

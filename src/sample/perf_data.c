@@ -1,6 +1,7 @@
 #include "sample/perf_data.h"
 
 #include "sample/event_names.h"
+#include "sample/perf_identity.h"
 #include "sample/perf_kernel.h"
 #include "sample/perf_record.h"
 #include "sample/roots.h"
@@ -267,7 +268,7 @@ static Error *convert(const char *path, Converting *run)
     return NULL;
 }
 
-Error *perf_data_read(const char *path, Cursor bytes, Recording *recording)
+Error *perf_data_read(const char *path, Cursor bytes, uint64_t written, Recording *recording)
 {
     Converting run = {.recording = recording, .unwinder.binaries.recording = recording};
     run.unwinder.binaries.is_past = true;
@@ -275,6 +276,8 @@ Error *perf_data_read(const char *path, Cursor bytes, Recording *recording)
     Error *error = perf_file_parse(path, bytes, &run.file);
     if (!error)
         error = convert(path, &run);
+    if (!error)
+        check_local_files(path, &run.file, written, &run.unwinder.binaries);
     VEC_EACH (task, &run.tasks)
         roots_deinit(&task->roots);
     VEC_FREE(&run.tasks);

@@ -4,5 +4,6 @@
 #include "base/cursor.h"
 #include "sample/recording.h"
 
-// Adds to an empty recording, and leaves it to be finished.
-Error *perf_data_read(const char *path, Cursor bytes, Recording *recording);
+// Adds to an empty recording, and leaves it to be finished. `written` is when the file was, in
+// nanoseconds since 1970, or 0 if that is not known.
+Error *perf_data_read(const char *path, Cursor bytes, uint64_t written, Recording *recording);

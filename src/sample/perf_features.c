@@ -5,6 +5,7 @@
 enum {
     MAX_EVENTS = 1 << 14,
     FEATURE_BUILD_ID = 2,
+    FEATURE_HOST = 3,
     FEATURE_RELEASE = 4,
     FEATURE_MACHINE = 6,
     FEATURE_COMMAND = 11,
@@ -69,6 +70,8 @@ void perf_file_add_feature(PerfFile *file, uint64_t feature, Cursor in)
 {
     if (feature == FEATURE_BUILD_ID)
         read_build_ids(file, &in);
+    else if (feature == FEATURE_HOST)
+        replace(&file->host, read_string(&in));
     else if (feature == FEATURE_RELEASE)
         replace(&file->release, read_string(&in));
     else if (feature == FEATURE_MACHINE)

@@ -256,6 +256,7 @@ void perf_file_deinit(PerfFile *file)
     VEC_FREE(&file->build_ids);
     map_deinit(&file->build_ids_by_path);
     string_vec_free(&file->command);
+    free(file->host);
     free(file->release);
     free(file->machine);
 }

@@ -31,10 +31,10 @@ typedef struct {
     Map events_by_id;         // to an index
     VEC(PerfRecord) records;  // by time
     VEC(Buffer) build_ids;
-    Map build_ids_by_path;    // from a hash to an index
-    StringVec command;        // perf's own
-    char *release, *machine;  // of the kernel, as from uname; or NULL
-    const char *damage;       // why the records end early, or NULL
+    Map build_ids_by_path;           // from a hash to an index
+    StringVec command;               // perf's own
+    char *host, *release, *machine;  // as from uname; or NULL
+    const char *damage;              // why the records end early, or NULL
 } PerfFile;
 
 // Borrows the bytes. Release `file` even after an error.

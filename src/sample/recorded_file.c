@@ -2,12 +2,15 @@
 
 #include <sys/stat.h>
 
+uint64_t file_time_in_nanoseconds(struct timespec time)
+{
+    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+}
+
 uint64_t file_change_time(const char *path)
 {
     struct stat status;
-    if (stat(path, &status) != 0)
-        return 0;
-    return (uint64_t)status.st_mtim.tv_sec * 1000000000 + (uint64_t)status.st_mtim.tv_nsec;
+    return stat(path, &status) == 0 ? file_time_in_nanoseconds(status.st_mtim) : 0;
 }
 
 static bool is_unchanged(const RecordedModule *module, const ElfFile *elf)

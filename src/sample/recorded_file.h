@@ -5,6 +5,8 @@
 #include "elf/elf.h"
 #include "sample/recording.h"
 
+#include <time.h>
+
 typedef struct {
     MappedFile mapped;
     ElfFile elf;  // borrows from the module
@@ -19,3 +21,4 @@ void recorded_file_close(RecordedFile *file);
 uint64_t address_of_offset(const ElfFile *elf, uint64_t offset);
 // The time of a file's last change, as `RecordedModule` holds it; 0 if it is missing.
 uint64_t file_change_time(const char *path);
+uint64_t file_time_in_nanoseconds(struct timespec time);

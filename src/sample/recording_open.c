@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "sample/folded.h"
 #include "sample/perf_data.h"
+#include "sample/recorded_file.h"
 #include "sample/recording_file.h"
 
 #include <errno.h>
@@ -27,17 +28,28 @@ bool is_recording(Cursor bytes)
     return starts_with(bytes, RECORDING_MAGIC) || is_perf_data(bytes);
 }
 
-Error *recording_parse(const char *path, Cursor bytes, Recording *recording)
+static Error *parse(const char *path, Cursor bytes, uint64_t written, Recording *recording)
 {
     *recording = (Recording){0};
     if (starts_with(bytes, RECORDING_MAGIC))
         TRY(recording_file_read(path, bytes, recording));
     else if (is_perf_data(bytes))
-        TRY(perf_data_read(path, bytes, recording));
+        TRY(perf_data_read(path, bytes, written, recording));
     else
         TRY(folded_read(path, bytes, recording));
     recording_finish(recording);
     return NULL;
+}
+
+Error *recording_parse(const char *path, Cursor bytes, Recording *recording)
+{
+    return parse(path, bytes, 0, recording);
+}
+
+// A pipe does not say how old its bytes are.
+static uint64_t time_written(const struct stat *status)
+{
+    return S_ISREG(status->st_mode) ? file_time_in_nanoseconds(status->st_mtim) : 0;
 }
 
 static Error *read_to_end(const char *path, int fd, Buffer *bytes)
@@ -58,8 +70,10 @@ static Error *open_stream(const char *path, int fd, Recording *recording)
 {
     Buffer bytes = {0};
     Error *error = read_to_end(path, fd, &bytes);
+    struct stat status;
     if (!error)
-        error = recording_parse(path, cursor_over(bytes.items, bytes.count, 0), recording);
+        error = parse(path, cursor_over(bytes.items, bytes.count, 0),
+                      fstat(fd, &status) == 0 ? time_written(&status) : 0, recording);
     VEC_FREE(&bytes);
     return error;
 }
@@ -84,7 +98,8 @@ Error *recording_open(const char *path, Recording *recording)
         return open_pipe(path, recording);
     MappedFile file = {0};
     TRY(file_map(path, &file));
-    Error *error = recording_parse(path, cursor_over(file.data, file.size, 0), recording);
+    Error *error =
+        parse(path, cursor_over(file.data, file.size, 0), file_change_time(path), recording);
     file_unmap(&file);
     return error;
 }
