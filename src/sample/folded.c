@@ -8,6 +8,9 @@
 
 #define NOT_A_RECORDING "is not a recording, a perf.data or folded stacks"
 #define MAX_COUNT 0x1p53
+#define MAX_FACTOR 1e12
+
+typedef VEC(double) Counts;  // by sample
 
 static char *trimmed(char *text)
 {
@@ -34,7 +37,7 @@ static bool split_count(char *line, double *count)
     return true;
 }
 
-static bool add_line(Recording *recording, char *line)
+static bool add_line(Recording *recording, char *line, Counts *counts)
 {
     double count = 0;
     if (!split_count(line, &count))
@@ -47,9 +50,40 @@ static bool add_line(Recording *recording, char *line)
         if (*name)
             stack = recording_stack(recording, stack, recording_named_frame(recording, 0, name));
     }
-    if (stack != NONE)
-        VEC_PUSH(&recording->samples, {.weight = (uint64_t)fmax(round(count), 1), .stack = stack});
-    return stack != NONE;
+    if (stack == NONE)
+        return false;
+    VEC_PUSH(&recording->samples, {.stack = stack});
+    VEC_PUSH(counts, count);
+    return true;
+}
+
+static double rounded(double count)
+{
+    return fmax(round(count), 1);
+}
+
+static bool is_too_coarse(const Counts *counts, double factor)
+{
+    double sum = 0;
+    double error = 0;
+    VEC_EACH (count, counts) {
+        sum += *count * factor;
+        error += fabs(rounded(*count * factor) - *count * factor);
+    }
+    return error > sum / 1000;
+}
+
+// Counts that are really seconds would all round to the same.
+static void set_weights(const char *path, const Counts *counts, Recording *recording)
+{
+    double factor = 1;
+    while (factor < MAX_FACTOR && is_too_coarse(counts, factor))
+        factor *= 1000;
+    for (size_t i = 0; i < counts->count; i++)
+        recording->samples.items[i].weight = (uint64_t)rounded(counts->items[i] * factor);
+    if (factor > 1)
+        recording_warn(recording, "%s: its counts have fractions, and are shown multiplied by %.0f",
+                       path, factor);
 }
 
 // Counts that are really cycles or nanoseconds may not fit a sample's.
@@ -66,7 +100,7 @@ static void set_counts(const char *path, Recording *recording)
                        path, divisor);
 }
 
-static Error *add_lines(const char *path, TextFile *file, Recording *recording)
+static Error *add_lines(const char *path, TextFile *file, Counts *counts, Recording *recording)
 {
     size_t good = 0;
     size_t bad = 0;
@@ -76,7 +110,7 @@ static Error *add_lines(const char *path, TextFile *file, Recording *recording)
         line = trimmed(line);
         if (!*line || *line == '#')
             continue;
-        if (add_line(recording, line))
+        if (add_line(recording, line, counts))
             good++;
         else if (bad++ == 0)
             first_bad = file->line_number;
@@ -87,6 +121,7 @@ static Error *add_lines(const char *path, TextFile *file, Recording *recording)
         recording_warn(recording,
                        "%s: line %zu is not a stack and a count; passed over %zu such line%s", path,
                        first_bad, bad, bad == 1 ? "" : "s");
+    set_weights(path, counts, recording);
     set_counts(path, recording);
     return NULL;
 }
@@ -97,9 +132,11 @@ Error *folded_read(const char *path, Cursor bytes, Recording *recording)
     recording_module(recording, CODE_NAMES, "[folded]");
     recording_thread(recording, recording_add_process(recording, 0, "[all]"), 0, "[all]");
     TextFile file;
+    Counts counts = {0};
     Error *error = text_file_of(path, bytes.data, bytes.size, NOT_A_RECORDING, &file);
     if (!error)
-        error = add_lines(path, &file, recording);
+        error = add_lines(path, &file, &counts, recording);
+    VEC_FREE(&counts);
     text_file_deinit(&file);
     return error;
 }

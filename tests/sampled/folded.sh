@@ -21,6 +21,11 @@ expect_status 0 hone report --json large
 expect_json '[.rows[].self] == [30000000, 10000000]' stdout
 expect_match 'divided by 1000' stderr
 
+printf 'a 0.03\nb 0.01\n' >small
+expect_status 0 hone report --json small
+expect_json '[.rows[].self_share] == [0.75, 0.25]' stdout
+expect_match 'multiplied by 1000$' stderr
+
 echo 'just some words' >prose
 : >empty
 for file in prose empty "$HONE"; do expect_error 'is not a recording' hone report "$file"; done
