@@ -1,4 +1,5 @@
-// The note is the folder that `hone record` ran in and the path that it was given, each with a NUL.
+// Each folder has its own note: that folder, and the path that `hone record` was given there, each
+// with a NUL.
 #include "sample/last_recording.h"
 
 #include "base/file.h"
@@ -6,20 +7,33 @@
 #include "sample/recorded_file.h"
 #include "sample/recording_open.h"
 
+#include <inttypes.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <xxhash.h>
 
-static char *note_path(void)
+static char *notes_folder(void)
 {
     const char *state = getenv("XDG_STATE_HOME");
     if (state && state[0] == '/')
-        return xformat("%s/hone/last-recording", state);
+        return xformat("%s/hone/last-recordings", state);
     // Under sudo, HOME may still be another user's.
     const char *home = getenv("HOME");
     struct stat status;
     if (!home || stat(home, &status) != 0 || status.st_uid != geteuid())
         return NULL;
-    return xformat("%s/.local/state/hone/last-recording", home);
+    return xformat("%s/.local/state/hone/last-recordings", home);
+}
+
+static char *note_path(void)
+{
+    char *folder = notes_folder();
+    char *here = getcwd(NULL, 0);
+    char *path =
+        folder && here ? xformat("%s/%016" PRIx64, folder, XXH3_64bits(here, strlen(here))) : NULL;
+    free(here);
+    free(folder);
+    return path;
 }
 
 char *last_recording(void)
