@@ -17,7 +17,7 @@ static const Option option_output = {
     .letter = 'o',
     .kind = VALUE_FILE,
     .value = "OUT",
-    .help = "write here (default: standard output)",
+    .help = "write here (default: -, standard output)",
 };
 
 static Error *read_format(Call *call, const ExportFormat **format)
@@ -58,6 +58,8 @@ static Error *run(Call *call)
         .output = call_text(call, &option_output, NULL),
         .chooses_samples = chooses_samples(call),
     };
+    if (options.output && strcmp(options.output, "-") == 0)
+        options.output = NULL;
     TRY(read_format(call, &options.format));
     TRY(read_sample_source(call, &options.samples));
     if (options.format->is_binary && !options.output && isatty(STDOUT_FILENO))

@@ -27,6 +27,7 @@ typedef struct {
     Track *tracks;      // by thread
     VEC(Slice) slices;  // each before those within it, as readers want where times are equal
     U32Vec entered;
+    Map latest_by_tid;  // to a track, from 1
 } Charting;
 
 static uint64_t duration_of(const Selection *selection, const Sample *sample)
@@ -50,6 +51,17 @@ static bool is_open(const Charting *charting, const Track *track, uint32_t node)
                           charting->slices.items[track->open.items[depth - 1]].node == node);
 }
 
+// After exec a thread is a new one to the recording, but not to a reader, for whom its slices must
+// not overlap.
+static void end_predecessor(Charting *charting, uint32_t thread, uint64_t time)
+{
+    uint64_t *latest =
+        map_at(&charting->latest_by_tid, charting->selection->recording->threads.items[thread].tid);
+    if (*latest)
+        charting->tracks[*latest - 1].end = MIN(charting->tracks[*latest - 1].end, time);
+    *latest = thread + 1;
+}
+
 static void add_sample(Charting *charting, const Sample *sample)
 {
     const Recording *recording = charting->selection->recording;
@@ -58,6 +70,8 @@ static void add_sample(Charting *charting, const Sample *sample)
     uint64_t duration = duration_of(charting->selection, sample);
     uint64_t start =
         sample->time ? MAX(sample->time - recording->start_time, track->last_start) : track->end;
+    if (!track->has_samples && sample->time)
+        end_predecessor(charting, sample->thread, start);
     // The thread did not run in between.
     if (start > track->end + duration)
         close_slices(charting, track, 0, track->end);
@@ -130,6 +144,7 @@ Error *export_chrome_samples(const Selection *selection, Places *places, Buffer 
     buffer_format(out, "\n]}\n");
     VEC_FREE(&charting.slices);
     VEC_FREE(&charting.entered);
+    map_deinit(&charting.latest_by_tid);
     free(charting.tracks);
     breakdown_deinit(&charting.functions);
     return NULL;

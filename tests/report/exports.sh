@@ -46,6 +46,6 @@ hone export odd --format callgrind -o callgrind.out
 callgrind_annotate --inclusive=yes --threshold=100 callgrind.out >annotated
 expect_match '^4 .*:f ' annotated
 expect_match '^3 .*:g ' annotated
-hone export odd --format chrome >trace.json
+hone export odd --format chrome -o - >trace.json
 expect_json '[.traceEvents[] | select(.ph == "X") | [.name, .dur / 1000]] ==
     [["main", 6], ["f", 4], ["g", 3], ["f", 3], ["say \"a\\b\" <é>", 2]]' trace.json

@@ -17,6 +17,11 @@ expect_match '5 .*lost|lost.* 5' text
 hone report -q --json --by address file.data >found
 expect_json 'any(.rows[]; .address == "0x4810" and .self == 2)' found
 
+# The child's slices from before and after its exec do not overlap.
+hone export -q file.data --format chrome >found
+expect_json '[.traceEvents[] | select(.ph == "X" and .tid == 8)] |
+    length == 2 and .[0].ts + .[0].dur <= .[1].ts' found
+
 for data in file.data pipe.data; do
     head -c -60 $data >cut.data
     expect_status 0 hone report cut.data
