@@ -13,7 +13,7 @@ for data in file.data packed.data pipe.data; do
     hone report --json $data >found
     for name in spin step; do
         expect_equal "$(jq --arg name $name '[.rows[] | select(.name == $name).self] | add // 0' found)" \
-            "$(grep -c "cpu-clock.* $name\$" lines)"
+            "$(awk -v name=$name '/cpu-clock/ && $NF == name { n++ } END { print n + 0 }' lines)"
     done
     optimize -q -f $data
     same_output
@@ -23,4 +23,7 @@ done
 folded file.data >stacks
 expect_match 'main;spin [0-9]+$' stacks
 folded packed.data >stacks
-expect_match '_start;.*;main;spin;step [0-9]+$' stacks
+# Some CPUs take every interrupt after step has returned, but none may lose its callers.
+expect_match '^_start;.*;main;spin(;step)? [0-9]+$' stacks
+grep -v '^_start;.*;main;spin;step ' stacks >others || true
+expect_no_match '(^|;)step [0-9]+$' others
