@@ -112,8 +112,7 @@ static Error *read_view(Call *call, ReportOptions *options)
     static const Option *const views[] = {[REPORT_TOP_DOWN] = &option_tree,
                                           [REPORT_BOTTOM_UP] = &option_bottom_up,
                                           [REPORT_CALLERS] = &option_callers,
-                                          [REPORT_CALLEES] = &option_callees,
-                                          [REPORT_DIFF] = &option_diff};
+                                          [REPORT_CALLEES] = &option_callees};
     for (ReportView view = REPORT_TOP_DOWN; view < COUNT_OF(views); view++) {
         if (!call_has(call, views[view]))
             continue;
@@ -123,6 +122,11 @@ static Error *read_view(Call *call, ReportOptions *options)
         options->view = view;
         options->subject = call_text(call, views[view], NULL);
     }
+    options->older = call_text(call, &option_diff, NULL);
+    if (options->older && options->view != REPORT_FLAT && options->view != REPORT_TOP_DOWN)
+        return usage_error(call,
+                           "--diff compares tables or top-down trees, so it does not go with --%s",
+                           views[options->view]->name);
     bool shapes_tree = call_has(call, &option_depth) || call_has(call, &option_min_share) ||
                        call_has(call, &option_flatten);
     if (shapes_tree && options->view == REPORT_FLAT)
@@ -151,7 +155,7 @@ static Error *read_layout(Call *call, ReportOptions *options)
     size_t by = BY_FUNCTION;
     TRY(read_choice(call, &option_by, grouping_names, GROUPING_COUNT, &by));
     size_t order = report_is_of_calls(options->view) ? SORT_TOTAL : SORT_SELF;
-    if (by == BY_LOOP && options->view == REPORT_FLAT)
+    if (by == BY_LOOP && options->view == REPORT_FLAT && !options->older)
         order = SORT_NESTED;
     TRY(read_choice(call, &option_sort, orders, COUNT_OF(orders), &order));
     options->by = (Grouping)by;
@@ -169,7 +173,7 @@ static Error *check_combination(Call *call, const ReportOptions *options)
 {
     bool has_profile = call_has(call, &option_profile);
     bool is_tree = report_is_tree(options->view);
-    if (has_profile && (options->by != BY_FUNCTION || is_tree || options->view == REPORT_DIFF))
+    if (has_profile && (options->by != BY_FUNCTION || is_tree || options->older))
         return usage_error(call, "--profile counts the calls of functions, so it goes with their "
                                  "table, --callers or --callees");
     if (report_is_of_calls(options->view) && options->by != BY_FUNCTION && options->by != BY_LINE)

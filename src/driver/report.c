@@ -61,8 +61,8 @@ static void side_close(Side *side)
     sample_input_close(&side->input);
 }
 
-static CostRows rows_of_tree(const ReportOptions *options, const Breakdown *breakdown,
-                             Report *report)
+static TreeLimit limit_of_tree(const ReportOptions *options, const Breakdown *breakdown,
+                               Report *report)
 {
     double least = options->least_share * (double)breakdown->tree.nodes.items[0].total.weight;
     TreeLimit limit = {options->depth, (uint64_t)ceil(least)};
@@ -70,6 +70,13 @@ static CostRows rows_of_tree(const ReportOptions *options, const Breakdown *brea
         breakdown->selection->total.weight / breakdown->selection->total.samples)
         buffer_format(&report->footing, "Paths under %g%% are left out; --min-share 0 shows all.\n",
                       100 * options->least_share);
+    return limit;
+}
+
+static CostRows rows_of_tree(const ReportOptions *options, const Breakdown *breakdown,
+                             Report *report)
+{
+    TreeLimit limit = limit_of_tree(options, breakdown, report);
     if (options->view == REPORT_TOP_DOWN)
         return tree_rows(&breakdown->items, &breakdown->tree, limit);
     CallTree inverted;
@@ -133,9 +140,13 @@ static void note_no_rows(const ReportOptions *options, const Side *side, const P
 
 static TableStyle style_of(const ReportOptions *options)
 {
+    const SampleFilter *filter = &options->source.filter;
     return (TableStyle){.is_tree = report_is_tree(options->view),
                         .is_nested = report_is_tree(options->view) || options->order == SORT_NESTED,
                         .has_calls = options->profiles.count,
+                        .is_partial = options->focus || filter->from || filter->to ||
+                                      filter->has_pid || filter->has_tid,
+                        .joins_namesakes = options->older,
                         .has_full_names = options->has_full_names,
                         .folders = &options->source_folders};
 }
@@ -165,27 +176,49 @@ static void report_one(const ReportOptions *options, const Side *side, const Pro
     VEC_FREE(&rows);
 }
 
+// perf's modifiers, as in "cycles:upp", which a tracepoint's name does not consist of.
+static size_t length_without_modifiers(const char *event)
+{
+    const char *colon = strrchr(event, ':');
+    bool has_modifiers = colon && !colon[1 + strspn(colon + 1, "ukhpPGHISDWeb")];
+    return has_modifiers ? (size_t)(colon - event) : strlen(event);
+}
+
+static bool is_same_event(const RecordedEvent *a, const RecordedEvent *b)
+{
+    size_t length = length_without_modifiers(a->name);
+    return (a->is_time && b->is_time) ||
+           (length == length_without_modifiers(b->name) && strncmp(a->name, b->name, length) == 0);
+}
+
 static Error *report_change(const ReportOptions *options, const Side *before, const Side *after,
                             Report *report)
 {
     const RecordedEvent *old = selection_event(&before->input.selection);
     const RecordedEvent *new = selection_event(&after->input.selection);
-    if (!(old->is_time && new->is_time) && strcmp(old->name, new->name) != 0)
+    if (!is_same_event(old, new))
         return error_new("%s: holds %s, and %s holds %s; compare recordings of one event",
                          before->input.path, old->name, after->input.path, new->name);
     buffer_format(&report->heading, "Before: ");
     write_selection(&report->heading, before->input.path, &before->input.selection);
     buffer_format(&report->heading, "After:  ");
     write_selection(&report->heading, after->input.path, &after->input.selection);
+    if (after->is_focus)
+        write_subject(&report->heading, "Within", &after->input.places, after->is_focus);
     size_t count = 0;
     TableStyle style = style_of(options);
-    report->table = diff_table(&before->breakdown, &after->breakdown, options->order,
-                               options->limit, &style, &count);
+    if (style.is_tree)
+        report->table = diff_tree(&before->breakdown, &after->breakdown,
+                                  limit_of_tree(options, &before->breakdown, report),
+                                  options->limit, &style, &count);
+    else
+        report->table = diff_table(&before->breakdown, &after->breakdown, options->order,
+                                   options->limit, &style, &count);
     write_more(&report->footing, count, options->limit);
     buffer_format(&report->footing,
                   "Changes in %s cost, as shares of all the cost before; * marks those beyond the "
                   "sampling error.\n",
-                  options->order == SORT_TOTAL ? "total" : "self");
+                  style.is_tree || options->order == SORT_TOTAL ? "total" : "self");
     return NULL;
 }
 
@@ -193,8 +226,8 @@ static Error *run(const ReportOptions *options, const Progress *progress, Side *
                   Report *report)
 {
     TRY(side_open(options, options->source.path, progress, after));
-    if (options->view == REPORT_DIFF) {
-        TRY(side_open(options, options->subject, progress, before));
+    if (options->older) {
+        TRY(side_open(options, options->older, progress, before));
         TRY(report_change(options, before, after, report));
     } else {
         report_one(options, after, progress, report);

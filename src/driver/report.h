@@ -11,7 +11,6 @@ typedef enum {
     REPORT_BOTTOM_UP,
     REPORT_CALLERS,
     REPORT_CALLEES,
-    REPORT_DIFF,
 } ReportView;
 
 static inline bool report_is_tree(ReportView view)
@@ -27,7 +26,8 @@ static inline bool report_is_of_calls(ReportView view)
 typedef struct {
     SampleSource source;
     ReportView view;
-    const char *subject;  // the function whose callers or callees are wanted, or the older file
+    const char *subject;  // the function whose callers or callees are wanted
+    const char *older;    // a recording to compare a table or a top-down tree with, or NULL
     Grouping by;
     RowOrder order;
     const char *focus;               // or NULL

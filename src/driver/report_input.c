@@ -17,11 +17,18 @@ enum {
 
 void note_warnings(const Progress *progress, const StringVec *warnings)
 {
-    size_t shown = warnings->count > MAX_WARNINGS + 1 ? MAX_WARNINGS : warnings->count;
+    Map seen = {0};
+    VEC(const char *) distinct = {0};
+    VEC_EACH (warning, warnings)
+        if (!(*map_at(&seen, name_key(*warning)))++)
+            VEC_PUSH(&distinct, *warning);
+    size_t shown = distinct.count > MAX_WARNINGS + 1 ? MAX_WARNINGS : distinct.count;
     for (size_t i = 0; i < shown; i++)
-        progress_note(progress, "%s", warnings->items[i]);
-    if (shown < warnings->count)
-        progress_note(progress, "and %zu more like these", warnings->count - shown);
+        progress_note(progress, "%s", distinct.items[i]);
+    if (shown < distinct.count)
+        progress_note(progress, "and %zu more like these", distinct.count - shown);
+    VEC_FREE(&distinct);
+    map_deinit(&seen);
 }
 
 static void note_other_events(const SampleInput *input, const Progress *progress)

@@ -35,5 +35,5 @@ void sample_input_close(SampleInput *input);
 
 // As routines_named, with an error if there is none.
 Error *sample_input_choose(const SampleInput *input, const char *pattern, bool **is_chosen);
-// Notes the first few, and says how many more there are.
+// Notes the first few, each once, and says how many more there are.
 void note_warnings(const Progress *progress, const StringVec *warnings);

@@ -3,7 +3,7 @@
 enum {
     // Lines further from the definition than this are not the function's own.
     MAX_FUNCTION_LINES = 100000,
-    // Where an inlined function is defined is not known, so its listing starts a little early.
+    // If the line of the definition is not known, the listing starts a little early.
     LEADING_LINES = 3,
 };
 
@@ -70,12 +70,13 @@ static ItemCost cost_in(const Breakdown *breakdown, const Map *numbers, uint64_t
 }
 
 // The routine's own frame among those inlined at an instruction, or NULL.
-static const HoneSource *own_frame(const Annotating *annotating, uint32_t host,
+static const HoneSource *own_frame(const Annotating *annotating, uint32_t host, uint64_t address,
                                    const HoneSource *source)
 {
     for (; source && source->inlined_into; source = source->inlined_into)
-        if (annotating->places->detail == DETAIL_INLINES && source->function &&
-            strcmp(source->function, annotating->routine->name) == 0)
+        if (annotating->places->detail == DETAIL_INLINES &&
+            places_inlined_routine(annotating->places, annotating->routine->module, address,
+                                   source) == annotating->annotation->routine)
             return source;
     return host == annotating->annotation->routine ? source : NULL;
 }
@@ -100,7 +101,8 @@ static void add_block(Annotating *annotating, const HoneFunction *function, cons
     for (size_t i = 0; (instruction = hone_block_instruction(block, i)); i++) {
         const HoneSource *source = NULL;
         succeeded(hone_source_at(hone_function_module(function), instruction->address, &source));
-        const HoneSource *own = own_frame(annotating, added.host, source);
+        const HoneSource *own =
+            own_frame(annotating, added.host, instruction->address.value, source);
         if (!own && added.host != annotating->annotation->routine)
             continue;
         uint32_t own_file = own ? places_add_file(annotating->places, own->file) : NONE;

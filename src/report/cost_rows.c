@@ -56,7 +56,9 @@ CostRows tree_rows(const Items *items, const CallTree *tree, TreeLimit limit)
         descend = is_shown && node->depth != limit.depth;
         if (!is_shown)
             continue;
-        CostRow row = row_of(items->items.items[node->item], node->self, node->total);
+        CostRow row =
+            row_of(items ? items->items.items[node->item] : (Item){0}, node->self, node->total);
+        row.node = at;
         row.depth = node->depth;
         path.count = node->depth;
         row.parent = VEC_LAST(&path);

@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "report/short_name.h"
 #include "report/sources.h"
-#include "report/tree_guides.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -14,7 +13,7 @@ static void write_position(Buffer *out, const Places *places, const Item *item)
     buffer_format(out, "%s:%" PRIu32, path_name(places_file(places, item->file)), item->line);
 }
 
-static void write_label(Buffer *out, const Items *items, const Item *item, bool is_full)
+static void write_label(Buffer *out, const Items *items, const Item *item, const TableStyle *style)
 {
     const Places *places = items->places;
     bool has_line = item->file != NONE && item->line && item->kind != BY_FUNCTION;
@@ -26,9 +25,14 @@ static void write_label(Buffer *out, const Items *items, const Item *item, bool 
         buffer_format(out, "0x%" PRIx64, item_address(items, item));
     if (has_line || item->kind == BY_LOOP)
         buffer_format(out, " in ");
-    char *name = (is_full ? xstrdup : short_name)(item_name(items, item));
+    char *name = (style->has_full_names ? xstrdup : short_name)(item_name(items, item));
     buffer_format(out, "%s", name);
     free(name);
+    if (item->kind == BY_FUNCTION && item->file != NONE && item->line && !style->joins_namesakes &&
+        places->routines.items[item->routine].has_namesake) {
+        buffer_format(out, " at ");
+        write_position(out, places, item);
+    }
     if (item->routine != NONE && places->routines.items[item->routine].is_inlined)
         buffer_format(out, " (inlined)");
     if (item->kind == BY_THREAD)
@@ -43,7 +47,7 @@ static void put_label(Table *table, const Items *items, const Item *item, const 
     Buffer label = {0};
     if (guide)
         buffer_bytes(&label, guide->items, guide->count);
-    write_label(&label, items, item, style->has_full_names);
+    write_label(&label, items, item, style);
     buffer_string(&label, "");
     table_put(table, NULL, grouping_names[items->by == BY_ADDRESS ? BY_LINE : items->by], CELL_TEXT,
               (Cell){.text = (char *)label.items});
@@ -142,9 +146,9 @@ static void put_costs(Table *table, const Selection *selection, const CostRow *r
     table_put(table, "total_weight", NULL, CELL_COUNT, (Cell){.number = row->total.weight});
 }
 
-static void put_calls(Table *table, const Selection *selection, const CostRow *row)
+static void put_calls(Table *table, const Selection *selection, const CostRow *row, bool is_partial)
 {
-    bool is_known = row->calls != NO_NUMBER && row->calls && row->total.samples;
+    bool is_known = !is_partial && row->calls != NO_NUMBER && row->calls && row->total.samples;
     table_put(table, "calls", "calls", CELL_MAYBE, (Cell){.number = row->calls});
     table_put(table, "calls_estimated", NULL, CELL_FLAG,
               (Cell){.number = row->calls_are_estimated});
@@ -190,6 +194,18 @@ static bool has_room_for_source(const Items *items, const CostRows *rows)
     return true;
 }
 
+void put_nesting(Table *table, const CostRow *row, const Guides *guides, const TableStyle *style)
+{
+    if (style->is_tree)
+        table_put(table, "kind", NULL, CELL_TEXT, (Cell){.text = grouping_names[row->item.kind]});
+    if (row->depth)
+        table_put(table, "depth", guides->is_compact ? "depth" : NULL, CELL_COUNT,
+                  (Cell){.number = row->depth});
+    if (style->is_nested)
+        table_put(table, "parent", NULL, CELL_MAYBE,
+                  (Cell){.number = row->parent == NONE ? NO_NUMBER : row->parent});
+}
+
 Table cost_table(const Breakdown *breakdown, const CostRows *rows, const TableStyle *style)
 {
     const Items *items = &breakdown->items;
@@ -205,16 +221,8 @@ Table cost_table(const Breakdown *breakdown, const CostRows *rows, const TableSt
             write_guide(&guide, &guides, (uint32_t)(row - rows->items));
         put_costs(&table, breakdown->selection, row, style->is_tree);
         if (style->has_calls)
-            put_calls(&table, breakdown->selection, row);
-        if (style->is_tree)
-            table_put(&table, "kind", NULL, CELL_TEXT,
-                      (Cell){.text = grouping_names[row->item.kind]});
-        if (row->depth)
-            table_put(&table, "depth", guides.is_compact ? "depth" : NULL, CELL_COUNT,
-                      (Cell){.number = row->depth});
-        if (style->is_nested)
-            table_put(&table, "parent", NULL, CELL_MAYBE,
-                      (Cell){.number = row->parent == NONE ? NO_NUMBER : row->parent});
+            put_calls(&table, breakdown->selection, row, style->is_partial);
+        put_nesting(&table, row, &guides, style);
         put_item(&table, items, &row->item, style->is_nested ? &guide : NULL, style);
         if (items->by == BY_LINE || items->by == BY_LOOP)
             put_source(&table, source_of(places, style->folders, cache, &row->item), shows_source);

@@ -3,17 +3,22 @@
 
 #include "report/cost_rows.h"
 #include "report/table.h"
+#include "report/tree_guides.h"
 
 typedef struct {
     bool is_tree;
-    bool is_nested;  // indent each row by its depth
-    bool has_calls;  // from a profile
+    bool is_nested;   // indent each row by its depth
+    bool has_calls;   // from a profile
+    bool is_partial;  // the costs are of only some of those calls
+    bool joins_namesakes;
     bool has_full_names;
     const StringVec *folders;  // where else sources may be
 } TableStyle;
 
 Table cost_table(const Breakdown *breakdown, const CostRows *rows, const TableStyle *style);
 
+// The columns that say where a row is in a tree or a nest of loops.
+void put_nesting(Table *table, const CostRow *row, const Guides *guides, const TableStyle *style);
 // The columns that say what an item is. `guide` goes before its label in a tree, and is else NULL.
 void put_item(Table *table, const Items *items, const Item *item, const Buffer *guide,
               const TableStyle *style);

@@ -7,3 +7,6 @@
 // under SORT_TOTAL. `limit` bounds their number, unless it is 0; `row_count` gets it beforehand.
 Table diff_table(const Breakdown *before, const Breakdown *after, RowOrder order, size_t limit,
                  const TableStyle *style, size_t *row_count);
+// The same for the top-down trees: each path that is in either, with the change in its total.
+Table diff_tree(const Breakdown *before, const Breakdown *after, TreeLimit cut, size_t limit,
+                const TableStyle *style, size_t *row_count);

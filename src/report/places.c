@@ -1,5 +1,7 @@
 #include "report/places.h"
 
+#include "api/definitions.h"
+#include "base/file.h"
 #include "base/hash.h"
 #include "elf/names.h"
 
@@ -33,28 +35,43 @@ static uint32_t add_routine(Places *places, Routine routine)
 {
     uint64_t *first = map_at(&places->routines_by_name, key_of(routine.name, routine.module, 0));
     VEC_PUSH(&places->routines, routine);
-    if (!*first)
+    if (*first)
+        places->routines.items[*first - 1].has_namesake = VEC_LAST(&places->routines).has_namesake =
+            true;
+    else
         *first = places->routines.count;
     return (uint32_t)places->routines.count - 1;
 }
 
-// GCC splits a function into f and f.part.0, and specializes it as f.constprop.0 or f.isra.0. The
-// demangler writes these as " [clone .part.0]".
-static size_t length_without_clone(const char *name)
+// The demangler writes a suffix as " [clone .part.0]".
+static size_t length_before(const char *name, const char *const *suffixes)
 {
-    static const char *const kinds[] = {".part.", ".constprop.", ".isra.", ".cold"};
     static const char clone[] = " [clone ";
     size_t length = strlen(name);
     if (strstr(name, "._omp_fn."))
         return length;
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        const char *found = strstr(name, kinds[i]);
-        if (found && found != name && !isalpha((unsigned char)found[strlen(kinds[i])]))
+    for (; *suffixes; suffixes++) {
+        const char *found = strstr(name, *suffixes);
+        if (found && found != name && !isalpha((unsigned char)found[strlen(*suffixes)]))
             length = MIN(length, (size_t)(found - name));
     }
     size_t extra = strlen(clone);
     bool is_bracketed = length > extra && strncmp(name + length - extra, clone, extra) == 0;
     return is_bracketed ? length - extra : length;
+}
+
+// GCC splits a function into f and f.part.0, and specializes it as f.constprop.0 or f.isra.0.
+static size_t length_without_clone(const char *name)
+{
+    return length_before(name,
+                         (const char *const[]){".part.", ".constprop.", ".isra.", ".cold", NULL});
+}
+
+// Link-time optimization numbers static functions, and differently in each build.
+static size_t length_as_in_source(const char *name)
+{
+    size_t length = length_before(name, (const char *const[]){".lto_priv.", ".llvm.", NULL});
+    return MIN(length, length_without_clone(name));
 }
 
 static SourceLanguage language_of(const HoneFunction *function)
@@ -69,7 +86,7 @@ static Routine describe_function(Places *places, uint32_t module, const HoneFunc
 {
     const char *name = hone_function_name(function);
     const char *symbol = hone_function_symbol(function);
-    Routine routine = {.name = xformat("%.*s", (int)length_without_clone(name), name),
+    Routine routine = {.name = xformat("%.*s", (int)length_as_in_source(name), name),
                        .symbol = symbol ? xstrdup(symbol) : NULL,
                        .address = hone_function_address(function).value,
                        .module = module,
@@ -109,6 +126,7 @@ static uint32_t join_or_add(Places *places, Routine routine)
     if (routine.file == NONE && !is_clone(known) && !is_clone(&routine))
         return add_routine(places, routine);
     if (is_clone(known) && !is_clone(&routine)) {
+        routine.has_namesake = known->has_namesake;
         routine_deinit(known);
         *known = routine;
     } else {
@@ -117,12 +135,34 @@ static uint32_t join_or_add(Places *places, Routine routine)
     return (uint32_t)(*number - 1);
 }
 
+// Units may spell the folder of a header in different ways.
+static uint64_t definition_key(const char *name, uint32_t module, Definition definition)
+{
+    return key_of(name, module, definition.line) ^ name_key(path_name(definition.file)) << 1;
+}
+
+static void note_definition(Places *places, uint32_t index, Definition definition)
+{
+    const Routine *routine = &places->routines.items[index];
+    if (definition.entry)
+        *map_at(&places->routines_by_definition, definition.entry) = index;
+    if (definition.line)
+        *map_at(&places->routines_by_definition,
+                definition_key(routine->name, routine->module, definition)) = index;
+}
+
 uint32_t places_add_function(Places *places, uint32_t module, const HoneFunction *function)
 {
     uint64_t *number = map_at(&places->routines_by_code, (uintptr_t)function);
-    if (!*number)
-        *number = join_or_add(places, describe_function(places, module, function)) + 1;
-    return (uint32_t)(*number - 1);
+    if (*number)
+        return (uint32_t)(*number - 1);
+    uint32_t routine = join_or_add(places, describe_function(places, module, function));
+    *number = routine + 1;
+    if (places->detail == DETAIL_INLINES)
+        note_definition(places, routine,
+                        definition_of(hone_function_module(function),
+                                      hone_function_address(function).value, NULL));
+    return routine;
 }
 
 // For code that is named by the recording, or not at all.
@@ -142,7 +182,7 @@ static uint32_t add_symbol(Places *places, uint32_t module, uint64_t address)
                            .module = module,
                            .file = NONE};
         if (owner->kind == CODE_KERNEL)
-            routine.name[length_without_clone(routine.name)] = '\0';
+            routine.name[length_as_in_source(routine.name)] = '\0';
         *number = join_or_add(places, routine) + 1;
     }
     return (uint32_t)(*number - 1);
@@ -163,24 +203,61 @@ static CodePlace find_function(Places *places, const StackFrame *frame)
     return place;
 }
 
-uint32_t places_routine_named(const Places *places, uint32_t module, const char *name)
+static const char *inlined_name(const HoneSource *source)
 {
+    return source->function ? source->function : "[inlined]";
+}
+
+static uint32_t find_inlined(const Places *places, uint32_t module, const char *name,
+                             Definition definition)
+{
+    const Map *defined = &places->routines_by_definition;
+    const uint64_t *index = map_find(defined, definition.entry);
+    if (!index && definition.line)
+        index = map_find(defined, definition_key(name, module, definition));
+    if (index || definition.line)
+        return index ? (uint32_t)*index : NONE;
     const uint64_t *number = map_find(&places->routines_by_name, key_of(name, module, 0));
     return number ? (uint32_t)(*number - 1) : NONE;
 }
 
-static uint32_t add_inlined(Places *places, uint32_t host, const HoneSource *source)
+// Each inlined copy has a call of its own, which stands for it in the map.
+uint32_t places_inlined_routine(Places *places, uint32_t module, uint64_t address,
+                                const HoneSource *source)
 {
-    const Routine *outer = &places->routines.items[host];
-    const char *name = source->function ? source->function : "[inlined]";
-    uint32_t known = places_routine_named(places, outer->module, name);
-    if (known != NONE)
-        return known;
-    return add_routine(places, (Routine){.name = xstrdup(name),
-                                         .module = outer->module,
-                                         .file = places_add_file(places, source->file),
-                                         .language = outer->language,
-                                         .is_inlined = true});
+    uint64_t *number = map_at(&places->routines_by_code, (uintptr_t)source->inlined_into);
+    if (!*number) {
+        Definition definition = definition_of(places->modules.items[module].code, address, source);
+        *number = (uint64_t)find_inlined(places, module, inlined_name(source), definition) + 1;
+    }
+    return (uint32_t)(*number - 1);
+}
+
+uint32_t places_sampled_routine(const Places *places, const HoneSource *source)
+{
+    const uint64_t *number = map_find(&places->routines_by_code, (uintptr_t)source->inlined_into);
+    return number ? (uint32_t)(*number - 1) : NONE;
+}
+
+static uint32_t add_inlined(Places *places, const CodePlace *place, uint32_t host,
+                            const HoneSource *source)
+{
+    uint32_t routine = places_inlined_routine(places, place->module, place->address, source);
+    if (routine != NONE)
+        return routine;
+    Definition definition =
+        definition_of(places->modules.items[place->module].code, place->address, source);
+    routine = add_routine(
+        places,
+        (Routine){.name = xstrdup(inlined_name(source)),
+                  .module = place->module,
+                  .file = places_add_file(places, definition.line ? definition.file : source->file),
+                  .line = definition.line,
+                  .language = places->routines.items[host].language,
+                  .is_inlined = true});
+    note_definition(places, routine, definition);
+    *map_at(&places->routines_by_code, (uintptr_t)source->inlined_into) = routine + 1;
+    return routine;
 }
 
 static void find_frames(Places *places, CodePlace *place)
@@ -200,7 +277,7 @@ static void find_frames(Places *places, CodePlace *place)
     }
     for (size_t i = places->frames.count; source; source = source->inlined_into)
         places->frames.items[--i] =
-            (SourceFrame){source->inlined_into ? add_inlined(places, host, source) : host,
+            (SourceFrame){source->inlined_into ? add_inlined(places, place, host, source) : host,
                           places_add_file(places, source->file), source->line};
 }
 
@@ -234,4 +311,5 @@ void places_deinit(Places *places)
     map_deinit(&places->routines_by_code);
     map_deinit(&places->routines_by_name);
     map_deinit(&places->routines_by_source);
+    map_deinit(&places->routines_by_definition);
 }

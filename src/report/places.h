@@ -20,7 +20,8 @@ typedef struct {
     uint32_t module;
     uint32_t file, line;  // where it is defined; NONE and 0 if that is unknown
     SourceLanguage language;
-    bool is_inlined;  // wherever the recording saw it; then it has no address
+    bool is_inlined;    // wherever the recording saw it; then it has no address
+    bool has_namesake;  // in its module
 } Routine;
 
 typedef struct {
@@ -67,7 +68,8 @@ typedef struct {
     StringVec files;
     StringVec warnings;  // such as a file that has since been rebuilt
     VEC(OpenModule) modules;
-    Map files_by_name, routines_by_code, routines_by_name, routines_by_source;  // private
+    Map files_by_name, routines_by_code, routines_by_name;  // private
+    Map routines_by_source, routines_by_definition;         // likewise
 } Places;
 
 void places_find(const Recording *recording, Detail detail, Places *places);
@@ -82,8 +84,11 @@ void places_open_modules(Places *places);
 uint32_t places_add_file(Places *places, const char *path);
 uint32_t places_add_function(Places *places, uint32_t module, const HoneFunction *function);
 
-// The first routine of that name in the module, or NONE.
-uint32_t places_routine_named(const Places *places, uint32_t module, const char *name);
+// The routine of `source`, which is inlined at the address; NONE if no copy of it has samples.
+uint32_t places_inlined_routine(Places *places, uint32_t module, uint64_t address,
+                                const HoneSource *source);
+// The same without the address, but it may be NONE unless this very copy has samples.
+uint32_t places_sampled_routine(const Places *places, const HoneSource *source);
 // `first` is where the loops of its graph begin in the list that it will join.
 CodeLoop describe_loop(Places *places, const HoneLoop *loop, uint32_t routine, uint32_t first);
 // With the name of the function that it leads to. The caller frees it.

@@ -26,10 +26,7 @@ CodeLoop describe_loop(Places *places, const HoneLoop *loop, uint32_t routine, u
     const HoneLoop *parent = hone_loop_parent(loop);
     const HoneSource *source = NULL;
     succeeded(hone_loop_source(loop, &source));
-    uint32_t owner = NONE;
-    if (source && source->inlined_into && source->function && places->detail == DETAIL_INLINES)
-        owner =
-            places_routine_named(places, places->routines.items[routine].module, source->function);
+    uint32_t owner = source && source->inlined_into ? places_sampled_routine(places, source) : NONE;
     return (CodeLoop){.address = hone_block_range(hone_loop_entry(loop, 0)).start.value,
                       .routine = routine,
                       .owner = owner == NONE ? routine : owner,

@@ -12,6 +12,15 @@ static bool is_named_exactly(const Routine *routine, const char *pattern)
            (routine->symbol && strcmp(routine->symbol, pattern) == 0);
 }
 
+// As in "f(int)::{lambda()#1}::operator()() const", which is not f.
+static bool has_name_after_parameters(const char *rest)
+{
+    rest += strcspn(rest, "(");
+    for (int depth = 0; *rest == '(' || (depth && *rest); rest++)
+        depth += (*rest == '(') - (*rest == ')');
+    return strstr(rest, "::");
+}
+
 // Whether `name` is the pattern, with perhaps template arguments and parameters after it.
 static bool starts_name(const Routine *routine, const char *name, const char *pattern)
 {
@@ -24,7 +33,7 @@ static bool starts_name(const Routine *routine, const char *name, const char *pa
     name += length;
     for (int depth = 0; *name == '<' || (depth && *name); name++)
         depth += (*name == '<') - (*name == '>');
-    return strchr("([", *name);
+    return strchr("([", *name) && !has_name_after_parameters(name);
 }
 
 static bool is_named_fully(const Routine *routine, const char *pattern)

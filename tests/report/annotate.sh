@@ -42,6 +42,8 @@ expect_no_match '// call' stdout
 mv src moved
 expect_status 0 hone annotate --source
 expect_match 'split.c: not found; .*--source-dir' stderr
+expect_status 0 hone annotate --source --function '[hl]*[yt]'
+expect_equal "$(grep -c 'split.c: not found' stderr)" 1
 hone annotate --source --source-dir moved >stdout
 expect_match '// heavy$' stdout
 expect_no_match 'imul' stdout

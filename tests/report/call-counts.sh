@@ -16,6 +16,13 @@ report -f prog.nprof
 expect_json '.rows[0] | .name == "spin" and .calls == 100002' rows
 expect_json 'all(.rows[] | select(.module != "prog"); .calls == null)' rows
 
+# Some of the samples, over all of the calls, would be no cost of anything.
+for part in '--focus rarely' '--from 1us'; do
+    # shellcheck disable=SC2086
+    report -f prog.nprof $part
+    expect_json '.rows[0] | .calls == 100002 and .per_call == null' rows
+done
+
 # The profile fits the optimized file too.
 hone optimize -q -O1 prog
 record -- ./prog.fdpr

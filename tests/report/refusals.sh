@@ -15,7 +15,9 @@ done <<'END'
 --language cobol
 --tree --callers main
 --callers main --callees main
---diff stacks --depth 2
+--diff stacks --bottom-up
+--diff stacks --callers main
+--diff stacks --tree --sort total
 --tree --sort self
 --tree -f profile
 --callers main --by loop
