@@ -5,7 +5,10 @@
 #include "sample/proc_events.h"
 #include "sample/stack_memory.h"
 
+#include <errno.h>
+#include <signal.h>
 #include <sys/ptrace.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -14,7 +17,10 @@ enum {
     SCAN_PAUSE = 10000000,  // at least, between looks for new threads or mappings
     MAX_DEBT = 100000000,   // of CPU time that a thread may yet be sampled for
     LAST_WAIT = 200000000,
+    ALARM_PAUSE = 10000000,
 };
+
+static Timer *_Atomic alarmed_timer;
 
 static uint64_t now(void)
 {
@@ -97,10 +103,50 @@ static void scan(Timer *timer)
     timer->next_scan = next_scan_after(started);
 }
 
-static bool hold(uint32_t tid)
+// The parent of one that died while it was held learns of it only through its tracer.
+static bool release_dead_threads(Timer *timer)
 {
-    return ptrace(PTRACE_SEIZE, tid, NULL, NULL) == 0 &&
-           ptrace(PTRACE_INTERRUPT, tid, NULL, NULL) == 0;
+    bool holds_any = false;
+    VEC_EACH (thread, &timer->threads) {
+        if (!thread->is_held)
+            continue;
+        siginfo_t info = {0};
+        // __WCLONE leaves out a child that is not traced, as after another thread's exec.
+        int options = WEXITED | WNOHANG | __WCLONE;
+        bool is_gone = waitid(P_PID, thread->tid, &info, options | WNOWAIT) != 0;
+        bool is_dead = info.si_pid && info.si_code != CLD_TRAPPED;
+        if (is_dead && thread->tid != timer->own_child)
+            waitid(P_PID, thread->tid, &info, options);
+        thread->is_held = !is_gone && !is_dead;
+        holds_any |= thread->is_held;
+    }
+    return holds_any;
+}
+
+static void on_alarm(int number)
+{
+    (void)number;
+    int saved = errno;
+    if (alarmed_timer)
+        release_dead_threads(alarmed_timer);
+    errno = saved;
+}
+
+// PTRACE_SEIZE waits for an exec to finish, and the exec waits until the held threads that it has
+// killed are released. Only a signal handler can do that. NULL turns the alarm off.
+static void set_alarm(Timer *timer)
+{
+    struct timeval pause = {0, timer ? ALARM_PAUSE / 1000 : 0};
+    alarmed_timer = timer;
+    setitimer(ITIMER_REAL, &(struct itimerval){pause, pause}, NULL);
+}
+
+// An exec gives the thread its process's number.
+static bool hold(const TimedThread *thread)
+{
+    return ptrace(PTRACE_SEIZE, thread->tid, NULL, NULL) == 0 &&
+           (ptrace(PTRACE_INTERRUPT, thread->tid, NULL, NULL) == 0 ||
+            ptrace(PTRACE_INTERRUPT, thread->pid, NULL, NULL) == 0);
 }
 
 static void hold_due_threads(Timer *timer)
@@ -108,9 +154,15 @@ static void hold_due_threads(Timer *timer)
     VEC_EACH (thread, &timer->threads) {
         if (thread->is_held || thread->state.cpu_time < thread->sampled_time + timer->period)
             continue;
-        if (thread_state_read(thread->pid, thread->tid, &thread->state) && thread->state.is_running)
-            thread->is_held = hold(thread->tid);
+        if (!thread_state_read(thread->pid, thread->tid, &thread->state) ||
+            !thread->state.is_running)
+            continue;
+        if (!alarmed_timer && timer->threads.count > 1)
+            set_alarm(timer);
+        thread->is_held = hold(thread);
     }
+    if (alarmed_timer)
+        set_alarm(NULL);
 }
 
 static void tell_changes(Timer *timer, TimedThread *thread, uint64_t time)
@@ -160,31 +212,13 @@ static void serve_stopped_threads(Timer *timer)
         TimedThread *thread = find_thread(timer, (uint32_t)info.si_pid);
         Registers registers;
         bool is_ours = info.si_status == (SIGTRAP | PTRACE_EVENT_STOP << 8);
-        if (is_ours && arch_read_stopped_thread(info.si_pid, &registers) && thread)
+        // At any stop: a signal that is ignored fails a system call only while it is traced.
+        if (arch_read_stopped_thread(info.si_pid, &registers) && is_ours && thread)
             take_sample(timer, thread, &registers);
         long passed_on = info.si_status >> 8 ? 0 : info.si_status;
         if (ptrace(PTRACE_DETACH, info.si_pid, NULL, passed_on) == 0 && thread)
             thread->is_held = false;
     }
-}
-
-// The parent of one that died while it was held learns of it only through its tracer.
-static bool release_dead_threads(Timer *timer)
-{
-    bool holds_any = false;
-    VEC_EACH (thread, &timer->threads) {
-        if (!thread->is_held)
-            continue;
-        siginfo_t info = {0};
-        int options = WEXITED | WNOHANG | __WALL;
-        bool is_gone = waitid(P_PID, thread->tid, &info, options | WNOWAIT) != 0;
-        bool is_dead = info.si_pid && info.si_code != CLD_TRAPPED;
-        if (is_dead && thread->tid != timer->own_child)
-            waitid(P_PID, thread->tid, &info, options);
-        thread->is_held = !is_gone && !is_dead;
-        holds_any |= thread->is_held;
-    }
-    return holds_any;
 }
 
 static void release_all(Timer *timer)
@@ -195,11 +229,51 @@ static void release_all(Timer *timer)
     }
 }
 
+static sigset_t suspending_signals(void)
+{
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGTSTP);
+    sigaddset(&signals, SIGTTIN);
+    sigaddset(&signals, SIGTTOU);
+    return signals;
+}
+
+static void take_over_signals(Timer *timer)
+{
+    sigset_t signals = suspending_signals();
+    sigprocmask(SIG_BLOCK, &signals, NULL);
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_alarm, .sa_flags = SA_RESTART}, NULL);
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGALRM);
+    sigprocmask(SIG_UNBLOCK, &signals, NULL);
+    timer->has_signals = true;
+}
+
+// A held thread would stay stopped for as long as Ctrl-Z suspends this process.
+static void allow_suspension(Timer *timer)
+{
+    release_all(timer);
+    sigset_t signals = suspending_signals();
+    if (timer->has_signals)
+        sigprocmask(SIG_UNBLOCK, &signals, NULL);
+    timer->has_signals = false;
+}
+
+static bool is_asked_to_suspend(void)
+{
+    sigset_t signals = suspending_signals();
+    sigset_t pending;
+    sigpending(&pending);
+    sigandset(&pending, &pending, &signals);
+    return !sigisemptyset(&pending);
+}
+
 Error *timer_start(Timer *timer)
 {
     scan(timer);
     TimedThread *root = find_thread(timer, timer->root);
-    if (!root || !hold(timer->root))
+    if (!root || !hold(root))
         return error_from_errno("ptrace");
     root->is_held = true;
     release_all(timer);
@@ -211,6 +285,10 @@ uint64_t timer_poll(Timer *timer)
     serve_stopped_threads(timer);
     uint64_t time = now();
     if (time >= timer->next_tick) {
+        if (is_asked_to_suspend())
+            allow_suspension(timer);
+        if (!timer->has_signals)
+            take_over_signals(timer);
         release_dead_threads(timer);
         if (time >= timer->next_scan)
             scan(timer);
@@ -224,7 +302,7 @@ uint64_t timer_poll(Timer *timer)
 
 void timer_close(Timer *timer)
 {
-    release_all(timer);
+    allow_suspension(timer);
     VEC_FREE(&timer->threads);
     map_deinit(&timer->by_tid);
     VEC_FREE(&timer->stack);

@@ -31,11 +31,13 @@ typedef struct {
     Map by_tid;  // to an index plus one
     uint64_t next_tick, next_scan;
     Buffer stack;
+    bool has_signals;
 } Timer;
 
 // Fails if the root cannot be traced. Release `timer` even then.
 Error *timer_start(Timer *timer);
-// Call this on SIGCHLD, and after the number of nanoseconds that it last returned.
+// Call this on SIGCHLD, and after the number of nanoseconds that it last returned. It uses
+// SIGALRM, and puts off Ctrl-Z until no thread is held.
 uint64_t timer_poll(Timer *timer);
 // Lets go of all threads.
 void timer_close(Timer *timer);
