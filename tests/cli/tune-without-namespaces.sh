@@ -1,7 +1,7 @@
 # Where namespaces are forbidden, a mirror reaches programs, helpers and libraries.
 . "$TESTS/cli/common.bash"
 
-build -o forbid forbid.c
+compile -o forbid "$TESTS/record/programs/forbid.c"
 mkdir bin lib libexec tmp
 build_library lib/libspin.so spin.c
 build -o libexec/prog work.c -DWITH_LIBRARY lib/libspin.so

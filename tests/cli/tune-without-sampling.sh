@@ -1,10 +1,10 @@
 # Where sampling is forbidden, busy programs and their libraries are still found.
 . "$TESTS/cli/common.bash"
 
-build -o forbid forbid.c
+compile -o forbid "$TESTS/record/programs/forbid.c"
 build_work_with_library
 
-expect_status 0 ./forbid sampling "$HONE" tune --no-measure --json -- sh -c './prog; true'
+expect_status 0 ./forbid perf "$HONE" tune --no-measure --json -- sh -c './prog; true'
 expect_match 'cannot sample' stderr
 expect_equal "$(verdict_of prog)" kept
 need_mount_namespace

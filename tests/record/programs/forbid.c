@@ -1,5 +1,5 @@
-// forbid perf|both COMMAND...: runs it with perf_event_open forbidden, as a container does, and
-// with `both` ptrace too.
+// forbid perf|both|namespaces COMMAND...: runs it as a container would: without perf_event_open,
+// without that and ptrace, or without unshare.
 #include <errno.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
@@ -13,10 +13,11 @@ int main(int argc, char **argv)
 {
     if (argc < 3)
         return 2;
-    unsigned second = strcmp(argv[1], "both") == 0 ? SYS_ptrace : SYS_perf_event_open;
+    unsigned first = strcmp(argv[1], "namespaces") == 0 ? SYS_unshare : SYS_perf_event_open;
+    unsigned second = strcmp(argv[1], "both") == 0 ? SYS_ptrace : first;
     struct sock_filter rules[] = {
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
-        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_perf_event_open, 1, 0),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, first, 1, 0),
         BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, second, 0, 1),
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
