@@ -7,7 +7,7 @@ is_suspended() { [[ $(status_of "$1" State) == T ]]; }
 
 # The kernel suspends only a job that some parent could resume.
 set -m
-env --default-signal=TSTP ./forbid perf "$HONE" record -F 10000 -- \
+env --default-signal=TSTP ./forbid perf "$HONE" record -F 5000 -- \
     sh -c 'echo $$ >pid; until [ -e enough ]; do :; done' &
 recorder=$!
 set +m
