@@ -2,7 +2,6 @@
 #include "../system.h"
 #include "preload.h"
 
-#include <dlfcn.h>
 #include <link.h>
 #include <string.h>
 

@@ -1,8 +1,6 @@
 // Starts the preloaded library, and records the user's own events.
 #include "preload.h"
 
-#include <dlfcn.h>
-
 // As <hone/trace.h> numbers them.
 typedef enum {
     USER_MARK,
@@ -20,14 +18,19 @@ Link preload_link;
 
 static _Thread_local bool is_looking_up __attribute__((tls_model("initial-exec")));
 
+static bool is_glibc(void)
+{
+    return dlvsym != NULL && on_exit != NULL;
+}
+
 Function *look_up(Real *real)
 {
     if (is_looking_up)
         return NULL;
     int saved = errno;
     is_looking_up = true;
-    void *found =
-        real->version ? dlvsym(RTLD_NEXT, real->name, real->version) : dlsym(RTLD_NEXT, real->name);
+    void *found = real->version && is_glibc() ? dlvsym(RTLD_NEXT, real->name, real->version)
+                                              : dlsym(RTLD_NEXT, real->name);
     is_looking_up = false;
     errno = saved;
     __atomic_store_n(&real->function, (Function *)found, __ATOMIC_RELAXED);
@@ -37,7 +40,7 @@ Function *look_up(Real *real)
 // Other libraries start first, and may call a wrapper.
 Session *start_preload(void)
 {
-    Session *session = attach_session(&preload_link);
+    Session *session = is_glibc() ? attach_session(&preload_link) : NULL;
     if (session && !(session_detour(session) & DETOUR_OVER))
         record_plain(&preload_link, RECORD_RESTART << RECORD_KIND_SHIFT, 1);
     return session;

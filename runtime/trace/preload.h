@@ -7,7 +7,15 @@
 
 #include "recorder.h"
 
+#include <dlfcn.h>
 #include <errno.h>
+#include <stdlib.h>
+
+// A program of another C library, such as musl, would not start if these were required. There the
+// wrappers only pass their calls on.
+#pragma weak dlvsym
+#pragma weak on_exit
+#pragma weak _dl_find_object
 
 typedef long Function(long a, long b, long c, long d, long e, long f);
 

@@ -18,10 +18,10 @@ static int64_t opened(long stream)
     return stream ? (int64_t)fd_of(stream) : -errno;
 }
 
-// The end of a stream is no failure.
+// The end of a stream is no failure. The C library moves no bytes without looking at the stream.
 static int64_t moved(long bytes, long stream)
 {
-    return bytes > 0 ? bytes : ferror_unlocked((FILE *)stream) ? -errno : 0;
+    return bytes > 0 ? bytes : stream && ferror_unlocked((FILE *)stream) ? -errno : 0;
 }
 
 static int64_t if_done(long result, long bytes)

@@ -6,11 +6,14 @@
 #include <linux/prctl.h>
 #include <pthread.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <sys/auxv.h>
 #include <time.h>
 
 #define SPAWNING "GLIBC_2.15"
+
+// Behind pthread_atfork, which would require it.
+__attribute__((weak)) int __register_atfork(void (*prepare)(void), void (*parent)(void),
+                                            void (*child)(void), void *module);
 
 typedef struct {
     void *(*routine)(void *);  // NULL if the box is free
@@ -70,7 +73,7 @@ void start_process_events(void)
         SYSTEM_CALL(prctl, PR_GET_NAME, thread->name);
     has_end_key = pthread_key_create(&end_key, end_thread) == 0;
     on_exit(end_process, NULL);
-    pthread_atfork(NULL, NULL, note_child);
+    __register_atfork(NULL, NULL, note_child, NULL);
     record_now(CALL_program_start, (Arguments){0}, (const char *)getauxval(AT_EXECFN));
 }
 

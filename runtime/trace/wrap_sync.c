@@ -12,8 +12,7 @@ static uint64_t owner_of(long mutex)
 }
 
 // Trying first tells whether the lock is contended. If it is not, one reading of the clock will do.
-#define LOCK(symbol, call, attempt, owner) \
-    WRAPPER(symbol) \
+#define LOCK_BODY(symbol, call, attempt, owner) \
     { \
         if (!is_traced(CALL_##call)) \
             return REAL(symbol)(ARGUMENTS); \
@@ -33,8 +32,7 @@ static uint64_t owner_of(long mutex)
     }
 
 // A timed call may refuse its clock or its time even if the lock is free, so it is always made.
-#define TIMED_LOCK(symbol, call, is_busy, owner) \
-    WRAPPER(symbol) \
+#define UNTRIED_LOCK_BODY(symbol, call, is_busy, owner) \
     { \
         if (!is_traced(CALL_##call)) \
             return REAL(symbol)(ARGUMENTS); \
@@ -48,6 +46,10 @@ static uint64_t owner_of(long mutex)
                     now_in_order(), CALL_STACK); \
         return r; \
     }
+
+#define LOCK(symbol, call, attempt, owner) WRAPPER(symbol) LOCK_BODY(symbol, call, attempt, owner)
+#define TIMED_LOCK(symbol, call, is_busy, owner) \
+    WRAPPER(symbol) UNTRIED_LOCK_BODY(symbol, call, is_busy, owner)
 
 #define ATTEMPT(symbol, outcome) \
     WRAPPER(symbol) \
@@ -68,7 +70,18 @@ static bool is_rwlock_busy(long lock, bool to_write)
 }
 
 ATTEMPT(pthread_mutex_trylock, error_code(r))
-LOCK(pthread_mutex_lock, pthread_mutex_lock, pthread_mutex_trylock, owner_of(a))
+
+// In glibc, trying a robust mutex that cannot be recovered leaves it locked for ever.
+WRAPPER(pthread_mutex_lock)
+{
+    enum {
+        ROBUST = 16
+    };
+    if (((pthread_mutex_t *)a)->__data.__kind & ROBUST)
+        UNTRIED_LOCK_BODY(pthread_mutex_lock, pthread_mutex_lock, arguments.detail, owner_of(a))
+    LOCK_BODY(pthread_mutex_lock, pthread_mutex_lock, pthread_mutex_trylock, owner_of(a))
+}
+
 TIMED_LOCK(pthread_mutex_timedlock, pthread_mutex_timedlock, arguments.detail, owner_of(a))
 TIMED_LOCK(pthread_mutex_clocklock, pthread_mutex_timedlock, arguments.detail, owner_of(a))
 RELEASE(pthread_mutex_unlock, pthread_mutex_unlock, place_of(a), error_code(r))
