@@ -1,11 +1,16 @@
 #include "driver/stat.h"
 
 #include "base/file.h"
+#include "cli/parse.h"
 #include "cli/results.h"
 #include "cli/view.h"
 #include "driver/event_list.h"
+#include "process/folder.h"
+#include "process/interrupt.h"
 #include "report/count_formats.h"
 #include "sample/sysfs.h"
+
+#include <signal.h>
 
 #define VIEWED_FILE "hone.counts.json"
 #define USUAL_EVENTS \
@@ -94,12 +99,18 @@ typedef struct {
 
 static Error *list(Call *call)
 {
+    // The pattern was taken for a command, and so were any options after it.
+    char *const *words = call->argv;
+    call->argv = NULL;
+    if (words)
+        TRY(parse_arguments(call, words + 1));
+    call->console.quiet |= call_has(call, &option_quiet);
     VEC_EACH (setting, &call->settings)
         if (setting->option != &option_list && setting->option != &option_json &&
             setting->option != &option_quiet)
             return usage_error(call, "--list does not go with --%s", setting->option->name);
-    const char *pattern = call->argv ? call->argv[0] : NULL;
-    if (pattern && call->argv[1])
+    const char *pattern = words ? words[0] : NULL;
+    if (call->argv)
         return usage_error(call, "--list takes one word at most; put a pattern in quotes");
     Table table = event_table(pattern);
     Progress progress = console_progress(&call->console);
@@ -160,6 +171,14 @@ static Error *read_events(Call *call, NamedEvents *events)
     return error;
 }
 
+static bool is_command(const Call *call, const char *path)
+{
+    char *program = call->argv ? find_program(call->argv[0]) : NULL;
+    bool is_same = program && file_is_same(program, path);
+    free(program);
+    return is_same;
+}
+
 static Error *open_output(Call *call, Output *output)
 {
     const char *name = call_text(call, &option_format, NULL);
@@ -178,6 +197,9 @@ static Error *open_output(Call *call, Output *output)
         output->shown = &counts_as_text;
     if (!path)
         return NULL;
+    if (is_command(call, path))
+        return error_new("%s: the counts would replace the command; choose another name with -o",
+                         path);
     const char *dot = strrchr(path_name(path), '.');
     output->saved = format || !dot ? format : count_format_named(dot + 1);
     if (!output->saved)
@@ -192,6 +214,9 @@ static void show_interval(void *context, const Counts *counts)
         return;
     output->shown->write_interval(&output->console->out, counts, counts->intervals.count - 1);
     output->error = console_flush(output->console);
+    // With the reader gone and no file to write, there is nobody to count for.
+    if (output->error && !output->saved && interrupt_pending())
+        interrupts_release();
 }
 
 static Error *finish_output(Output *output, const Counts *counts)
@@ -205,6 +230,32 @@ static Error *finish_output(Output *output, const Counts *counts)
     Error *error = new_file_write(&output->file, bytes.items, bytes.count);
     VEC_FREE(&bytes);
     return error ? error : new_file_commit(&output->file);
+}
+
+// Returns the first error.
+static Error *either(Error *first, Error *second)
+{
+    if (!first)
+        return second;
+    error_destroy(second);
+    return first;
+}
+
+static Error *count_and_tell(Call *call, Counts *counts, Output *output)
+{
+    StatPlan plan = {(unsigned)call_number(call, &option_repeat, 1),
+                     (double)call_number(call, &option_interval, 0) / 1e3, show_interval, output};
+    Progress progress = console_progress(&call->console);
+    if (!counts->target.argv && call->console.terminal)
+        progress_note(&progress, "counting; press Ctrl-C to stop");
+    Error *error = count_events(&plan, counts, &call->status);
+    if (!counts->runs.count)
+        return error;
+    if (counts->runs.count < plan.runs)
+        progress_note(&progress, "a run failed or was interrupted; the counts are of %zu of %u",
+                      counts->runs.count, plan.runs);
+    error = either(error, finish_output(output, counts));
+    return either(error, console_flush(&call->console));
 }
 
 static Error *view(Call *call, const Output *output, const Counts *counts)
@@ -223,16 +274,14 @@ static Error *count(Call *call, Counts *counts, Output *output)
     TRY(read_target(call, &counts->target));
     TRY(read_events(call, &counts->events));
     TRY(open_output(call, output));
-    StatPlan plan = {(unsigned)call_number(call, &option_repeat, 1),
-                     (double)call_number(call, &option_interval, 0) / 1e3, show_interval, output};
-    Progress progress = console_progress(&call->console);
-    if (!counts->target.argv && call->console.terminal)
-        progress_note(&progress, "counting; press Ctrl-C to stop");
-    TRY(count_events(&plan, counts, &call->status));
-    if (counts->runs.count < plan.runs)
-        progress_note(&progress, "stopped after run %zu of %u, which ended with status %d",
-                      counts->runs.count, plan.runs, call->status);
-    TRY(finish_output(output, counts));
+    // Neither Ctrl-C between runs nor a closed pipe may cost what has been counted.
+    interrupts_hold();
+    Error *error = count_and_tell(call, counts, output);
+    // The interrupt has ended the counting, and the command's status stands.
+    if (interrupt_pending() && interrupt_pending() != SIGPIPE)
+        return error;
+    interrupts_release();
+    TRY(error);
     return call_has(call, &option_view) ? view(call, output, counts) : NULL;
 }
 
@@ -245,10 +294,7 @@ static Error *run(Call *call)
     Error *error = count(call, &counts, &output);
     new_file_close(&output.file);
     counts_deinit(&counts);
-    if (!error)
-        return output.error;
-    error_destroy(output.error);
-    return error;
+    return either(error, output.error);
 }
 
 const CommandSpec stat_command = {

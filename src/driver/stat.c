@@ -1,6 +1,7 @@
 #include "driver/stat.h"
 
 #include "process/folder.h"
+#include "process/interrupt.h"
 #include "process/watch.h"
 #include "sample/counters.h"
 
@@ -138,6 +139,14 @@ static double next_deadline(const Counting *run)
     return run->started + interval * (floor((monotonic_seconds() - run->started) / interval) + 1);
 }
 
+// A command is waited for in any case.
+static bool goes_on(Counting *run)
+{
+    if (interrupt_pending() && !run->counts->target.argv)
+        return false;
+    return watch_until(&run->watch, next_deadline(run));
+}
+
 static Error *count_once(Counting *run)
 {
     Counts *counts = run->counts;
@@ -149,13 +158,17 @@ static Error *count_once(Counting *run)
         watch_process((pid_t)counts->target.pid, &run->watch);
         start(run, 0);
     }
-    while (watch_until(&run->watch, next_deadline(run)))
+    while (goes_on(run))
         read_counters(run, NULL);
     Period whole;
     read_counters(run, &whole);
     if (counts->target.scope == SCOPE_COMMAND)
         add_usage(counts, &run->watch.usage, &whole);
-    VEC_PUSH(&counts->runs, whole);
+    // A run that was cut short would spoil the mean of the others.
+    if (counts->runs.count && (run->watch.status || run->watch.interrupt))
+        VEC_FREE(&whole.readings);
+    else
+        VEC_PUSH(&counts->runs, whole);
     watch_end(&run->watch);
     return NULL;
 }
@@ -170,7 +183,12 @@ Error *count_events(const StatPlan *plan, Counts *counts, int *status)
     while (!error && counts->runs.count < plan->runs && !run.watch.status && !run.watch.interrupt) {
         error = count_once(&run);
         counters_close(&run.counters);
+        if (interrupt_pending())
+            break;
     }
     *status = run.watch.status;
+    int interrupt = run.watch.interrupt ? run.watch.interrupt : interrupt_pending();
+    if (!*status && interrupt && counts->runs.count < plan->runs)
+        *status = 128 + interrupt;
     return error;
 }

@@ -12,5 +12,6 @@ typedef struct {
 } StatPlan;
 
 // Set the target and the events of `counts` first. `status` becomes the command's. The runs end
-// early if one fails or is interrupted.
+// early if one fails or is interrupted, and that one is kept only if it is the first. An error
+// leaves the earlier runs in `counts`.
 Error *count_events(const StatPlan *plan, Counts *counts, int *status);

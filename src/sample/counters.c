@@ -42,10 +42,10 @@ static void add_counter(Adding *adding, const Counter *counter, CounterValue val
     *meter = (CounterValue){0};
 }
 
-static Reading reading_of(const Sum *sum)
+static Reading reading_of(const Sum *sum, bool may_sleep)
 {
-    // No thread ran, so nothing happened.
-    if (sum->enabled == 0)
+    // No thread ran, so nothing happened. Otherwise the kernel gave the counter up at once.
+    if (sum->enabled == 0 && may_sleep)
         return (Reading){0, 1};
     if (sum->running == 0)
         return (Reading){NAN, 0};
@@ -53,12 +53,21 @@ static Reading reading_of(const Sum *sum)
                      sum->running / sum->enabled};
 }
 
-static void fill_period(const Counts *counts, const Sum *sums, Period *period)
+static void fill_period(const Counts *counts, const Sum *sums, bool may_sleep, Period *period)
 {
     period->readings.count = 0;
     for (size_t i = 0; i < counts->events.count; i++)
-        VEC_PUSH(&period->readings,
-                 counts->states.items[i].unavailable ? (Reading){NAN, 0} : reading_of(&sums[i]));
+        VEC_PUSH(&period->readings, counts->states.items[i].unavailable
+                                        ? (Reading){NAN, 0}
+                                        : reading_of(&sums[i], may_sleep));
+}
+
+// Only the leader fails to be read; the others stand still.
+static void give_up_group(Counts *counts, uint32_t leader)
+{
+    for (size_t i = 0; i < counts->events.count; i++)
+        if (counts->events.items[i].group == counts->events.items[leader].group)
+            counts_mark_unavailable(counts, i, xstrdup("no counter is free to pin"));
 }
 
 void counters_read(Counters *counters, Period *whole, Period *recent)
@@ -70,7 +79,7 @@ void counters_read(Counters *counters, Period *whole, Period *recent)
         CounterValue last = counter->last;
         CounterValue now;
         if (read(counter->fd, &now, sizeof now) != sizeof now) {
-            counts_mark_unavailable(counts, counter->event, xstrdup("no counter is free to pin"));
+            give_up_group(counts, counter->event);
             now = last;
         }
         counter->last = now;
@@ -82,9 +91,9 @@ void counters_read(Counters *counters, Period *whole, Period *recent)
         add_counter(&since_last, counter, step, ends_meter);
     }
     if (whole)
-        fill_period(counts, since_start.sums, whole);
+        fill_period(counts, since_start.sums, counts->target.scope == SCOPE_PROCESS, whole);
     if (recent)
-        fill_period(counts, since_last.sums, recent);
+        fill_period(counts, since_last.sums, counts->target.scope != SCOPE_CPUS, recent);
     free(since_start.sums);
     free(since_last.sums);
 }

@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     Counts *counts;
     VEC(Counter) all;
+    size_t online_cpus;
 } Counters;
 
 // Opens counters for `counts->target`, and notes in `counts` what cannot be had. `child` is the

@@ -108,6 +108,14 @@ static bool open_code(Place *place, uint32_t index, const EventCode *code, Count
     return true;
 }
 
+static bool covers_all_cores(const Counters *counters, const NamedEvent *event)
+{
+    size_t cpus = 0;
+    VEC_EACH (code, &event->codes)
+        cpus += code->cpus.count ? code->cpus.count : counters->online_cpus;
+    return cpus >= counters->online_cpus;
+}
+
 static void open_event(Place *place, uint32_t index)
 {
     Counts *counts = place->counters->counts;
@@ -121,7 +129,7 @@ static void open_event(Place *place, uint32_t index)
             return;
         if (!follows_thread && !event_code_has_cpu(code, (uint32_t)place->cpu))
             continue;
-        counter.is_partial = follows_thread && event->codes.count == 1 && code->cpus.count;
+        counter.is_partial = follows_thread && !covers_all_cores(place->counters, event);
         if (!open_code(place, index, code, &counter))
             continue;
         VEC_PUSH(&place->counters->all, counter);
@@ -172,7 +180,10 @@ static void explain_unopened(const Counters *counters)
 
 void counters_open(Counters *counters, Counts *counts, pid_t child)
 {
-    *counters = (Counters){.counts = counts};
+    U32Vec online = {0};
+    list_online_cpus(&online);
+    *counters = (Counters){.counts = counts, .online_cpus = online.count};
+    VEC_FREE(&online);
     if (!counts->states.count)
         VEC_ZEROED(&counts->states, counts->events.count);
     for (size_t i = 0; i < counts->events.count; i++)

@@ -1,5 +1,6 @@
 #include "sample/event_sources.h"
 
+#include <ctype.h>
 #include <perfmon/pfmlib_perf_event.h>
 
 // libpfm4 also has its own versions of the generic events, raw codes and tracepoints.
@@ -10,12 +11,38 @@ static bool is_of_hardware(pfm_pmu_t pmu, pfm_pmu_info_t *info)
            info->type != PFM_PMU_TYPE_OS_GENERIC;
 }
 
-static bool is_model_event(int index)
+// Goes by "pmu::event" alone, whatever follows it.
+static bool find_by_stem(const char *name, pfm_event_info_t *event)
 {
-    pfm_event_info_t event = {.size = sizeof event};
+    const char *prefix_end = strstr(name, "::");
+    const char *own = prefix_end ? prefix_end + 2 : name;
+    char *stem = xformat("%.*s", (int)(own + strcspn(own, ":.") - name), name);
+    int index = pfm_find_event(stem);
+    free(stem);
+    *event = (pfm_event_info_t){.size = sizeof *event};
     pfm_pmu_info_t pmu;
-    return pfm_get_event_info(index, PFM_OS_PERF_EVENT, &event) == PFM_SUCCESS &&
-           is_of_hardware(event.pmu, &pmu);
+    return index >= 0 && pfm_get_event_info(index, PFM_OS_PERF_EVENT, event) == PFM_SUCCESS &&
+           is_of_hardware(event->pmu, &pmu);
+}
+
+static bool get_unit_mask(const pfm_event_info_t *event, int index, pfm_event_attr_info_t *mask)
+{
+    *mask = (pfm_event_attr_info_t){.size = sizeof *mask};
+    return pfm_get_event_attr_info(event->idx, index, PFM_OS_PERF_EVENT, mask) == PFM_SUCCESS &&
+           mask->type == PFM_ATTR_UMASK;
+}
+
+bool is_unit_mask(const char *name, const char *word)
+{
+    if (!isupper((uint8_t)*word) || pfm_initialize() != PFM_SUCCESS)
+        return false;
+    pfm_event_info_t event;
+    pfm_event_attr_info_t mask;
+    bool found = false;
+    for (int i = find_by_stem(name, &event) ? event.nattrs : 0; i-- > 0 && !found;)
+        found = get_unit_mask(&event, i, &mask) && strcmp(mask.name, word) == 0;
+    pfm_terminate();
+    return found;
 }
 
 static Error *encode(const Pmus *pmus, const char *name, NamedEvent *event)
@@ -23,8 +50,6 @@ static Error *encode(const Pmus *pmus, const char *name, NamedEvent *event)
     struct perf_event_attr attr = {.size = sizeof attr};
     pfm_perf_encode_arg_t result = {.attr = &attr, .size = sizeof result};
     int status = pfm_get_os_event_encoding(name, PFM_PLM0 | PFM_PLM3, PFM_OS_PERF_EVENT, &result);
-    if (status == PFM_ERR_NOTFOUND || (status == PFM_SUCCESS && !is_model_event(result.idx)))
-        return NULL;
     if (status != PFM_SUCCESS)
         return error_new("%s", pfm_strerror(status));
     const Pmu *owner = NULL;
@@ -46,7 +71,8 @@ Error *find_model_event(const Pmus *pmus, const char *name, NamedEvent *event)
 {
     if (pfm_initialize() != PFM_SUCCESS)
         return NULL;
-    Error *error = encode(pmus, name, event);
+    pfm_event_info_t info;
+    Error *error = find_by_stem(name, &info) ? encode(pmus, name, event) : NULL;
     pfm_terminate();
     return error;
 }
@@ -57,9 +83,8 @@ static void list_event(EventCatalog *catalog, const pfm_pmu_info_t *pmu,
     char *name = is_first ? xstrdup(event->name) : xformat("%s::%s", pmu->name, event->name);
     size_t before = catalog->count;
     for (int i = 0; i < event->nattrs; i++) {
-        pfm_event_attr_info_t mask = {.size = sizeof mask};
-        if (pfm_get_event_attr_info(event->idx, i, PFM_OS_PERF_EVENT, &mask) == PFM_SUCCESS &&
-            mask.type == PFM_ATTR_UMASK)
+        pfm_event_attr_info_t mask;
+        if (get_unit_mask(event, i, &mask))
             event_catalog_add(catalog, xformat("%s:%s", name, mask.name), "model", mask.desc);
     }
     if (catalog->count == before)

@@ -31,7 +31,7 @@ static const char *split_modifiers(const char *text, char *name)
 {
     const char *slash = strrchr(text, '/');
     const char *colon = strrchr(slash ? slash : text, ':');
-    if (colon && are_modifiers(colon + 1)) {
+    if (colon && are_modifiers(colon + 1) && !is_unit_mask(text, colon + 1)) {
         name[colon - text] = '\0';
         return colon + 1;
     }
@@ -84,10 +84,12 @@ static Error *find_event(const Pmus *pmus, const char *name, NamedEvent *event)
     find_generic_event(pmus, name, event);
     if (!is_found(event))
         TRY(find_pmu_event(pmus, name, event));
+    // Before libpfm4, which reads every tracepoint for each name that is not its own.
+    bool is_sure = is_found(event) || find_tracepoint(name, event);
     if (!is_found(event))
         TRY(find_model_event(pmus, name, event));
-    if (!is_found(event))
-        find_tracepoint(name, event);
+    if (!is_found(event) && !is_sure)
+        event->unavailable = xstrdup("tracepoints need root, or a readable /sys/kernel/tracing");
     return is_found(event) ? NULL : error_new("no such event; 'hone stat --list' shows them all");
 }
 

@@ -16,10 +16,12 @@ void list_pmu_events(EventCatalog *catalog);
 
 // The CPU model's own events, from libpfm4.
 Error *find_model_event(const Pmus *pmus, const char *name, NamedEvent *event);
+// As the I of "L2_LINES_IN:I" is, which looks like a modifier.
+bool is_unit_mask(const char *name, const char *word);
 void list_model_events(EventCatalog *catalog);
 
-// "system:name".
-void find_tracepoint(const char *name, NamedEvent *event);
+// "system:name". False if it may be one, but tracepoints cannot be read.
+bool find_tracepoint(const char *name, NamedEvent *event);
 // Adds the names that match a glob. False if tracepoints cannot be read.
 bool match_tracepoints(const char *pattern, StringVec *names);
 void list_tracepoints(EventCatalog *catalog);

@@ -51,23 +51,23 @@ static void tracefs_close(Tracefs *tracefs)
         close(tracefs->mount);
 }
 
-void find_tracepoint(const char *name, NamedEvent *event)
+bool find_tracepoint(const char *name, NamedEvent *event)
 {
     const char *colon = strchr(name, ':');
     if (!colon || colon == name || !colon[1] || strpbrk(colon + 1, ":/"))
-        return;
+        return true;
     Tracefs tracefs = tracefs_open();
-    if (tracefs.events) {
+    bool readable = tracefs.events != NULL;
+    if (readable) {
         char *text =
             sysfs_line("%s/%.*s/%s/id", tracefs.events, (int)(colon - name), name, colon + 1);
         uint64_t id = 0;
         if (parse_number(text, &id))
             event_add_code(event, NULL, PERF_TYPE_TRACEPOINT, id);
         free(text);
-    } else {
-        event->unavailable = xstrdup("tracepoints need root, or a readable /sys/kernel/tracing");
     }
     tracefs_close(&tracefs);
+    return readable;
 }
 
 static void match_in_system(const char *events, const char *system, const char *pattern,

@@ -35,8 +35,16 @@ for row in 'INST_RETIRED:ANY_P model' 'power/energy-pkg/ pmu' 'sched:sched_wakin
     expect_json "any(.rows[]; .event + \" \" + .kind == \"$row\")" out
 done
 expect_no_match 'scale|enable"' <(jq '.rows[].event' out)
-mocked stat --list --json 'llc-st*' >out
+mocked stat --list 'llc-st*' --json >out
 expect_json '[.rows[] | [.event, .available]] == [["LLC-stores", false], ["LLC-store-misses", true]]' out
+expect_status 2 mocked stat -e INST_RETIRED:NOTHING true
+expect_match 'invalid event attribute' stderr
+
+# This unit mask is spelled like a modifier.
+export LIBPFM_FORCE_PMU=hsw
+echo '4 1f1 100 1 1' >>counters
+mocked stat -e 'L2_LINES_IN:I,{hsw::L2_LINES_IN:I}:u,L2_LINES_IN.I:k' true >out
+expect_opened '4 1f1 0 cpu=-1 uk' '4 1f1 0 cpu=-1 u' '4 1f1 0 cpu=-1 k'
 unset LIBPFM_FORCE_PMU
 
 refused_event() {
@@ -47,6 +55,8 @@ refused_event() {
 }
 refused_event cylces 'no such event'
 refused_event sched:nothing 'no such event'
+# libpfm4 has generic events of its own, which are no part of the model.
+refused_event PERF_COUNT_SW_TASK_CLOCK:x=1:y 'no such event'
 refused_event cycles:x modifiers
 refused_event cpu/umask=256/ 'must fit in 8 bits'
 refused_event cpu/event=x/ 'not a number'

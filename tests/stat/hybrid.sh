@@ -26,3 +26,10 @@ expect_json '.rows[2].unavailable | test("every kind of core")' out
 mocked stat --json -C 1-2 -e cycles true >out
 expect_json '.rows[0].count == 8000 + 4000' out
 expect_opened '0 400000000 0 cpu=1 uk' '0 800000000 0 cpu=2 uk'
+
+# Two kinds of three do not cover the whole time either.
+put devices/system/cpu/online 0-5
+pmu cpu_lowpower 9 cpus 4-5 format/event config:0-7
+echo '9 c2 3 100 25' >>counters
+mocked stat --json -e 'cpu_[al]*/event=0xc2/' true >out
+expect_json '.rows[0].count == 2 + 3' out

@@ -32,6 +32,11 @@ mocked stat --json -e cycles:u,instructions:k true >out
 expect_json '.rows[1].rate_unit == "per second"' out
 expect_opened '0 0 0 cpu=-1 u' '0 1 0 cpu=-1 k'
 
+# A pinned group that finds no counters is never enabled, and its leader may fail to be read.
+printf '0 7 0 0 0\n0 8 0 0 0\n0 9 end\n' >>counters
+mocked stat --json -e '{idle-cycles-frontend,idle-cycles-backend}:D,{ref-cycles,branches}:D' true >out
+expect_json '[.rows[].count] == [null, null, null, null]' out
+
 # In user mode alone the kernel would give zero for the last three.
 touch paranoid
 printf '1 3 0 9 9\n1 4 0 9 9\n2 12c 0 9 9\n' >>counters

@@ -1,4 +1,5 @@
 # Exit statuses, repeats, intervals and signals.
+# shellcheck disable=SC2016
 . "$TESTS/stat/common.bash"
 need_perf_events
 build touch.c
@@ -17,19 +18,43 @@ done
 expect_equal "$(ulimit -Sn 200 && hone stat -q -r 2 -o limit.json sh -c 'ulimit -Sn')" $'200\n200'
 
 # The runs fault on 2000, 4000 and 6000 pages.
-# shellcheck disable=SC2016
 hone stat --json -r 3 -e faults sh -c 'echo >>runs; ./prog $(($(wc -l <runs) * 1000))' >out
 expect_json '.rows[0] | (.deviation - 2000 | fabs) < 50 and .count > 4000 and .count < 5000' out
 expect_json '(([.runs[].rows[0].count] | add / 3) - .rows[0].count | fabs) < 1' out
 expect_status 1 hone stat --json -r 3 false
-expect_match 'stopped after run 1 of 3' stderr
+expect_match 'the counts are of 1 of 3' stderr
+
+# The third run fails, is interrupted or cannot start. The first two are kept, and it is not.
+three_runs() {
+    printf '#!/bin/sh\necho >>started\ncase $(wc -l <started) in %s;; esac\n' "$2" >job
+    chmod +x job
+    rm -f started kept.json
+    expect_status "$1" hone stat -r 5 -e faults -o kept.json ./job
+    expect_match 'the mean of 2 runs' stdout
+    expect_json '(.runs | length) == 2' kept.json
+}
+three_runs 4 '3) exit 4'
+three_runs 143 '3) kill $PPID; exec sleep 100'
+three_runs 127 '2) rm job'
+
+cp prog before
+expect_error 'would replace the command' hone stat -o prog ./prog 1
+expect_same_file prog before
+
+# The reader leaves, and the command goes on until hone has been sent SIGPIPE for it.
+{ env --default-signal=PIPE "$HONE" stat -I 1 -e faults -o piped.json \
+    sh -c 'until [ -e left ]; do sleep 0.01; done; sleep 0.1' || true; } | {
+    read -r
+    exec <&-
+    touch left
+}
+expect_json '.rows[0].count > 0' piped.json
 
 # The command goes on until three intervals have been printed, so they must come as time passes.
-# shellcheck disable=SC2016,SC2094
+# shellcheck disable=SC2094
 hone stat -I 20 -e faults -o series.json sh -c 'until [ $(wc -l <shown) -gt 3 ]; do sleep 0.02; done' >shown
 expect_json '(.intervals | length) > 3 and ([.intervals[].rows[0].count] | add) == .rows[0].count' series.json
 expect_json '(([.intervals[].seconds] | add) - .seconds | fabs) < 1e-6' series.json
 
-# shellcheck disable=SC2016
 expect_status 3 hone stat --json -e faults sh -c 'trap "exit 3" TERM; kill $PPID; while sleep 0.01; do :; done'
 expect_json '.rows[0].count > 0' stdout

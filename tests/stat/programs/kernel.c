@@ -1,13 +1,14 @@
 // Preloaded, this plays the kernel's part of perf_event_open. Each call is logged to `opened`.
-// A line of `counters` is a type and a config, then either "errno N" or the value, the time enabled
-// and the time running. An event with no line does not exist. With the file `paranoid`, kernel mode
-// is refused.
+// A line of `counters` is a type and a config, then "errno N", or "end" if it cannot be read, or
+// the value, the time enabled and the time running. An event with no line does not exist. With the
+// file `paranoid`, kernel mode is refused.
 #include <dlfcn.h>
 #include <errno.h>
 #include <linux/perf_event.h>
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -24,6 +25,8 @@ static long answer(const struct perf_event_attr *attr)
             continue;
         if (sscanf(line + at, "errno %lu", value) == 1) {
             result = -(long)value[0];
+        } else if (strncmp(line + at, "end", 3) == 0) {
+            result = memfd_create("counter", MFD_CLOEXEC);
         } else if (sscanf(line + at, "%lu %lu %lu", value, value + 1, value + 2) == 3) {
             result = memfd_create("counter", MFD_CLOEXEC);
             if (pwrite((int)result, value, sizeof value, 0) < 0)
