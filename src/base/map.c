@@ -13,7 +13,9 @@ static MapSlot *probe(const Map *map, uint64_t key)
 static void grow(Map *map)
 {
     Map bigger = {.count = map->count, .capacity = MAX(16, map->capacity * 2)};
-    bigger.slots = xcalloc(bigger.capacity, sizeof *bigger.slots);
+    // A fresh page from calloc would fault twice: when a probe reads it, and when it is written.
+    bigger.slots = xresize(NULL, bigger.capacity, sizeof *bigger.slots);
+    memset(bigger.slots, 0, bigger.capacity * sizeof *bigger.slots);
     for (size_t i = 0; i < map->capacity; i++)
         if (map->slots[i].used)
             *probe(&bigger, map->slots[i].key) = map->slots[i];

@@ -48,3 +48,10 @@ static inline bool range_fits(uint64_t offset, uint64_t size, uint64_t limit)
 {
     return offset <= limit && size <= limit - offset;
 }
+
+// For bytes that are out of the cache, whose misses would otherwise be met one at a time.
+static inline void prefetch_bytes(const uint8_t *bytes, size_t size)
+{
+    for (size_t at = 0; at < size; at += 64)
+        __builtin_prefetch(bytes + at);
+}

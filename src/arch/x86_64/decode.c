@@ -7,6 +7,8 @@
 enum {
     SET_BITS = 14,
     MAX_CACHED_HEAD = 7,  // the key's last byte is the length
+    // Clearing a cache takes about as long as this many instructions take without one.
+    BEFORE_CACHING = 1 << 13,
 };
 
 typedef struct {
@@ -14,21 +16,28 @@ typedef struct {
     Form form;
 } Entry;
 
-struct Decoder {
-    ZydisDecoder zydis;
+typedef struct {
     uint8_t head_sizes[2][1 << 16];  // a bit for each size; without and after a REX prefix
     Entry sets[1 << SET_BITS][2];    // the first of a pair to be filled stays: it is likely common
+} Cache;
+
+struct Decoder {
+    ZydisDecoder zydis;
+    Cache *cache;
+    unsigned uncached;  // how many were decoded before there was a cache
 };
 
 Decoder *decoder_create(void)
 {
-    Decoder *decoder = xcalloc_huge(sizeof *decoder);
+    Decoder *decoder = xcalloc(1, sizeof *decoder);
     ZydisDecoderInit(&decoder->zydis, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
     return decoder;
 }
 
 void decoder_destroy(Decoder *decoder)
 {
+    if (decoder)
+        free(decoder->cache);
     free(decoder);
 }
 
@@ -38,33 +47,39 @@ static uint64_t key_of(uint64_t word, unsigned head_size)
 }
 
 // The one entry that may hold the key.
-static Entry *entry_for(Decoder *decoder, uint64_t key)
+static Entry *entry_for(Cache *cache, uint64_t key)
 {
-    Entry *set = decoder->sets[key * 0x9e3779b97f4a7c15U >> (64 - SET_BITS)];
+    Entry *set = cache->sets[key * 0x9e3779b97f4a7c15U >> (64 - SET_BITS)];
     return __builtin_expect(set->key == key || !set->key, true) ? set : set + 1;
 }
 
 static bool find_form(Decoder *decoder, const uint8_t *bytes, size_t size, Form *form)
 {
+    unsigned head_size = 0;
+    Cache *cache = decoder->cache;
+    if (!cache) {
+        if (++decoder->uncached == BEFORE_CACHING)
+            decoder->cache = xcalloc_huge(sizeof *cache);
+        return describe_form(&decoder->zydis, bytes, size, form, &head_size);
+    }
     uint64_t word = 0;
     if (size >= sizeof word)
         memcpy(&word, bytes, sizeof word);
     else if (size > 0)
         memcpy(&word, bytes, size);
     bool has_rex = (word & 0xf0) == 0x40;
-    uint8_t *table = decoder->head_sizes[has_rex];
+    uint8_t *table = cache->head_sizes[has_rex];
     // With the opcode as the high byte, the entries for one opcode lie together.
     uint16_t start = __builtin_bswap16((uint16_t)(word >> 8 * has_rex));
     uint8_t *sizes = &table[start];
     for (unsigned untried = *sizes; untried; untried &= untried - 1) {
         uint64_t key = key_of(word, (unsigned)__builtin_ctz(untried));
-        const Entry *entry = entry_for(decoder, key);
+        const Entry *entry = entry_for(cache, key);
         if (entry->key == key) {
             *form = entry->form;
             return form->size <= size;
         }
     }
-    unsigned head_size = 0;
     if (!describe_form(&decoder->zydis, bytes, size, form, &head_size))
         return false;
     for (unsigned second = 0; head_size == 1U + has_rex && second < 256; second++)
@@ -72,7 +87,7 @@ static bool find_form(Decoder *decoder, const uint8_t *bytes, size_t size, Form 
     if (head_size <= MAX_CACHED_HEAD) {
         *sizes |= 1 << head_size;
         uint64_t key = key_of(word, head_size);
-        *entry_for(decoder, key) = (Entry){key, *form};
+        *entry_for(cache, key) = (Entry){key, *form};
     }
     return true;
 }
