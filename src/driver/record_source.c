@@ -10,7 +10,11 @@
 
 enum {
     NANOSECONDS = 1000000000,
-    LONGEST_PAUSE = 25000000,
+    // Samples cost less in large batches. But a file must be opened before it is deleted, and the
+    // rest of a deep stack read before it changes.
+    STEADY_PAUSE = 100000000,
+    BUSY_PAUSE = 25000000,
+    SHORTEST_PAUSE = 1000000,
     LEAST_CLOCK_PERIOD = 10000,  // the kernel takes this for any shorter one
     GUESSED_RATE = 10000,        // samples a second, with a period of events
     LEAST_RING_BYTES = 512 << 10,
@@ -263,6 +267,11 @@ Error *source_open(SampleSource *source, pid_t child)
     return cause ? explain(source, cause) : NULL;
 }
 
+static void set_pause(SampleSource *source, uint64_t wanted)
+{
+    source->pause = MAX(MIN(wanted, source->longest_pause), (uint64_t)SHORTEST_PAUSE);
+}
+
 Error *source_start(SampleSource *source)
 {
     if (source->is_timer)
@@ -282,8 +291,9 @@ Error *source_start(SampleSource *source)
         capacity = cpu->ring.capacity;
     }
     // The kernel wakes the reader of a ring that is half full, but not once its thread has ended.
-    source->pause = MIN((uint64_t)LONGEST_PAUSE, NANOSECONDS / 30 * capacity / (wanted + 1));
-    source->pause = MAX(source->pause, (uint64_t)NANOSECONDS / 1000);
+    uint64_t half_full = NANOSECONDS / 20 * capacity / (wanted + 1);
+    source->longest_pause = MIN(half_full, (uint64_t)STEADY_PAUSE);
+    set_pause(source, BUSY_PAUSE);
     return NULL;
 }
 
@@ -302,7 +312,7 @@ void source_poll(SampleSource *source, const Watch *watch)
     if (source->is_timer)
         timer_poll(&source->timer);
     else
-        sampler_poll(&source->sampler);
+        set_pause(source, sampler_poll(&source->sampler) ? 2 * source->pause : BUSY_PAUSE);
 }
 
 uint64_t source_stop(SampleSource *source)

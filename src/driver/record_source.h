@@ -19,7 +19,7 @@ typedef struct {
     Sampler sampler;
     Timer timer;
     VEC(struct pollfd) wakers;
-    uint64_t pause;  // nanoseconds
+    uint64_t pause, longest_pause;  // nanoseconds
 } SampleSource;
 
 // Finds the event by its name. Release `source` even after an error.

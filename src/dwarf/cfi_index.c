@@ -3,7 +3,8 @@
 #include "dwarf/pointer.h"
 
 enum {
-    PAIR_BYTES = 8
+    PAIR_BYTES = 8,
+    RUN_PAIRS = 64,
 };
 
 static bool read_header(const ElfFile *elf, CfiIndex *index)
@@ -36,25 +37,40 @@ void cfi_index_open(const ElfFile *elf, CfiIndex *index)
     error_destroy(damage);
 }
 
-// `pair` is within the table.
-static uint64_t table_field(const CfiIndex *index, size_t pair, size_t field)
+// `pair` is within `pairs`.
+static uint64_t pair_field(const CfiIndex *index, Cursor pairs, size_t pair, size_t field)
 {
     int32_t value = 0;
-    memcpy(&value, index->table.data + pair * PAIR_BYTES + field * sizeof value, sizeof value);
+    memcpy(&value, pairs.data + pair * PAIR_BYTES + field * sizeof value, sizeof value);
     return index->base + (uint64_t)value;
+}
+
+// A search of the whole table would miss the cache at nearly every step.
+static Cursor nearest_run(CfiIndex *index, uint64_t address)
+{
+    size_t pairs = index->table.size / PAIR_BYTES;
+    for (size_t pair = index->run_starts.count * RUN_PAIRS; pair < pairs; pair += RUN_PAIRS)
+        VEC_PUSH(&index->run_starts, pair_field(index, index->table, pair, 0));
+    size_t first = (MAX(VEC_LOWER_BOUND(&index->run_starts, address + 1), 1) - 1) * RUN_PAIRS;
+    Cursor run = cursor_over(index->table.data + first * PAIR_BYTES,
+                             MIN(pairs - first, (size_t)RUN_PAIRS) * PAIR_BYTES, 0);
+    prefetch_bytes(run.data, run.size);
+    return run;
 }
 
 static bool load_nearest(CfiIndex *index, uint64_t address)
 {
+    Cursor run = nearest_run(index, address);
     size_t low = 0;
-    for (size_t high = index->table.size / PAIR_BYTES; high - low > 1;) {
+    for (size_t high = run.size / PAIR_BYTES; high - low > 1;) {
         size_t middle = low + (high - low) / 2;
-        if (table_field(index, middle, 0) <= address)
+        if (pair_field(index, run, middle, 0) <= address)
             low = middle;
         else
             high = middle;
     }
-    return eh_frame_read_one(&index->frames, table_field(index, low, 1) - index->frames.bytes.base);
+    return eh_frame_read_one(&index->frames,
+                             pair_field(index, run, low, 1) - index->frames.bytes.base);
 }
 
 bool cfi_index_find(CfiIndex *index, uint64_t address, CfiMatch *match)
@@ -73,4 +89,5 @@ bool cfi_index_find(CfiIndex *index, uint64_t address, CfiMatch *match)
 void cfi_index_close(CfiIndex *index)
 {
     eh_frame_deinit(&index->frames);
+    VEC_FREE(&index->run_starts);
 }

@@ -6,8 +6,9 @@
 
 // A zeroed one finds nothing.
 typedef struct {
-    Cursor table;   // sorted pairs: the start of a function, and its FDE
-    uint64_t base;  // what those are relative to
+    Cursor table;       // sorted pairs: the start of a function, and its FDE
+    uint64_t base;      // what those are relative to
+    U64Vec run_starts;  // the first start of each run of pairs, once something has been looked up
     EhFrame frames;
 } CfiIndex;
 

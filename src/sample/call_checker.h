@@ -5,7 +5,8 @@
 
 typedef struct {
     Decoder *decoder;
-    Map callees;  // from a frame to the only function that can return to it, or else to 1
+    Map callees;  // from a frame to the only function that can return to it, to 1 if any can, or to
+                  // 0
 } CallChecker;
 
 // `function` is the low bits of its address. When in doubt, true.

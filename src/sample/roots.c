@@ -2,6 +2,7 @@
 
 enum {
     KEPT_SIGHTINGS = 1 << 13,
+    INNER_BYTES = 1024,
     // Nanoseconds of rest after a look at memory, which keep its cost to a few hundredths.
     REST_PER_LOOK = 500000,
     REST_PER_FRAME = 5000,
@@ -28,9 +29,20 @@ static size_t steps_in_place(const Roots *roots, Walk *walk)
     return count;
 }
 
+// The copy is out of the cache. A walk reads its inner end, and mostly the places of the last one.
+static void prefetch_stack(const Roots *roots, Cursor copy)
+{
+    VEC_EACH (step, &roots->trail) {
+        uint64_t at = step->activation.cfa - WORD_BYTES - copy.base;
+        if (at < copy.size)
+            __builtin_prefetch(copy.data + at);
+    }
+    prefetch_bytes(copy.data, MIN(copy.size, (size_t)INNER_BYTES));
+}
+
 WalkEnd roots_walk(Roots *roots, Unwinder *unwinder, Walk *walk)
 {
-    stack_memory_prefetch(&walk->memory);
+    prefetch_stack(roots, walk->memory.window);
     size_t usable = steps_in_place(roots, walk);
     roots->shared = 0;
     WalkEnd end = WALK_GOES_ON;

@@ -80,7 +80,8 @@ static int compare_records(const void *a, const void *b)
                                        : COMPARE(first->position, second->position);
 }
 
-static void deliver(Sampler *sampler, const WaitingRecord *record)
+// Returns whether it could have waited.
+static bool deliver(Sampler *sampler, const WaitingRecord *record)
 {
     const CpuEvents *cpu = &sampler->cpus.items[record->ring];
     Event event;
@@ -89,6 +90,8 @@ static void deliver(Sampler *sampler, const WaitingRecord *record)
     event.cpu = cpu->cpu;
     if (event.kind != EVENT_OTHER)
         sampler->handler(sampler->context, &event);
+    return event.kind == EVENT_SAMPLE &&
+           (!event.stack.size || event.stack.size < sampler->attr.sample_stack_user);
 }
 
 static void release_delivered(Sampler *sampler)
@@ -103,20 +106,22 @@ static void release_delivered(Sampler *sampler)
     }
 }
 
-void sampler_poll(Sampler *sampler)
+bool sampler_poll(Sampler *sampler)
 {
     uint64_t settled = notice_records(sampler);
     notice_records(sampler);
     VEC_SORT(&sampler->waiting, compare_records);
     size_t kept = 0;
+    bool is_steady = true;
     VEC_EACH (record, &sampler->waiting) {
         if (record->time > settled)
             sampler->waiting.items[kept++] = *record;
         else
-            deliver(sampler, record);
+            is_steady &= deliver(sampler, record);
     }
     sampler->waiting.count = kept;
     release_delivered(sampler);
+    return is_steady;
 }
 
 uint64_t sampler_stop(Sampler *sampler)

@@ -39,8 +39,9 @@ bool sampler_add(Sampler *sampler, const struct perf_event_attr *attr, pid_t tid
 // Gives each CPU a ring, of less than `capacity` if the limit on locked memory says so, and enables
 // the events that do not wait for exec.
 Error *sampler_start(Sampler *sampler, size_t capacity);
-// Call this often enough that the rings do not fill.
-void sampler_poll(Sampler *sampler);
+// Call this often enough that the rings do not fill. Returns whether all that it delivered could
+// as well have come later: only samples, whose stacks were copied whole.
+bool sampler_poll(Sampler *sampler);
 // Disables the events and delivers all that is left. Returns the kernel's count of lost records,
 // which unlike EVENT_LOST includes the last ones; 0 unless PERF_FORMAT_LOST was asked for.
 uint64_t sampler_stop(Sampler *sampler);

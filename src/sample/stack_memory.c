@@ -7,8 +7,6 @@
 enum {
     WINDOW_BYTES = 32 << 10,
     MAX_PAGES = 32,
-    INNER_BYTES = 2048,
-    LINE_BYTES = 64,
 };
 
 Cursor read_process_memory(uint32_t pid, uint64_t address, size_t size, Buffer *copy)
@@ -25,12 +23,6 @@ Cursor read_process_memory(uint32_t pid, uint64_t address, size_t size, Buffer *
     ssize_t filled =
         process_vm_readv((pid_t)pid, &(struct iovec){copy->items, size}, 1, pages, count, 0);
     return cursor_over(copy->items, (size_t)MAX(filled, 0), address);
-}
-
-void stack_memory_prefetch(const StackMemory *memory)
-{
-    for (size_t at = 0; at < MIN(memory->window.size, (size_t)INNER_BYTES); at += LINE_BYTES)
-        __builtin_prefetch(memory->window.data + at);
 }
 
 static bool holds_word(const Cursor *window, uint64_t address)

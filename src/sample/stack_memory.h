@@ -11,8 +11,6 @@ typedef struct {
     Buffer copy;
 } StackMemory;
 
-// The copy is out of the cache, and a walk would meet its misses one at a time.
-void stack_memory_prefetch(const StackMemory *memory);
 bool stack_memory_read(StackMemory *memory, uint64_t address, uint64_t *word);
 // Fills `copy` with as much of the range as can be read.
 Cursor read_process_memory(uint32_t pid, uint64_t address, size_t size, Buffer *copy);

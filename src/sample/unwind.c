@@ -2,21 +2,41 @@
 
 #include "dwarf/cfi_evaluate.h"
 
+#include <xxhash.h>
+
 enum {
     MAX_FRAMES = 1 << 18,
     ENTRY_BYTES = 128,  // the dynamic loader's first code has no row
 };
 
+// A few hundred lists serve all the frames of a large program.
+static uint32_t intern_rules(Unwinder *unwinder, const Rule *rules, size_t count)
+{
+    uint64_t *end = map_at(&unwinder->rules_by_hash, XXH3_64bits(rules, count * sizeof *rules));
+    if (*end < count ||
+        memcmp(unwinder->rules.items + *end - count, rules, count * sizeof *rules) != 0) {
+        VEC_APPEND(&unwinder->rules, rules, count);
+        *end = unwinder->rules.count;
+    }
+    return (uint32_t)(*end - count);
+}
+
 static Way way_by_row(Unwinder *unwinder, const CfiMatch *match)
 {
     Way way = {
-        .row = cfi_intern(&unwinder->rows, &match->row),
         .function = (uint32_t)match->start,
         .kind = match->is_signal_frame ? WAY_SIGNAL_ROW : WAY_ROW,
     };
-    for (unsigned column = 0; column < UNWIND_COLUMNS; column++)
-        if (match->row.saved[column].kind > RULE_SAME)
+    Rule rules[1 + UNWIND_COLUMNS];
+    size_t count = 0;
+    rules[count++] = match->row.cfa;
+    for (unsigned column = 0; column < UNWIND_COLUMNS; column++) {
+        if (match->row.saved[column].kind > RULE_SAME) {
             way.columns |= 1U << column;
+            rules[count++] = match->row.saved[column];
+        }
+    }
+    way.rules = intern_rules(unwinder, rules, count);
     if (!(way.columns >> DWARF_RETURN_ADDRESS))
         way.kind = WAY_ROOT;
     return way;
@@ -88,14 +108,14 @@ static bool recover(Walk *walk, const Rule *rule, uint64_t cfa, uint64_t *column
 
 static WalkEnd step_by_row(const Unwinder *unwinder, Walk *walk, const Way *way)
 {
-    const CfiRow *row = &unwinder->rows.rows.items[way->row];
+    const Rule *rule = &unwinder->rules.items[way->rules];
+    const Rule *return_rule = rule + __builtin_popcount(way->columns);
     uint64_t cfa = 0;
-    if (!apply(walk, &row->cfa, 0, &cfa))
+    if (!apply(walk, rule, 0, &cfa))
         return WALK_OUT_OF_STACK;
     // Each step must use up stack. But a handler may run on a stack of its own, and vfork keeps its
     // return address in a register.
-    bool uses_stack = cfa > walk->registers.columns[DWARF_STACK] &&
-                      is_in_memory(&row->saved[DWARF_RETURN_ADDRESS]);
+    bool uses_stack = cfa > walk->registers.columns[DWARF_STACK] && is_in_memory(return_rule);
     bool is_vfork_like = cfa >= walk->registers.columns[DWARF_STACK] && !walk->is_return;
     if (way->kind != WAY_SIGNAL_ROW && !uses_stack && !is_vfork_like)
         return WALK_LOST;
@@ -106,8 +126,7 @@ static WalkEnd step_by_row(const Unwinder *unwinder, Walk *walk, const Way *way)
         int column = __builtin_ctz(left);
         // Compilers leave a rule in force after the pop that has restored its register, when the
         // place is below the copy of the stack.
-        if (!recover(walk, &row->saved[column], cfa, &caller.columns[column]) &&
-            column == DWARF_RETURN_ADDRESS)
+        if (!recover(walk, ++rule, cfa, &caller.columns[column]) && column == DWARF_RETURN_ADDRESS)
             return WALK_OUT_OF_STACK;
     }
     walk->registers = caller;
@@ -176,6 +195,7 @@ void unwinder_deinit(Unwinder *unwinder)
 {
     binaries_deinit(&unwinder->binaries);
     call_checker_deinit(&unwinder->calls);
-    cfi_table_deinit(&unwinder->rows);
+    VEC_FREE(&unwinder->rules);
+    map_deinit(&unwinder->rules_by_hash);
     VEC_FREE(&unwinder->ways);
 }

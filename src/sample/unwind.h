@@ -16,7 +16,7 @@ typedef enum {
 
 // How to get from a frame of the recording to its caller.
 typedef struct {
-    uint32_t row;
+    uint32_t rules;     // where they start: the CFA's, then one for each of `columns`
     uint32_t columns;   // a bit for each that the row changes
     uint32_t function;  // the low bits of its address
     WayKind kind;
@@ -25,7 +25,8 @@ typedef struct {
 typedef struct {
     Binaries binaries;
     CallChecker calls;
-    CfiTable rows;
+    VEC(Rule) rules;
+    Map rules_by_hash;
     VEC(Way) ways;  // by frame
 } Unwinder;
 
