@@ -53,6 +53,18 @@ static void note_owners(Grouping *grouping, Map *owners)
     }
 }
 
+// The old body of an exported function is also `f`, in the dynamic symbols.
+static void name_old_bodies(Program *program)
+{
+    VEC_EACH (symbol, &program->symbols) {
+        if (!symbol_is_function(symbol) || !is_old_body_symbol(symbol->name))
+            continue;
+        const Function *old = program_function_starting(program, symbol->entry.st_value);
+        if (old)
+            program->functions.items[old - program->functions.items].symbol = symbol->name;
+    }
+}
+
 static void group_by_symbols(Grouping *grouping)
 {
     const Program *program = grouping->program;
@@ -214,6 +226,7 @@ void group_parts_without_scan(Program *program)
     memset(grouping.parents, 0xff, count * sizeof(uint32_t));
     make_functions(program, grouping.parents);
     take_function_names(program, &(Symbols){0});
+    name_old_bodies(program);
     group_by_symbols(&grouping);
     group_by_unwind_order(&grouping);
     group_by_search(&grouping);

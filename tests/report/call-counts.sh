@@ -1,7 +1,7 @@
 # A profile's exact counts tell a slow call from one that is made too often.
 . "$TESTS/report/common.bash"
 
-build shapes.c
+build shapes.c -rdynamic
 train
 record -- ./prog
 
