@@ -22,19 +22,31 @@ static bool read_header(const ElfFile *elf, CfiIndex *index)
     if (in.failed || version != 1 || table_encoding != (DW_EH_PE_datarel | DW_EH_PE_sdata4))
         return false;
     records.size = MIN(records.size, (size_t)INT32_MAX);
-    *index = (CfiIndex){.table = table, .base = segment->p_vaddr, .frames.bytes = records};
+    index->table = table;
+    index->base = segment->p_vaddr;
+    index->frames.bytes = records;
     return true;
+}
+
+static void leave_table(CfiIndex *index)
+{
+    EhFrame whole;
+    if (eh_frame_read_all(index->section, &whole)) {
+        eh_frame_deinit(&index->frames);
+        index->frames = whole;
+        index->table.size = 0;
+    } else {
+        eh_frame_deinit(&whole);
+    }
+    index->section.size = 0;
 }
 
 void cfi_index_open(const ElfFile *elf, CfiIndex *index)
 {
-    *index = (CfiIndex){0};
-    if (read_header(elf, index))
-        return;
-    Error *damage = eh_frame_read(elf, &index->frames);
-    if (damage)
-        index->frames.fdes.count = 0;
-    error_destroy(damage);
+    *index = (CfiIndex){.section = elf_section_bytes(elf, elf_section(elf, ".eh_frame"))};
+    index->section.size = MIN(index->section.size, (size_t)INT32_MAX);
+    if (!read_header(elf, index))
+        leave_table(index);
 }
 
 // `pair` is within `pairs`.
@@ -77,6 +89,10 @@ bool cfi_index_find(CfiIndex *index, uint64_t address, CfiMatch *match)
 {
     if (index->table.size && !load_nearest(index, address))
         return false;
+    // A function of no bytes shares its address with the next, whose place in the table it may
+    // take.
+    if (!index->frames.fdes.count && index->section.size)
+        leave_table(index);
     const Fde *fde = eh_frame_find(&index->frames, address);
     if (!fde)
         return false;

@@ -9,6 +9,7 @@ typedef struct {
     Cursor table;       // sorted pairs: the start of a function, and its FDE
     uint64_t base;      // what those are relative to
     U64Vec run_starts;  // the first start of each run of pairs, once something has been looked up
+    Cursor section;     // to read whole if the table fails; empty once that has been tried
     EhFrame frames;
 } CfiIndex;
 

@@ -92,12 +92,9 @@ static bool read_fde(EhFrame *frames, uint32_t offset, uint64_t cie_offset, Curs
     return !in.failed;
 }
 
-Error *eh_frame_read(const ElfFile *elf, EhFrame *frames)
+bool eh_frame_read_all(Cursor in, EhFrame *frames)
 {
-    *frames = (EhFrame){.bytes = elf_section_bytes(elf, elf_section(elf, ".eh_frame"))};
-    Cursor in = frames->bytes;
-    if (in.size > INT32_MAX)
-        return bad_input(elf, "its unwind table is larger than the limit of 2 GiB");
+    *frames = (EhFrame){.bytes = in};
     frames->bytes.size = 0;
     VEC_RESERVE(&frames->fdes, in.size / COMMON_FDE_BYTES);
     VEC_RESERVE(&frames->relative_fields, in.size / COMMON_FDE_BYTES);
@@ -110,11 +107,22 @@ Error *eh_frame_read(const ElfFile *elf, EhFrame *frames)
         uint64_t back = cursor_uint(&record, 4);
         if (record.failed || !(back ? read_fde(frames, offset, offset + 4 - back, record)
                                     : read_cie(frames, offset, record)))
-            return bad_input(elf, "its unwind table is damaged, or of an unknown kind, at 0x%x",
-                             offset);
+            return false;
         frames->bytes.size = in.at;
     }
     VEC_SORT_BY_KEY(&frames->fdes);
+    return true;
+}
+
+Error *eh_frame_read(const ElfFile *elf, EhFrame *frames)
+{
+    *frames = (EhFrame){0};
+    Cursor in = elf_section_bytes(elf, elf_section(elf, ".eh_frame"));
+    if (in.size > INT32_MAX)
+        return bad_input(elf, "its unwind table is larger than the limit of 2 GiB");
+    if (!eh_frame_read_all(in, frames))
+        return bad_input(elf, "its unwind table is damaged, or of an unknown kind, after 0x%zx",
+                         frames->bytes.size);
     return NULL;
 }
 

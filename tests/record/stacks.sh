@@ -21,6 +21,12 @@ fold
 expect_samples 15 '_start;.*;main;plain;spin'
 expect_samples 15 '_start;.*;main;realigned;realigned_by;spin'
 
+# A function of no bytes can hide the next one from .eh_frame_hdr.
+build after-empty.c -fomit-frame-pointer -fuse-ld=lld -o after-empty
+hone record -q -- ./after-empty
+fold
+expect_samples 15 '_start;.*;main;after_empty;work;spin'
+
 hone record -q --stack 0 -- ./prog plain
 fold
 expect_samples 15 '(^|;)spin [0-9]+$'
