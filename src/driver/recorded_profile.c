@@ -1,6 +1,5 @@
 #include "driver/recorded_profile.h"
 
-#include "profile/sampled.h"
 #include "sample/recorded_file.h"
 #include "sample/recording_open.h"
 
@@ -191,14 +190,14 @@ static Error *observe(const char *path, Observing *run, double *weight)
 {
     find_addresses(run);
     choose_events(run);
-    double cost_seen = observe_branches(run) * COST_PER_BRANCH;
-    if (!run->samples) {
+    double branches = observe_branches(run);
+    if (run->samples)
+        *weight = fmax(run->cost / (branches * COST_PER_BRANCH), 1);
+    else
         observe_samples(run);
-        cost_seen = (double)run->samples * COST_PER_SAMPLE;
-    }
     if (!run->samples)
         return explain_absence(path, run->recording, &run->program->elf);
-    *weight = fmax(run->cost / cost_seen, 1);
+    run->observed->sample_cost = run->cost / (double)run->samples;
     return NULL;
 }
 

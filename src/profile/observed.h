@@ -15,7 +15,8 @@ typedef VEC(Observation) ObservationList;
 typedef struct {
     ObservationList records;  // a sample has only `from`
     bool are_samples;
-    bool are_precise;  // a sample is at the instruction that caused it, and not at the next
+    bool are_precise;    // a sample is at the instruction that caused it, and not at the next
+    double sample_cost;  // the time between samples, in simple instructions; 0 if unknown
     // With branches: code that ran straight through, from one's target to the next.
     ObservationList stretches;
     // With samples: the calls on their stacks, from the return address to a place in the callee.

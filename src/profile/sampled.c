@@ -19,8 +19,14 @@
 #define NO_RETURN_COST 2000.0
 // What it is worth that a call was on some stack, in samples.
 #define PRESENCE 0.5
-// Below this rate, a block that was not seen is taken never to have run.
+// A block that was not seen is taken never to have run if its rate is below both of these: the
+// second is for each sample in the file. The fewer the samples, the less it says that one missed
+// the block.
 #define COLD_RATE 0.001
+#define COLD_SHARE 1e-9
+// As at 1 kHz; and the least that keeps small rates from being rounded away.
+#define USUAL_SAMPLE_COST 8e6
+#define LEAST_SAMPLE_COST 1e5
 
 typedef struct {
     bool is_seen, is_taken;
@@ -39,6 +45,7 @@ typedef struct {
     const Observations *observed;
     const Program *program;
     Known *known;  // by function
+    double sample_cost, cold_rate;
     bool uses_callees;
     VEC(Estimate) wave;
     Cfg cfgs[POOL_MAX_WORKERS];
@@ -63,9 +70,9 @@ static double cost_of(const Sampling *run, const Function *callee)
                                                      : UNSEEN_CALLEE_COST;
 }
 
-static uint64_t count_of(double rate)
+static uint64_t count_of(const Sampling *run, double rate)
 {
-    return (uint64_t)fmin(rate * COST_PER_SAMPLE + 0.5, 0x1p62);
+    return (uint64_t)fmin(rate * run->sample_cost + 0.5, 0x1p62);
 }
 
 // The frame of a callee that ends in a tail call is gone, and its own callee shows in its place.
@@ -96,7 +103,7 @@ static void add_call(Evidence *evidence, const Step *step)
         if (is_indirect)
             VEC_PUSH(&evidence->targets,
                      {insn->address, fits && callee ? callee->address : 0,
-                      count_of(fmax(samples, PRESENCE) / cost_of(run, callee))});
+                      count_of(run, fmax(samples, PRESENCE) / cost_of(run, callee))});
     }
     double samples = fmax(rate * cost, first < end ? PRESENCE : 0);
     VEC_PUSH(&evidence->sightings, {step->block, cost, samples});
@@ -134,16 +141,17 @@ static double gather_evidence(Evidence *evidence)
 
 static void round_rates(const Evidence *evidence, const Rates *rates, FlowGraph *graph)
 {
+    const Sampling *run = evidence->run;
     VEC_EACH (sighting, &evidence->sightings)
         graph->nodes.items[sighting->block].count |= sighting->samples > 0;
     for (uint32_t i = 0; i < graph->nodes.count; i++)
-        if (graph->nodes.items[i].count || rates->nodes.items[i] >= COLD_RATE)
-            graph->nodes.items[i].count = MAX(count_of(rates->nodes.items[i]), 1);
+        if (graph->nodes.items[i].count || rates->nodes.items[i] >= run->cold_rate)
+            graph->nodes.items[i].count = MAX(count_of(run, rates->nodes.items[i]), 1);
     for (size_t i = 0; i < graph->edges.count; i++) {
         FlowEdge *edge = &graph->edges.items[i];
         if ((edge->from == NONE || graph->nodes.items[edge->from].count) &&
             (edge->to == NONE || graph->nodes.items[edge->to].count))
-            edge->flow.count = count_of(rates->edges.items[i]);
+            edge->flow.count = count_of(run, rates->edges.items[i]);
     }
 }
 
@@ -227,7 +235,7 @@ static bool run_wave(Sampling *run, unsigned threads)
     run->wave.count = 0;
     for (uint32_t i = 0; i < run->program->functions.count; i++) {
         const Known *known = &run->known[i];
-        if (!known->is_taken && (known->is_seen || known->calls >= COLD_RATE))
+        if (!known->is_taken && (known->is_seen || known->calls >= run->cold_rate))
             VEC_PUSH(&run->wave, {.function = i});
     }
     pool_run(pool_size(threads), run->wave.count, estimate_one, run);
@@ -251,7 +259,7 @@ static void keep_estimate(Sampling *run, Estimate *estimate, Profile *profile, P
     known->is_taken = true;
     VEC_EACH (call, &estimate->calls)
         if (call->callee)
-            known_of(run, call->callee)->calls += (double)call->count / COST_PER_SAMPLE;
+            known_of(run, call->callee)->calls += (double)call->count / run->sample_cost;
     VEC_FREE(&estimate->calls);
     if (function_counts_work(&estimate->counts) == 0) {
         function_counts_deinit(&estimate->counts);
@@ -263,11 +271,23 @@ static void keep_estimate(Sampling *run, Estimate *estimate, Profile *profile, P
     report->guessed += !known->is_seen;
 }
 
+static void choose_scales(Sampling *run)
+{
+    double samples = 0;
+    VEC_EACH (sample, &run->observed->records)
+        samples += (double)sample->count;
+    double cost = run->observed->sample_cost;
+    run->sample_cost = cost > 0 ? fmax(cost, LEAST_SAMPLE_COST) : USUAL_SAMPLE_COST;
+    double once = 1 / run->sample_cost;
+    run->cold_rate = fmax(fmin(COLD_RATE, samples * COLD_SHARE), once);
+}
+
 double profile_from_samples(const Observations *observed, const Program *program, unsigned threads,
                             Profile *profile, ProfileMatch *report)
 {
     Sampling run = {observed, program,
                     .known = xcalloc(program->functions.count + 1, sizeof(Known))};
+    choose_scales(&run);
     double misfit = mark_seen(&run);
     if (observed->calls.count)
         learn_costs(&run, threads);
