@@ -89,5 +89,6 @@ int main(int argc, char **argv)
     console_deinit(&call.console);
     VEC_FREE(&call.settings);
     VEC_FREE(&call.operands);
+    interrupts_finish(call.status);
     return call.status;
 }

@@ -12,8 +12,11 @@ static int pass_on_signals(pid_t pid, const sigset_t *signals)
     int status = 0;
     while (waitpid(pid, &status, WNOHANG) == 0) {
         siginfo_t info;
+        if (sigwaitinfo(signals, &info) <= 0 || info.si_signo == SIGCHLD)
+            continue;
+        interrupt_seen(info.si_signo);
         // What the terminal sends has reached the command already.
-        if (sigwaitinfo(signals, &info) > 0 && info.si_signo != SIGCHLD && info.si_code <= 0)
+        if (info.si_code <= 0)
             kill(pid, info.si_signo);
     }
     return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);

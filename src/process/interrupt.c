@@ -9,6 +9,7 @@
 static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
 
 static atomic_int holds, pending;
+static bool saw_ctrl_c;
 static const char *_Atomic scratch_folder;
 static const char *_Atomic parent_folder;
 
@@ -73,4 +74,22 @@ void interrupts_release(void)
 int interrupt_pending(void)
 {
     return pending;
+}
+
+int interrupt_take(void)
+{
+    int number = atomic_exchange(&pending, 0);
+    interrupt_seen(number);
+    return number;
+}
+
+void interrupt_seen(int number)
+{
+    saw_ctrl_c |= number == SIGINT;
+}
+
+void interrupts_finish(int status)
+{
+    if (status == 128 + SIGINT && (saw_ctrl_c || pending == SIGINT))
+        clean_up_and_die(SIGINT);
 }

@@ -14,6 +14,14 @@ void interrupts_hold(void);
 void interrupts_release(void);
 // The signal that was noted, or 0.
 int interrupt_pending(void);
+// The same, for a caller that deals with it: no release acts on it.
+int interrupt_take(void);
+
+// For code that takes signals itself, and outlives Ctrl-C to save its results.
+void interrupt_seen(int number);
+// Dies of Ctrl-C if that was seen, and is what the exit status says. A shell goes on with its
+// script after a command that merely exits.
+void interrupts_finish(int status);
 
 // For the child of a fork, which must leave its parent's files alone.
 void interrupts_forget(void);

@@ -42,8 +42,9 @@ Error *watch_command(char *const *argv, Onlooker onlooker, Watch *watch)
     }
     watch_process(child.pid, watch);
     watch->is_child = true;
-    if (interrupt_pending())
-        kill(child.pid, interrupt_pending());
+    watch->interrupt = interrupt_take();
+    if (watch->interrupt)
+        kill(child.pid, watch->interrupt);
     interrupts_release();
     return NULL;
 }
@@ -55,6 +56,7 @@ static void take_signals(Watch *watch)
         if (info.ssi_signo == SIGCHLD)
             continue;
         watch->interrupt = (int)info.ssi_signo;
+        interrupt_seen(watch->interrupt);
         // What the terminal sends has reached the command already.
         if (watch->is_child && info.ssi_code <= 0)
             kill(watch->pid, watch->interrupt);
