@@ -19,6 +19,7 @@ Optimizes a program at the default level from an instrumented run, and from reco
 original on the same input. Then runs the original and all the results at once on one core, on an
 input not trained on, and compares their CPU times.
 """
+PLANS = "1x999 1x20000 6x20000 24x20000"
 
 
 def plan(text: str) -> tuple[int, int]:
@@ -91,8 +92,8 @@ def parse_options() -> argparse.Namespace:
     add = parser.add_argument
     add("-p", "--program", choices=["clang", "cc1plus", "sqlite", "perl"], default="clang")
     add("-n", "--rounds", type=int, default=5)
-    add("--plans", type=plan, nargs="+", default=[(1, 999), (1, 20000), (6, 20000)],
-        metavar="RUNSxHZ", help="how to record (default: 1x999 1x20000 6x20000)")
+    add("--plans", type=plan, nargs="+", default=list(map(plan, PLANS.split())), metavar="RUNSxHZ",
+        help=f"how to record (default: {PLANS})")
     add("--hone", type=Path, default=os.environ.get("HONE", ROOT / "build/hone"))
     add("--work", type=Path, default=os.environ.get("BENCH_WORK", ROOT / "build/bench"))
     return parser.parse_args()
