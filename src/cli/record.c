@@ -183,6 +183,11 @@ static void summarize(const Progress *progress, const RecordOptions *options,
                   " cut short, %" PRIu64 " joined",
                   options->output, result->samples, result->event, (result->bytes + 1023) >> 10,
                   result->lost, result->cut, result->joined);
+    if (result->throttles)
+        progress_note(progress,
+                      "the kernel paused sampling %" PRIu64 " times, as it took too long; those "
+                      "samples are missing, and not counted as lost; take fewer",
+                      result->throttles);
     if (result->lost * 100 > result->samples)
         progress_note(progress, "to lose fewer, take fewer samples or a smaller --stack");
     else if (!result->samples)

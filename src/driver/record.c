@@ -208,6 +208,7 @@ Error *record(const RecordOptions *options, const Progress *progress, RecordResu
     result->lost = recorder.recording.lost;
     result->cut = recorder.recording.cut;
     result->joined = recorder.recording.joined;
+    result->throttles = recorder.collector.throttles;
     source_deinit(&recorder.source);
     new_file_close(&recorder.file);
     recording_writer_deinit(&recorder.writer);

@@ -22,7 +22,7 @@ typedef struct {
 
 typedef struct {
     char *event;  // the caller frees it
-    uint64_t samples, lost, cut, joined, bytes;
+    uint64_t samples, lost, cut, joined, throttles, bytes;
     int status;  // the command's, as a shell gives it
 } RecordResult;
 

@@ -220,6 +220,8 @@ void collector_take(void *context, const Event *event)
         roots_deinit(&task_at(collector, event->tid)->roots);
     else if (event->kind == EVENT_LOST)
         collector->recording->lost += event->size;
+    else if (event->kind == EVENT_THROTTLE)
+        collector->throttles++;
 }
 
 void collector_deinit(Collector *collector)

@@ -22,7 +22,7 @@ typedef struct {
     KernelSymbols kernel;
     Walk walk;
     U32Vec kernel_frames;
-    uint64_t samples, last_time;
+    uint64_t samples, throttles, last_time;
 } Collector;
 
 void collector_init(Collector *collector, Recording *recording, bool has_stacks);

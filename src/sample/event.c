@@ -75,6 +75,8 @@ static EventKind read_body(uint32_t type, uint16_t flags, Cursor *in, Event *eve
     case PERF_RECORD_LOST_SAMPLES:
         event->size = cursor_uint(in, 8);
         return EVENT_LOST;
+    case PERF_RECORD_THROTTLE:
+        return EVENT_THROTTLE;
     default:
         return EVENT_OTHER;
     }

@@ -22,6 +22,7 @@ typedef enum {
     EVENT_RENAME,
     EVENT_EXIT,  // of a thread
     EVENT_LOST,
+    EVENT_THROTTLE,  // the kernel takes no samples until its next tick, and counts none as lost
 } EventKind;
 
 // Its text and cursors last only as long as the record.

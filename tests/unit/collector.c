@@ -106,6 +106,24 @@ static void branch_records(void **state)
     recording_deinit(&recording);
 }
 
+static void throttling_is_counted(void **state)
+{
+    (void)state;
+    Collector collector;
+    Recording recording;
+    begin(&collector, &recording);
+    const uint32_t types[] = {PERF_RECORD_THROTTLE, PERF_RECORD_UNTHROTTLE, PERF_RECORD_THROTTLE};
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        const uint64_t words[6] = {types[i] | (uint64_t)sizeof words << 48};
+        Event event;
+        event_decode(&(struct perf_event_attr){0}, cursor_over(words, sizeof words, 0), &event);
+        collector_take(&collector, &event);
+    }
+    assert_int_equal(collector.throttles, 2);
+    collector_deinit(&collector);
+    recording_deinit(&recording);
+}
+
 // Against a model that holds each page.
 static void mappings_replace_what_they_cover(void **state)
 {
@@ -133,6 +151,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(interrupts_in_modules),
         cmocka_unit_test(branch_records),
+        cmocka_unit_test(throttling_is_counted),
         cmocka_unit_test(mappings_replace_what_they_cover),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
