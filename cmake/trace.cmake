@@ -2,7 +2,8 @@
 # and the tool carries it within itself.
 set(trace_folder ${CMAKE_SOURCE_DIR}/runtime/trace)
 set(trace_output ${CMAKE_BINARY_DIR}/runtime)
-file(GLOB trace_headers CONFIGURE_DEPENDS ${trace_folder}/*.h ${CMAKE_SOURCE_DIR}/runtime/system.h)
+file(GLOB trace_headers CONFIGURE_DEPENDS ${trace_folder}/*.h
+  ${CMAKE_SOURCE_DIR}/runtime/system.h ${CMAKE_SOURCE_DIR}/runtime/registers.inc)
 get_directory_property(freestanding_flags DIRECTORY runtime DEFINITION runtime_flags)
 set(preload_flags
   -std=gnu17 -O2 -D_GNU_SOURCE -Wall -Wextra $<$<BOOL:${HONE_WERROR}>:-Werror>

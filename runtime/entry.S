@@ -1,17 +1,6 @@
 // The ways into the runtime. Each keeps every register and flag, since it is called from the
 // middle of code that does not expect a call.
-
-.macro save reg
-    push \reg
-    .cfi_adjust_cfa_offset 8
-    .cfi_rel_offset \reg, 0
-.endm
-
-.macro restore reg
-    pop \reg
-    .cfi_adjust_cfa_offset -8
-    .cfi_restore \reg
-.endm
+#include "registers.inc"
 
 // After `begin`, the caller's last push is at CALLER(%rbx).
 #define CALLER 96

@@ -67,6 +67,16 @@ expect_json() {
 # expect_true EXPRESSION, in shell arithmetic.
 expect_true() { (($1)) || fail "not true: $1"; }
 
+# wait_until COMMAND...
+wait_until() {
+    local tries
+    for ((tries = 0; tries < 1200; tries++)); do
+        if "$@"; then return; fi
+        sleep 0.05
+    done
+    fail "never true: $*"
+}
+
 # Whether `unshare --user --map-root-user --mount` or, as root, `unshare --mount` is allowed.
 need_mount_namespace() {
     in_mount_namespace true 2>/dev/null || skip "mount namespaces are forbidden here"

@@ -1,19 +1,8 @@
 // What the probes of a rewritten file call, having pushed their function's number. Every register
 // is kept; the arithmetic flags are the probe's to save. The common cases are done here, as in
 // recorder.h, and all others in probes.c.
+#include "../registers.inc"
 #include "session.h"
-
-.macro save reg
-    push \reg
-    .cfi_adjust_cfa_offset 8
-    .cfi_rel_offset \reg, 0
-.endm
-
-.macro restore reg
-    pop \reg
-    .cfi_adjust_cfa_offset -8
-    .cfi_restore \reg
-.endm
 
 .macro leave_probe
     .cfi_remember_state

@@ -29,16 +29,6 @@ samples() { { grep -E -- "$1" stacks || true; } | awk '{ sum += $NF } END { prin
 # expect_samples LEAST REGEX
 expect_samples() { (($(samples "$2") >= $1)) || fail "under $1 of '$2' in:"$'\n'"$(cat stacks)"; }
 
-# wait_until COMMAND...
-wait_until() {
-    local tries
-    for ((tries = 0; tries < 1200; tries++)); do
-        if "$@"; then return; fi
-        sleep 0.05
-    done
-    fail "never true: $*"
-}
-
 # has_samples REGEX: true once a recording that is still being written has such a stack.
 has_samples() { fold && (($(samples "$1") >= 20)); }
 

@@ -35,14 +35,4 @@ outline() {
         else {unwound: "!", unfinished: "?"}[.ending // ""] // ")" end] | join(" ")'
 }
 
-# wait_until COMMAND...
-wait_until() {
-    local tries
-    for ((tries = 0; tries < 1200; tries++)); do
-        if "$@"; then return; fi
-        sleep 0.05
-    done
-    fail "never true: $*"
-}
-
 is_complete() { hone events -q --json --summary threads | jq -e '.cut | not' >/dev/null; }
