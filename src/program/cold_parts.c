@@ -1,6 +1,7 @@
 // Finds the function that a split-off part belongs to, reading as little code as will do:
 //
-// 1. A symbol such as `f.cold` names it.
+// 1. A symbol such as `f.cold` names it. Where several functions have the name, an old body belongs
+//    to the one that its entry jumps to.
 // 2. GCC writes a cold part's unwind entry right after its function's, and most linkers keep that
 //    order. So where neighbours in .eh_frame are not neighbours in memory, the first is searched
 //    for a jump to the second.
@@ -14,11 +15,16 @@
 
 #define AMBIGUOUS (NONE - 1)
 
+enum {
+    MAX_ENTRY_STEPS = 3  // a landing mark, a short jump and a long one
+};
+
 typedef struct {
     Program *program;  // so far with one function for each part
     uint32_t *parents;
     bool *is_piece;  // certainly part of some other function
     Decoder *decoder;
+    Map namesakes;  // has the key of a piece's stem, plus each part with a symbol of that name
 } Grouping;
 
 static const char *symbol_of(const Grouping *grouping, uint32_t part)
@@ -40,10 +46,11 @@ static void note_owners(Grouping *grouping, Map *owners)
         const Function *function = symbol_is_function(symbol)
                                        ? program_function_at(program, symbol->entry.st_value)
                                        : NULL;
-        uint64_t *owner =
-            function ? map_find(owners, name_key(symbol->name, strlen(symbol->name))) : NULL;
+        uint64_t key = function ? name_key(symbol->name, strlen(symbol->name)) : 0;
+        uint64_t *owner = function ? map_find(owners, key) : NULL;
         if (!owner)
             continue;
+        map_at(&grouping->namesakes, key + function->part);
         *owner = *owner == NONE || *owner == function->part ? function->part : AMBIGUOUS;
         // In an instrumented file, `f__fdpr_entry` and then `f` share an unwind entry.
         if (grouping->is_piece[function->part]) {
@@ -65,6 +72,38 @@ static void name_old_bodies(Program *program)
     }
 }
 
+// An entry that has no room for a long jump begins with a short one to it.
+static uint32_t copy_entered_from(Grouping *grouping, const Part *old, uint64_t key)
+{
+    const Program *program = grouping->program;
+    uint64_t address = old->start;
+    Insn insn;
+    for (int i = 0; i < MAX_ENTRY_STEPS; i++) {
+        if (!program_decode(program, grouping->decoder, address, &insn) ||
+            (insn.form.flow != FLOW_JUMP && !insn_has(&insn, INSN_LANDING)))
+            break;
+        address = insn.form.flow == FLOW_JUMP ? insn.target : insn_end(&insn);
+        const Part *to = program_part_at(program, address);
+        if (to && map_find(&grouping->namesakes, key + to->function))
+            return to->function;
+    }
+    return NONE;
+}
+
+static void attach_piece(Grouping *grouping, Map *owners, uint32_t piece)
+{
+    const char *symbol = symbol_of(grouping, piece);
+    Part *part = &grouping->program->parts.items[piece];
+    uint64_t key = name_key(symbol, split_symbol_stem(symbol));
+    uint64_t owner = *map_at(owners, key);
+    if (is_old_body_symbol(symbol))
+        part->marks |= PART_OLD_BODY;
+    if (owner == AMBIGUOUS && part->marks & PART_OLD_BODY)
+        owner = copy_entered_from(grouping, part, key);
+    if (owner < AMBIGUOUS)
+        grouping->parents[piece] = (uint32_t)owner;
+}
+
 static void group_by_symbols(Grouping *grouping)
 {
     const Program *program = grouping->program;
@@ -77,16 +116,10 @@ static void group_by_symbols(Grouping *grouping)
     }
     if (owners.count)
         note_owners(grouping, &owners);
-    for (uint32_t i = 0; owners.count && i < program->parts.count; i++) {
-        const char *symbol = symbol_of(grouping, i);
-        uint64_t owner = grouping->is_piece[i]
-                             ? *map_at(&owners, name_key(symbol, split_symbol_stem(symbol)))
-                             : NONE;
-        if (owner < AMBIGUOUS)
-            grouping->parents[i] = (uint32_t)owner;
-        if (grouping->is_piece[i] && is_old_body_symbol(symbol))
-            grouping->program->parts.items[i].marks |= PART_OLD_BODY;
-    }
+    for (uint32_t i = 0; owners.count && i < program->parts.count; i++)
+        if (grouping->is_piece[i])
+            attach_piece(grouping, &owners, i);
+    map_deinit(&grouping->namesakes);
     map_deinit(&owners);
 }
 
@@ -101,10 +134,17 @@ static bool starts_with_frame(const EhFrame *frames, const Fde *fde)
            !row_has_no_frame(&row);
 }
 
+// Its callers jump to it as to any function, so a jump there says nothing of whose it is.
+static bool is_old_body(const Grouping *grouping, uint32_t part)
+{
+    return grouping->program->parts.items[part].marks & PART_OLD_BODY;
+}
+
 static bool is_undecided(const Grouping *grouping, uint32_t part)
 {
     const char *symbol = symbol_of(grouping, part);
     return grouping->parents[part] == NONE && grouping->program->parts.items[part].fde &&
+           !is_old_body(grouping, part) &&
            (!symbol || grouping->is_piece[part] ||
             (grouping->program->symbols.count && strstr(symbol, ".cold.")));
 }
@@ -164,7 +204,8 @@ static void group_by_unwind_order(Grouping *grouping)
 
 static bool is_orphan(const Grouping *grouping, uint32_t part)
 {
-    return grouping->is_piece[part] && grouping->parents[part] == NONE;
+    return grouping->is_piece[part] && grouping->parents[part] == NONE &&
+           !is_old_body(grouping, part);
 }
 
 static void adopt_jump_targets(Grouping *grouping, uint32_t from, Range orphans)
@@ -189,7 +230,7 @@ static void group_by_search(Grouping *grouping)
             orphans = (Range){orphans.end ? orphans.start : program->parts.items[i].start,
                               program->parts.items[i].end};
     for (uint32_t i = 0; orphans.end && i < program->parts.count; i++)
-        if (!grouping->is_piece[i] && grouping->parents[i] == NONE)
+        if (is_old_body(grouping, i) || (!grouping->is_piece[i] && grouping->parents[i] == NONE))
             adopt_jump_targets(grouping, i, orphans);
 }
 
@@ -222,7 +263,7 @@ void group_parts_without_scan(Program *program)
 {
     size_t count = program->parts.count;
     Grouping grouping = {program, xcalloc(count, sizeof(uint32_t)), xcalloc(count, sizeof(bool)),
-                         decoder_create()};
+                         .decoder = decoder_create()};
     memset(grouping.parents, 0xff, count * sizeof(uint32_t));
     make_functions(program, grouping.parents);
     take_function_names(program, &(Symbols){0});
