@@ -66,7 +66,7 @@ HoneError *module_open_as(const char *path, const char *name, const HoneOptions 
                           HoneModule **module)
 {
     HoneModule *opened = module_create(name);
-    MappedFile *file = &opened->outline.program.file;
+    MappedFile *file = &opened->file;
     HoneError *error = error_to_api(HONE_CANNOT_READ, file_map(path, file));
     if (!error)
         error = read_headers(opened, file->data, file->size, options);
@@ -111,6 +111,7 @@ void hone_module_close(HoneModule *module)
     debug_file_close(&module->debug);
     free((char *)module->search.file);
     free((char *)module->search.folder);
+    file_unmap(&module->file);
     free(module->image);
     free(module->build_id);
     free(module->path);

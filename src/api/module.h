@@ -16,6 +16,7 @@ typedef VEC(HoneCall) HoneCalls;
 
 struct HoneModule {
     char *path, *build_id;
+    MappedFile file;
     uint8_t *image;      // if it is not from a file
     DebugSearch search;  // owns its strings
 

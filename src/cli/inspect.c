@@ -1,3 +1,4 @@
+#include "driver/inspect.h"
 #include "api/choose.h"
 #include "cli/debug_options.h"
 #include "cli/inspect_views.h"
@@ -150,6 +151,8 @@ static Error *print_view(Call *call, const Option *view, const HoneModule *modul
     const HoneFunction *function = NULL;
     if (name)
         TRY(choose_function(module, name, &function));
+    if (profile && !lists_functions)
+        TRY(check_countable(module));
     TRY(check_debug_info(call, module, !lists_functions));
     if (lists_functions)
         return print_functions(call, module, profile, view == &option_skipped);

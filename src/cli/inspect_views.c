@@ -22,7 +22,7 @@ static void put_function(Table *table, const FunctionRow *row, const Profile *pr
     table_put(table, "blocks", only_skipped ? NULL : "blocks", CELL_COUNT,
               (Cell){.number = row->blocks});
     if (profile) {
-        const FunctionCounts *counts = profile_function(profile, row->address);
+        const FunctionCounts *counts = profile_function(profile, row->original_address);
         // What cannot be copied cannot be counted.
         uint64_t otherwise = row->skip == SKIP_NONE ? 0 : NO_NUMBER;
         table_put(table, "calls", "calls", CELL_MAYBE,

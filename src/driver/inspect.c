@@ -1,8 +1,9 @@
 #include "driver/inspect.h"
 
-#include "api/error.h"
+#include "api/module.h"
 #include "base/pool.h"
 #include "elf/names.h"
+#include "emit/original.h"
 #include "program/cfg.h"
 
 typedef struct {
@@ -23,6 +24,34 @@ static char *name_of(const Inspection *inspection, const Function *function)
     return display_name(function->symbol, function->address);
 }
 
+// The copy of the function that was at this address in the original, or NULL.
+static const HoneFunction *copy_of(const HoneModule *module, uint64_t address)
+{
+    const Program *program = &module_outline(module)->program;
+    const Part *part = program_part_at(program, address);
+    return part && part->start == address && part->marks & PART_OLD_BODY
+               ? hone_module_function(module, part->function)
+               : NULL;
+}
+
+// All that hone adds to a file lies beyond `old_end`.
+static void move_to_copy(const HoneFunction *copy, uint64_t old_end, FunctionRow *row)
+{
+    HoneCfg *cfg = NULL;
+    if (hone_function_address(copy).value < old_end || !succeeded(hone_cfg_create(copy, &cfg)))
+        return;
+    free(row->name);
+    row->name = xstrdup(hone_function_name(copy));
+    row->address = hone_function_address(copy).value;
+    row->size = row->blocks = 0;
+    const HoneRange *range;
+    for (size_t i = 0; (range = hone_function_range(copy, i)); i++)
+        row->size += range->start.value >= old_end ? range->end.value - range->start.value : 0;
+    for (size_t i = 0; i < hone_cfg_block_count(cfg); i++)
+        row->blocks += hone_block_range(hone_cfg_block(cfg, i)).start.value >= old_end;
+    hone_cfg_free(cfg);
+}
+
 static void inspect_function(void *context, size_t index, unsigned worker)
 {
     Inspection *inspection = context;
@@ -31,25 +60,60 @@ static void inspect_function(void *context, size_t index, unsigned worker)
     if (!cfg->program)
         cfg_init(cfg, inspection->program);
     FunctionRow *row = &inspection->rows[index];
-    *row = (FunctionRow){function->address, function->size, name_of(inspection, function),
-                         .skip = cfg_build(cfg, function)};
+    *row = (FunctionRow){function->address, function->address, function->size,
+                         name_of(inspection, function), .skip = cfg_build(cfg, function)};
     for (uint32_t i = 0; i < cfg->code_blocks; i++)
         row->blocks += cfg->blocks.items[i].reached;
+    const HoneFunction *copy = copy_of(inspection->module, function->address);
+    if (copy)
+        move_to_copy(copy, elf_end_address(&inspection->program->elf), row);
+}
+
+// The optimizer starts from the original of a file that it wrote.
+static Error *load_original(const HoneModule *module, Buffer *original, Program *program)
+{
+    const ElfFile *elf = module_elf(module);
+    Error *error = recover_original(elf, original);
+    if (!error)
+        return program_load(hone_module_path(module), original->items, original->count, 0, program);
+    error_destroy(error);
+    return program_load(hone_module_path(module), elf->data, elf->size, 0, program);
+}
+
+static int compare_rows(const void *a, const void *b)
+{
+    const FunctionRow *first = a;
+    const FunctionRow *second = b;
+    return first->address != second->address
+               ? COMPARE(first->address, second->address)
+               : COMPARE(first->original_address, second->original_address);
 }
 
 Error *inspect_functions(const HoneModule *module, FunctionRows *rows)
 {
+    Buffer original = {0};
     Program program;
-    Error *error = program_open(hone_module_path(module), 0, &program);
+    Error *error = load_original(module, &original, &program);
     if (!error) {
         VEC_ZEROED(rows, program.functions.count);
         Inspection inspection = {module, &program, .rows = rows->items};
         pool_run(pool_size(0), rows->count, inspect_function, &inspection);
         for (size_t i = 0; i < COUNT_OF(inspection.cfgs); i++)
             cfg_deinit(&inspection.cfgs[i]);
+        VEC_SORT(rows, compare_rows);
     }
     program_close(&program);
+    VEC_FREE(&original);
     return error;
+}
+
+Error *check_countable(const HoneModule *module)
+{
+    if (!is_rewritten(module_elf(module)))
+        return NULL;
+    return error_new("%s: was written by hone, and a profile counts the code of its original; "
+                     "inspect that, which 'hone restore' recovers",
+                     hone_module_path(module));
 }
 
 void function_rows_deinit(FunctionRows *rows)

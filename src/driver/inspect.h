@@ -6,17 +6,21 @@
 
 typedef struct {
     uint64_t address;
-    uint64_t size;  // with its cold parts
-    char *name;     // demangled, or fn_<hex address>
+    uint64_t original_address;  // which profiles go by; differs if hone has copied it
+    uint64_t size;              // with its cold parts
+    char *name;                 // demangled, or fn_<hex address>
     uint32_t blocks;
     SkipReason skip;
 } FunctionRow;
 
 typedef VEC(FunctionRow) FunctionRows;
 
-// Every function that the optimizer sees, by address.
+// Every function that the optimizer sees, by address. One that it has copied is shown as its copy.
 Error *inspect_functions(const HoneModule *module, FunctionRows *rows);
 void function_rows_deinit(FunctionRows *rows);
+
+// An error if a profile cannot speak of the module's blocks.
+Error *check_countable(const HoneModule *module);
 
 typedef struct {
     const HoneFunction *function;

@@ -86,16 +86,6 @@ Error *program_load(const char *path, const uint8_t *data, size_t size, unsigned
     return NULL;
 }
 
-Error *program_open(const char *path, unsigned threads, Program *program)
-{
-    *program = (Program){0};
-    MappedFile file;
-    TRY(file_map(path, &file));
-    Error *error = program_load(path, file.data, file.size, threads, program);
-    program->file = file;
-    return error;
-}
-
 void program_close(Program *program)
 {
     bitmap_destroy(&program->instruction_starts);
@@ -116,7 +106,6 @@ void program_close(Program *program)
     debug_file_close(&program->debug);
     debug_file_close(&program->embedded_symbols);
     elf_deinit(&program->elf);
-    file_unmap(&program->file);
 }
 
 void index_parts(Program *program)

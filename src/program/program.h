@@ -88,7 +88,6 @@ typedef struct {
 typedef VEC(Range) Ranges;
 
 typedef struct {
-    MappedFile file;
     ElfFile elf;
     DebugFile debug, embedded_symbols;
     EhFrame frames;
@@ -117,9 +116,8 @@ typedef struct {
     bool has_probes;  // SystemTap's static probes
 } Program;
 
-// `threads` as for pool_size. `path` is borrowed. Release `program` even after an error.
-Error *program_open(const char *path, unsigned threads, Program *program);
-// The same for bytes that the caller keeps.
+// `threads` as for pool_size. `path` and `data` are borrowed. Release `program` even after an
+// error.
 Error *program_load(const char *path, const uint8_t *data, size_t size, unsigned threads,
                     Program *program);
 void program_close(Program *program);

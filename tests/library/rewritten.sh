@@ -30,3 +30,18 @@ for cold in $(starts_of work.cold prog); do
     expect_status 0 hone inspect prog.fdpr --cfg "$cold" --json
     expect_json '.function == "work"' stdout
 done
+
+# Each function is listed once, where it now is.
+hone inspect prog -f prog.nprof --json | jq -c '[.rows[] | [.name, .calls, .reason]] | sort' >before
+for file in prog.instr prog.fdpr; do
+    expect_status 0 hone inspect $file -f prog.nprof --json
+    jq -c '[.rows[] | [.name, .calls, .reason]] | sort' stdout | diff before -
+done
+size=$(nm -S prog.fdpr | awk '$4 == "main" { print "0x" $2 }')
+expect_json ".rows[] | select(.name == \"main\") | [.address, .size] ==
+    [\"$(start_of main prog.fdpr)\", $((size))]" stdout
+strip -o bare prog.fdpr
+expect_status 0 hone inspect bare
+
+# A profile has no counts for the blocks of a copy.
+expect_error "prog.instr: was written by hone.*original" hone inspect prog.instr --loops -f prog.nprof
