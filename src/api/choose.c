@@ -1,5 +1,6 @@
 #include "api/choose.h"
 
+#include "api/module.h"
 #include "base/buffer.h"
 
 #include <inttypes.h>
@@ -46,4 +47,18 @@ Error *choose_function(const HoneModule *module, const char *text, const HoneFun
     return error_new("%s: has no function named %s; it may have been inlined or stripped: see "
                      "'hone inspect --functions'",
                      hone_module_path(module), text);
+}
+
+Error *check_analysable(const HoneModule *module)
+{
+    if (module->outline.program.code.count == 0)
+        return error_new("%s: holds debug information but no code; name the program, and give this "
+                         "with --debug-file",
+                         module->path);
+    const char *path = NULL;
+    HoneError *error = module->search.file ? hone_module_debug_file(module, &path) : NULL;
+    if (hone_error_code(error) != HONE_NO_DEBUG_INFO || !module_debug_file(module)->path)
+        return error_from_api(error);
+    hone_error_free(error);
+    return NULL;
 }

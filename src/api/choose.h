@@ -9,3 +9,7 @@ Error *choose_function(const HoneModule *module, const char *text, const HoneFun
 
 // Hex digits, with or without "0x" before them.
 bool parse_hex_address(const char *text, HoneFileAddress *address);
+
+// An error if the module has no code, or the debug file that the user named is of no use. One with
+// only symbols will do.
+Error *check_analysable(const HoneModule *module);

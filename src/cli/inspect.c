@@ -102,19 +102,14 @@ static Error *choose_view(Call *call, const Option **view)
     return NULL;
 }
 
-// Code can be shown without lines, but not with a debug file other than the one that was named.
-static Error *check_debug_info(Call *call, const HoneModule *module, bool shows_lines)
+static void note_missing_lines(Call *call, const HoneModule *module)
 {
     const char *path = NULL;
-    bool is_named = call_has(call, &option_debug_file);
-    Error *error =
-        shows_lines || is_named ? error_from_api(hone_module_debug_file(module, &path)) : NULL;
-    if (!error || is_named)
-        return error;
+    HoneError *error = hone_module_debug_file(module, &path);
     Progress progress = console_progress(&call->console);
-    progress_note(&progress, "%s", error->message);
-    error_destroy(error);
-    return NULL;
+    if (error)
+        progress_note(&progress, "%s", hone_error_message(error));
+    hone_error_free(error);
 }
 
 static void print_graph(Call *call, const Option *view, const HoneCfg *cfg, const Profile *profile)
@@ -144,18 +139,18 @@ static void print_graph(Call *call, const Option *view, const HoneCfg *cfg, cons
 static Error *print_view(Call *call, const Option *view, const HoneModule *module,
                          const Profile *profile)
 {
-    bool lists_functions = view == &option_functions || view == &option_skipped;
     if (view == &option_lines)
         return answer_line_questions(call, module);
+    TRY(check_analysable(module));
     const char *name = call_text(call, view->kind == VALUE_TEXT ? view : &option_function, NULL);
     const HoneFunction *function = NULL;
     if (name)
         TRY(choose_function(module, name, &function));
-    if (profile && !lists_functions)
-        TRY(check_countable(module));
-    TRY(check_debug_info(call, module, !lists_functions));
-    if (lists_functions)
+    if (view == &option_functions || view == &option_skipped)
         return print_functions(call, module, profile, view == &option_skipped);
+    if (profile)
+        TRY(check_countable(module));
+    note_missing_lines(call, module);
     if (view == &option_loops) {
         print_loops(call, module, profile, function);
         return NULL;

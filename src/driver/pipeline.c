@@ -83,6 +83,7 @@ Error *analyse_pipeline(const PipelineRequest *request, PipelineResult *result)
 {
     *result = (PipelineResult){0};
     TRY(error_from_api(hone_module_open(request->path, &request->debug, &result->module)));
+    TRY(check_analysable(result->module));
     const HoneFunction *function = NULL;
     if (request->function) {
         TRY(choose_function(result->module, request->function, &function));

@@ -16,6 +16,13 @@ expect_stack bare --debug-file prog.debug
 expect_error 'bare: has no debug information' hone inspect bare --lines
 expect_error 'other.debug is for another build' hone inspect bare --loops --debug-file other.debug
 expect_error 'missing does not exist' hone inspect bare --loops --debug-file missing
+expect_error 'other.debug is for another build' hone inspect bare --cfg total --debug-file other.debug
+expect_error 'is for another build' hone pipeline bare --cpu zen3 --debug-file other.debug
+expect_error 'prog.debug: holds .* no code' hone inspect prog.debug --loops
+expect_error 'prog.debug: holds .* no code' hone pipeline prog.debug --cpu zen3
+objcopy --strip-debug prog symbols
+expect_status 0 hone inspect bare --loops --debug-file symbols --json
+expect_json '[.rows[].function] == ["total"]' stdout
 
 printf '%s\n' 0x7f0012345678 "$(start_of factor prog)" orders.c:2 nowhere.c:1 |
     expect_status 0 hone inspect linked --lines --json
