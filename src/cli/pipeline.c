@@ -101,6 +101,9 @@ static Error *run(Call *call)
         Progress progress = console_progress(&call->console);
         progress_step(&progress, "reading %s", request.path);
         error = analyse_pipeline(&request, &result);
+        if (result.not_analysed)
+            progress_note(&progress, "functions left out, as data or as too large: %zu",
+                          result.not_analysed);
     }
     if (!error && call_has(call, &option_json))
         write_json(&call->console.out, request.options.core, &result.studies);

@@ -22,7 +22,7 @@ typedef struct {
     const HoneModule *module;
     const StudyOptions *options;
     Studies *by_function;
-    Error **errors;
+    size_t not_analysed;
     Decoder *decoders[POOL_MAX_WORKERS];
 } Sweep;
 
@@ -31,31 +31,26 @@ static void sweep_function(void *context, size_t index, unsigned worker)
     Sweep *sweep = context;
     if (!sweep->decoders[worker])
         sweep->decoders[worker] = decoder_create();
-    sweep->errors[index] =
-        study_function(hone_module_function(sweep->module, index), sweep->options,
-                       sweep->decoders[worker], &sweep->by_function[index]);
+    Error *error = study_function(hone_module_function(sweep->module, index), sweep->options,
+                                  sweep->decoders[worker], &sweep->by_function[index]);
+    if (error)
+        __atomic_fetch_add(&sweep->not_analysed, 1, __ATOMIC_RELAXED);
+    error_destroy(error);
 }
 
-// A function that cannot be analysed gets a row that says why.
-static void study_module(const HoneModule *module, const StudyOptions *options, Studies *studies)
+static void study_module(const StudyOptions *options, PipelineResult *result)
 {
-    size_t count = hone_module_function_count(module);
-    Sweep sweep = {module, options, xcalloc(count, sizeof(Studies)),
-                   .errors = xcalloc(count, sizeof(Error *))};
+    size_t count = hone_module_function_count(result->module);
+    Sweep sweep = {result->module, options, .by_function = xcalloc(count, sizeof(Studies))};
     pool_run(pool_size(0), count, sweep_function, &sweep);
+    result->not_analysed = sweep.not_analysed;
     for (size_t i = 0; i < count; i++) {
-        const HoneFunction *function = hone_module_function(module, i);
-        if (sweep.errors[i])
-            VEC_PUSH(studies,
-                     (Study){hone_function_name(function), hone_function_address(function).value,
-                             .failure = sweep.errors[i], .analysis = no_analysis(options->core)});
-        VEC_APPEND(studies, sweep.by_function[i].items, sweep.by_function[i].count);
+        VEC_APPEND(&result->studies, sweep.by_function[i].items, sweep.by_function[i].count);
         VEC_FREE(&sweep.by_function[i]);
     }
     for (size_t i = 0; i < COUNT_OF(sweep.decoders); i++)
         decoder_destroy(sweep.decoders[i]);
     free(sweep.by_function);
-    free(sweep.errors);
 }
 
 static Error *study_chosen_blocks(const PipelineRequest *request, const HoneFunction *function,
@@ -91,7 +86,7 @@ Error *analyse_pipeline(const PipelineRequest *request, PipelineResult *result)
         HoneFileAddress first = hone_file_address(request->blocks.items[0]);
         TRY(error_from_api(hone_function_at(result->module, first, &function)));
     } else {
-        study_module(result->module, &request->options, &result->studies);
+        study_module(&request->options, result);
         return NULL;
     }
     Decoder *decoder = decoder_create();

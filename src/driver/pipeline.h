@@ -13,7 +13,8 @@ typedef struct {
 
 typedef struct {
     HoneModule *module;
-    Studies studies;  // by function, then by address
+    Studies studies;      // by function, then by address
+    size_t not_analysed;  // functions of a whole file
 } PipelineResult;
 
 // Release `result` even after an error.

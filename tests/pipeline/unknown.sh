@@ -33,3 +33,10 @@ expect_error 'no block of wide holds 0x1;' hone pipeline prog wide --block 1 --c
 expect_error 'common.bash' hone pipeline "$HERE/common.bash" --cpu zen3
 expect_status 2 hone pipeline prog wide --block here
 expect_status 2 hone pipeline prog wide --iterations 0
+
+# Data among the code is no loop.
+printf '.text\n.type table, @function\ntable: .fill 32, 1, 6\n.size table, 32\n' >table.s
+gcc -shared -nostdlib -o table.so table.s
+expect_status 0 hone pipeline table.so --cpu zen3 --json
+expect_json '.rows == []' stdout
+expect_match 'functions left out.*: 1' stderr
