@@ -69,13 +69,20 @@ static void write_reason(Buffer *out, const HoneModule *module, HoneError *error
 static void write_frame_members(Buffer *out, const HoneSource *place)
 {
     write_place_members(out, place);
-    buffer_format(out, ", \"column\": %" PRIu32 ", \"function\": ", place ? place->column : 0);
+    if (place && place->column)
+        buffer_format(out, ", \"column\": %" PRIu32, place->column);
+    else
+        buffer_format(out, ", \"column\": null");
+    buffer_format(out, ", \"function\": ");
     write_json_string(out, place ? place->function : NULL);
 }
 
-static void write_stack_json(Buffer *out, uint64_t address, const HoneSource *place)
+static void write_stack_json(Buffer *out, const HoneFileAddress *address, const HoneSource *place)
 {
-    buffer_format(out, "{\"address\": \"0x%" PRIx64 "\", ", address);
+    if (address)
+        buffer_format(out, "{\"address\": \"0x%" PRIx64 "\", ", address->value);
+    else
+        buffer_format(out, "{\"address\": null, ");
     write_frame_members(out, place);
     buffer_format(out, ", \"inlined_into\": [");
     for (const HoneSource *call = place ? place->inlined_into : NULL; call;
@@ -104,7 +111,10 @@ static void answer_address(Buffer *out, const HoneModule *module, HoneFileAddres
 {
     const HoneSource *place = NULL;
     HoneError *error = hone_source_at(module, address, &place);
-    (as_json ? write_stack_json : write_stack_text)(out, address.value, place);
+    if (as_json)
+        write_stack_json(out, &address, place);
+    else
+        write_stack_text(out, address.value, place);
     write_reason(out, module, error, as_json);
 }
 
@@ -152,7 +162,7 @@ bool write_line_answer(Buffer *out, const HoneModule *module, const char *questi
         return true;
     }
     if (as_json)
-        buffer_format(out, "{\"address\": null, \"file\": null, \"line\": null");
+        write_stack_json(out, NULL, NULL);
     else
         write_printable(out, question);
     write_reason(out, module, api_error(HONE_BAD_ARGUMENT, "not an address in hex, or a FILE:LINE"),

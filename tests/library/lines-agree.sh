@@ -9,7 +9,7 @@ agrees() {
     expect_stack prog
     instructions_of prog >addresses
     hone inspect prog --lines --json <addresses |
-        jq -c '.rows[] | [.address, (., .inlined_into[] | select(.line > 0) | .file, .line, .column)]' >ours
+        jq -c '.rows[] | [.address, (., .inlined_into[] | select(.line > 0) | .file, .line, .column // 0)]' >ours
     llvm-symbolizer --obj=prog --output-style=JSON <addresses |
         jq -c '[.Address, (.Symbol[] | select(.Line > 0) | .FileName, .Line, .Column)]' >theirs
     expect_match scale.h ours

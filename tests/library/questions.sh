@@ -20,6 +20,9 @@ expect_json '.rows == []' stdout
 printf '%s\n' "$total" 'to"tal' 0x11112222333344445 "$main" >mixed
 expect_error 'line 2: is not an address' hone inspect prog --lines --json <mixed
 expect_json '[.rows[].reason] == [null, "not-an-address", "not-an-address", null]' stdout
+expect_json '[.rows[] | keys - ["detail"]] | unique | length == 1' stdout
+expect_status 0 hone inspect prog --lines --json <<<0
+expect_json '.rows[0] | [.file, .line, .column] == [null, null, null]' stdout
 
 coproc hone inspect prog --lines
 echo "$total" >&"${COPROC[1]}"
