@@ -128,6 +128,15 @@ static void drop_template_arguments(char *name)
     *to = 0;
 }
 
+// The demangler adds these to names, as in `f[abi:cxx11](int) [clone .isra.0]`.
+static void drop_tags(char *name)
+{
+    static const char *const tags[] = {"[abi:", " [clone "};
+    for (size_t i = 0; i < COUNT_OF(tags); i++)
+        for (char *tag, *end; (tag = strstr(name, tags[i])) && (end = strchr(tag, ']'));)
+            memmove(tag, end + 1, strlen(end + 1) + 1);
+}
+
 typedef int Comparison(const char *, const char *);
 
 static bool ends_with_scope(const char *full, const char *name, Comparison *compare)
@@ -137,6 +146,15 @@ static bool ends_with_scope(const char *full, const char *name, Comparison *comp
         return false;
     const char *tail = full + length - strlen(name);
     return compare(tail, name) == 0 && (tail == full || tail[-1] == ':');
+}
+
+// The name as the source has it, with its parameters: a template's result type is left out too.
+static char *signature_of(const char *shown, const char *bare)
+{
+    const char *start = strstr(shown, bare);
+    char *signature = xstrdup(start ? start : shown);
+    drop_tags(signature);
+    return signature;
 }
 
 static Fit fit_of(const HoneFunction *function, const char *name)
@@ -149,14 +167,20 @@ static Fit fit_of(const HoneFunction *function, const char *name)
     Comparison *compare =
         is_renamed || mangling_of(symbol) == MANGLING_FORTRAN ? strcasecmp : strcmp;
     char *bare = bare_name(symbol);
+    char *signature = signature_of(shown, bare);
+    bool is_tagged_name = ends_with_scope(bare, name, compare);
+    drop_tags(bare);
+    bool is_whole_name = compare(bare, name) == 0 || compare(signature, name) == 0;
     Fit fit = FIT_NONE;
-    if (compare(shown, name) == 0 || (compare(bare, name) == 0 && !strchr(symbol, '.')))
+    if (compare(shown, name) == 0 || (is_whole_name && !strchr(symbol, '.')))
         fit = FIT_EXACT;
-    else if (ends_with_scope(bare, name, compare) || ends_with_scope(shown, name, compare))
+    else if (is_tagged_name || ends_with_scope(bare, name, compare) ||
+             ends_with_scope(shown, name, compare) || ends_with_scope(signature, name, compare))
         fit = FIT_LOOSE;
     drop_template_arguments(bare);
     if (fit == FIT_NONE && ends_with_scope(bare, name, compare))
         fit = FIT_LOOSE;
+    free(signature);
     free(bare);
     return fit;
 }

@@ -20,6 +20,11 @@ resolves prog _ZN8geometry4areaEd 'geometry::area(double)'
 resolves prog hidden 'geometry::hidden(int)'
 resolves prog Box::volume 'geometry::Box<int>::volume() const'
 resolves prog 'geometry::Box<int>::volume' 'geometry::Box<int>::volume() const'
+for name in label geometry::label 'label(int)' 'label[abi:cxx11]'; do
+    resolves prog "$name" 'geometry::label[abi:cxx11](int)'
+done
+resolves prog 'geometry::twice<int>(int)' 'int geometry::twice<int>(int)'
+resolves prog 'scaled(int)' 'geometry::scaled(int) [clone .isra.0]'
 expect_error '2 functions are named area.*area\(int\).*area\(double\)' hone inspect prog --cfg area
 expect_error 'no function named lume' hone inspect prog --cfg lume
 in_lines prog _ZN8geometryL6hiddenEi 'geometry::hidden(int)'

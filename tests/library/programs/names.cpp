@@ -18,6 +18,25 @@ template <typename T> struct Box {
     }
 };
 
+// As every function has that returns a std::string.
+[[gnu::abi_tag("cxx11")]] int label(int side)
+{
+    return side;
+}
+
+template <typename T> T twice(T side)
+{
+    return 2 * side;
+}
+template int twice(int);
+
+// Named as GCC names a clone.
+int scaled(int side) asm("_ZN8geometry6scaledEi.isra.0");
+int scaled(int side)
+{
+    return 3 * side;
+}
+
 static int hidden(int value)
 {
     return Box<int>{value}.volume();
