@@ -21,6 +21,30 @@ static bool path_ends_with(const char *path, const char *end)
     return strcmp(tail, end) == 0 && (tail == path || tail[-1] == '/');
 }
 
+// A build outside the source tree records paths such as /project/build/../src/util.c.
+static char *without_parent_steps(const char *path)
+{
+    char *plain = xstrdup(path);
+    for (char *from = plain, *step; (step = strstr(from, "/../"));) {
+        char *folder = step;
+        while (folder > plain && folder[-1] != '/')
+            folder--;
+        bool cancels = folder < step && strncmp(folder, "../", strlen("../")) != 0;
+        if (cancels)
+            memmove(folder, step + strlen("/../"), strlen(step + strlen("/../")) + 1);
+        from = cancels ? folder - (folder > plain) : step + 1;
+    }
+    return plain;
+}
+
+static bool is_wanted(const char *path, const char *wanted)
+{
+    char *plain = without_parent_steps(path);
+    bool is_match = path_ends_with(path, wanted) || path_ends_with(plain, wanted);
+    free(plain);
+    return is_match;
+}
+
 // For each of the unit's files, whether it is the one; or NULL if none is. The caller frees it.
 static bool *match_files(const LineSearch *search, SourceUnit *unit)
 {
@@ -29,7 +53,7 @@ static bool *match_files(const LineSearch *search, SourceUnit *unit)
     for (size_t i = 0; i < lines->files.count; i++) {
         const char *name = lines->files.items[i].name;
         if (!name || strcmp(path_name(name), path_name(search->file)) != 0 ||
-            !path_ends_with(unit_file_path(unit, i), search->file))
+            !is_wanted(unit_file_path(unit, i), search->file))
             continue;
         if (!matches)
             matches = xcalloc(lines->files.count, sizeof *matches);

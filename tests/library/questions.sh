@@ -37,3 +37,11 @@ expect_status 2 hone inspect prog --dot
 expect_status 2 hone inspect prog --cfg total --dot --json
 expect_error 'no function named weigh' hone inspect prog --cfg weigh
 expect_error 'is not code' hone inspect prog --cfg "$(start_of factor prog)"
+
+# A source is found by its real path after a build in another folder.
+mkdir -p tree/src tree/build/deep
+cp "$HERE"/programs/{shop.c,orders.c,scale.h} tree/src
+(cd tree/build/deep && gcc -g -o prog ../../src/{shop,orders}.c)
+printf "%s:$(line_of LOOP orders.c)\n" {"$(pwd -P)/tree",tree,../..,deep}/src/orders.c |
+    expect_status 0 hone inspect tree/build/deep/prog --lines --json
+expect_json '[.rows[].reason] == [null, null, null, "no-line"]' stdout
