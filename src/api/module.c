@@ -31,9 +31,10 @@ static HoneError *read_headers(HoneModule *module, const uint8_t *bytes, size_t 
 {
     HoneOptions options;
     API_TRY(read_options(given, &options));
-    module->search = (DebugSearch){options.debug_file ? xstrdup(options.debug_file) : NULL,
-                                   options.debug_folder ? xstrdup(options.debug_folder) : NULL,
-                                   options.use_debuginfod};
+    // The search comes later, when the caller may be in another folder.
+    module->search = (DebugSearch){
+        options.debug_file ? path_absolute(options.debug_file) : NULL,
+        options.debug_folder ? path_absolute(options.debug_folder) : NULL, options.use_debuginfod};
     Program *program = &module->outline.program;
     API_TRY(error_to_api(HONE_BAD_FILE, elf_parse(module->path, bytes, size, &program->elf)));
     Cursor id = elf_build_id(&program->elf);
@@ -76,8 +77,11 @@ HoneError *module_open_as(const char *path, const char *name, const HoneOptions 
 HoneError *hone_module_open(const char *path, const HoneOptions *options, HoneModule **module)
 {
     *module = NULL;
-    return path ? module_open_as(path, path, options, module)
-                : api_error(HONE_BAD_ARGUMENT, "hone_module_open: the path is NULL");
+    if (!path)
+        return api_error(HONE_BAD_ARGUMENT, "hone_module_open: the path is NULL");
+    API_TRY(module_open_as(path, path, options, module));
+    (*module)->outline.program.elf.path = (*module)->location = path_absolute(path);
+    return NULL;
 }
 
 HoneError *hone_module_open_memory(const char *name, const void *bytes, size_t size,
@@ -114,6 +118,7 @@ void hone_module_close(HoneModule *module)
     file_unmap(&module->file);
     free(module->image);
     free(module->build_id);
+    free(module->location);
     free(module->path);
     free(module);
 }

@@ -16,6 +16,7 @@ typedef VEC(HoneCall) HoneCalls;
 
 struct HoneModule {
     char *path, *build_id;
+    char *location;  // `path` from the root, which debug files are looked for beside; or NULL
     MappedFile file;
     uint8_t *image;      // if it is not from a file
     DebugSearch search;  // owns its strings

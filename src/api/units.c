@@ -3,6 +3,11 @@
 
 #include <inttypes.h>
 
+static bool names_other_file(const HoneModule *module)
+{
+    return module->search.file && !file_is_same(module->search.file, module_elf(module)->path);
+}
+
 static HoneError *explain_no_debug_file(const HoneModule *module, const DebugFile *debug)
 {
     const char *path = module->path;
@@ -15,7 +20,7 @@ static HoneError *explain_no_debug_file(const HoneModule *module, const DebugFil
                          path, debug->mismatch);
     if (debug->problem)
         return api_error(HONE_BAD_DEBUG_INFO, "%s: %s", path, debug->problem->message);
-    if (module->search.file)
+    if (names_other_file(module))
         return api_error(HONE_NO_DEBUG_INFO, "%s: the debug file %s does not exist", path,
                          module->search.file);
     const char *servers = getenv("DEBUGINFOD_URLS");
@@ -32,8 +37,7 @@ static HoneError *open_map(Sources *sources)
 {
     const HoneModule *module = sources->module;
     const ElfFile *holder = module_elf(module);
-    bool names_itself = module->search.file && file_is_same(module->search.file, module->path);
-    if (!has_dwarf(holder) || (module->search.file && !names_itself)) {
+    if (!has_dwarf(holder) || names_other_file(module)) {
         const DebugFile *debug = module_debug_file(module);
         holder = &debug->elf;
         if (!has_dwarf(holder))
