@@ -35,3 +35,34 @@ strip prog
 expect_status 0 hone inspect prog --disasm "fn_$(sed -n '1s/0x\(.*\) .*/\1/p' ours)"
 expect_match 'has no debug information' stderr
 expect_match '^loop, depth 1:$' stdout
+
+# The size of a lone operand is given, and x87's subtractions mean what they do to an assembler.
+cat >expected <<'END'
+divq (%rdi)
+idivl (%rdi)
+lock incw (%rdi)
+notb (%rdi)
+cvtsi2sdq (%rdi), %xmm0
+flds (%rdi)
+fmull (%rdi)
+fstpt (%rdi)
+filds (%rdi)
+fistpll (%rdi)
+fldcw (%rdi)
+fnstenv (%rdi)
+fbld (%rdi)
+fsubrp %st0, %st1
+fdiv %st0, %st2
+fsub %st1, %st0
+ret
+END
+{
+    printf '.type sizes, @function\nsizes:\n'
+    sed -E 's/%st0/%st/; s/%st([0-9])/%st(\1)/' expected
+    echo '.size sizes, . - sizes'
+} >sizes.s
+gcc -shared -nostdlib -o sizes.so sizes.s
+hone inspect -q sizes.so --disasm sizes --json | jq -r '.rows[].text' | diff expected -
+expect_status 0 hone inspect sizes.so --disasm sizes --intel
+expect_match ' div qword ptr \[rdi\]' stdout
+expect_match ' fld dword ptr \[rdi\]' stdout

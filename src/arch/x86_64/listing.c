@@ -3,6 +3,10 @@
 #include <Zydis/Zydis.h>
 #include <stdio.h>
 
+enum {
+    MAX_GROWTH = 2  // of a text by mending
+};
+
 static void init_formatter(ZydisFormatter *formatter, bool intel_syntax)
 {
     ZydisFormatterInit(formatter,
@@ -50,6 +54,50 @@ static bool has_vector_register(const ZydisDecodedInstruction *insn,
     return false;
 }
 
+// The bits of a memory operand whose size no register tells, as in `div (%rdi)`; or 0.
+static unsigned untold_size(const ZydisDecodedInstruction *insn,
+                            const ZydisDecodedOperand *operands)
+{
+    ZydisInstructionCategory category = insn->meta.category;
+    bool is_alone = insn->operand_count_visible == 1 &&
+                    (category == ZYDIS_CATEGORY_BINARY || category == ZYDIS_CATEGORY_LOGICAL ||
+                     category == ZYDIS_CATEGORY_X87_ALU);
+    if (!is_alone && !strstr(ZydisMnemonicGetString(insn->mnemonic), "si2s"))
+        return 0;
+    const ZydisDecodedOperand *last = &operands[insn->operand_count_visible - 1];
+    return last->type == ZYDIS_OPERAND_TYPE_MEMORY ? last->size : 0;
+}
+
+static const char *size_suffix(const char *name, unsigned bits)
+{
+    static const struct {
+        const char *prefix;
+        const char *by_bytes[11];
+    } kinds[] = {
+        {"fb", {NULL}},
+        {"fi", {[2] = "s", [4] = "l", [8] = "ll"}},
+        {"f", {[4] = "s", [8] = "l", [10] = "t"}},
+        {"", {[1] = "b", [2] = "w", [4] = "l", [8] = "q"}},
+    };
+    size_t i = 0;
+    while (strncmp(name, kinds[i].prefix, strlen(kinds[i].prefix)) != 0)
+        i++;
+    const char *suffix = bits / 8 < COUNT_OF(kinds->by_bytes) ? kinds[i].by_bytes[bits / 8] : NULL;
+    return suffix ? suffix : "";
+}
+
+// Where the result is not the top of the stack, AT&T's `fsub` is Intel's `fsubr`, and the reverse.
+static void swap_x87_direction(const ZydisDecodedInstruction *insn, char *mnemonic)
+{
+    bool writes_below_top =
+        (insn->opcode == 0xdc || insn->opcode == 0xde) && insn->raw.modrm.mod == 3;
+    if (!writes_below_top ||
+        (strncmp(mnemonic, "fsub", 4) != 0 && strncmp(mnemonic, "fdiv", 4) != 0))
+        return;
+    bool is_reversed = mnemonic[4] == 'r';
+    splice(mnemonic + 4, is_reversed, is_reversed ? "" : "r");
+}
+
 // Zydis writes `movsdq` for `movsd`, which is another instruction to most readers, and may leave
 // out the star that tells `jmp *0x1234` from `jmp 0x1234`.
 static void mend_att(const ZydisDecodedInstruction *insn, const ZydisDecodedOperand *operands,
@@ -57,13 +105,27 @@ static void mend_att(const ZydisDecodedInstruction *insn, const ZydisDecodedOper
 {
     const char *name = ZydisMnemonicGetString(insn->mnemonic);
     char *suffix = mnemonic + strlen(name);
-    if (has_vector_register(insn, operands) && !strstr(name, "cvtsi2"))
-        splice(suffix, strcspn(suffix, " "), "");
+    unsigned bits = untold_size(insn, operands);
+    if (bits || has_vector_register(insn, operands))
+        splice(suffix, strcspn(suffix, " "), size_suffix(name, bits));
     bool is_indirect =
         (insn->mnemonic == ZYDIS_MNEMONIC_CALL || insn->mnemonic == ZYDIS_MNEMONIC_JMP) &&
         operands->type != ZYDIS_OPERAND_TYPE_IMMEDIATE;
     if (is_indirect && strchr(suffix, ' ') && !strchr(suffix, '*'))
         splice(strrchr(suffix, ' ') + 1, 0, "*");
+    swap_x87_direction(insn, mnemonic);
+}
+
+static bool write_plainly(const ZydisDecodedInstruction *insn, const ZydisDecodedOperand *operands,
+                          uint64_t address, bool intel_syntax, char text[MAX_INSN_TEXT])
+{
+    ZydisFormatter formatter;
+    init_formatter(&formatter, intel_syntax);
+    ZydisFormatterSetProperty(&formatter, ZYDIS_FORMATTER_PROP_FORCE_SIZE,
+                              intel_syntax && untold_size(insn, operands));
+    return ZYAN_SUCCESS(ZydisFormatterFormatInstruction(&formatter, insn, operands,
+                                                        insn->operand_count_visible, text,
+                                                        MAX_INSN_TEXT - MAX_GROWTH, address, NULL));
 }
 
 void format_instruction(const uint8_t *bytes, size_t size, uint64_t address, bool intel_syntax,
@@ -71,14 +133,10 @@ void format_instruction(const uint8_t *bytes, size_t size, uint64_t address, boo
 {
     ZydisDecoder decoder;
     ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
-    ZydisFormatter formatter;
-    init_formatter(&formatter, intel_syntax);
     ZydisDecodedInstruction insn;
     ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
     if (ZYAN_FAILED(ZydisDecoderDecodeFull(&decoder, bytes, size, &insn, operands)) ||
-        ZYAN_FAILED(ZydisFormatterFormatInstruction(&formatter, &insn, operands,
-                                                    insn.operand_count_visible, text,
-                                                    MAX_INSN_TEXT - 1, address, NULL))) {
+        !write_plainly(&insn, operands, address, intel_syntax, text)) {
         snprintf(text, MAX_INSN_TEXT, "(bad)");
         return;
     }
