@@ -39,7 +39,7 @@ typedef enum {
 // Per iteration, without the time spent in callees. NAN if the limit is HONE_LIMIT_UNKNOWN.
 double hone_pipeline_cycles(const HonePipeline *pipeline);
 HoneLimit hone_pipeline_limit(const HonePipeline *pipeline);
-// The cycles that this limit alone would take; 0 for the first and the last.
+// The cycles that this limit alone would take; 0 for HONE_LIMIT_UNKNOWN and HONE_LIMIT_WINDOW.
 double hone_pipeline_bound(const HonePipeline *pipeline, HoneLimit limit);
 
 // An execution port, or another unit such as a divider.
