@@ -43,6 +43,8 @@ void record_text(ThreadSlot *thread, uint32_t kind, LibraryCall call, Arguments 
                  const char *text, uint64_t stack);
 void record_now(LibraryCall call, Arguments arguments, const char *text);
 void start_process_events(void);
+// The child of a vfork has its parent's thread control block, so this asks the kernel.
+ThreadSlot *true_thread(void);
 
 #pragma GCC visibility pop
 

@@ -29,7 +29,22 @@ static int64_t if_done(long result, long bytes)
     return (int)result < 0 ? -errno : bytes;
 }
 
-#define OPEN(symbol, call, path) TIMED_WITH_PATH(symbol, call, path, int_or_errno(r))
+// The child of a vfork arranges its descriptors with these, and leaves its parent's as they are.
+#define ARRANGE(symbol, call, fd, path) \
+    WRAPPER(symbol) \
+    { \
+        if (!is_traced(CALL_##call)) \
+            return REAL(symbol)(ARGUMENTS); \
+        ThreadSlot *thread = true_thread(); \
+        record_text(thread, RECORD_CALL, CALL_##call, (Arguments){FD(fd), 0, CALL_SITE, 0}, NULL, \
+                    CALL_STACK); \
+        long r = REAL(symbol)(ARGUMENTS); \
+        int64_t result = int_or_errno(r); \
+        record_text(thread, RECORD_RETURN, CALL_##call, (Arguments){0, 0, 0, result}, \
+                    if_readable(path, result), CALL_STACK); \
+        return r; \
+    }
+#define OPEN(symbol, call, path) ARRANGE(symbol, call, 0, path)
 #define TRANSFER(symbol, call, fd, size) TIMED(symbol, call, FD(fd), size, or_errno(r))
 #define ON_FD(symbol, call) TIMED(symbol, call, FD(a), 0, int_or_errno(r))
 #define POLL(symbol, call) TIMED(symbol, call, 0, 0, int_or_errno(r))
@@ -60,10 +75,10 @@ OPEN(__openat_2, openat, b)
 OPEN(__openat64_2, openat, b)
 OPEN(creat, creat, a)
 OPEN(creat64, creat, a)
-ON_FD(close, close)
-ON_FD(dup, dup)
-ON_FD(dup2, dup)
-ON_FD(dup3, dup)
+ARRANGE(close, close, a, 0)
+ARRANGE(dup, dup, a, 0)
+ARRANGE(dup2, dup, a, 0)
+ARRANGE(dup3, dup, a, 0)
 PAIR(pipe, pipe, a)
 PAIR(pipe2, pipe, a)
 ON_FD(fsync, fsync)

@@ -30,10 +30,17 @@ static bool is_recording(void)
     return preload_link.session && !(session_detour(preload_link.session) & DETOUR_OVER);
 }
 
-// The child of a vfork has its parent's thread control block, so this asks the kernel.
-static ThreadSlot *true_thread(void)
+// A vfork cannot be wrapped, since it returns twice on one stack. So it is recorded when its child
+// is first seen, while the parent is still stopped.
+ThreadSlot *true_thread(void)
 {
-    return claim_thread(&preload_link, (uint32_t)SYSTEM_CALL(gettid));
+    ThreadSlot *own = own_thread(&preload_link);
+    uint32_t tid = (uint32_t)SYSTEM_CALL(gettid);
+    if (!own || own->tid == tid)
+        return own;
+    if (!find_thread(&preload_link, tid))
+        record_now(CALL_fork, (Arguments){.result = tid}, NULL);
+    return claim_thread(&preload_link, tid);
 }
 
 static void note_end(LibraryCall call, int status)

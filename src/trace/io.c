@@ -1,80 +1,24 @@
 #include "trace/io.h"
 
 #include "base/map.h"
-#include "trace/text_key.h"
-
-#include <inttypes.h>
+#include "trace/descriptors.h"
 
 typedef struct {
     const Trace *trace;
     const TraceFilter *filter;
     IoSummary *summary;
-    bool by_file;
-    // Each of these holds 1 more than an index, or 0.
-    Map rows, files_by_text, files_by_descriptor;
+    Descriptors *descriptors;  // NULL unless it is divided by file
+    Map rows;                  // 1 more than each one's index
 } Summing;
-
-static uint32_t file_named(Summing *summing, const char *text)
-{
-    StringVec *files = &summing->summary->files;
-    if (files->count >= MAX_IO_FILES && !map_find(&summing->files_by_text, key_of_text(text)))
-        text = "other files";
-    uint64_t *file = map_at(&summing->files_by_text, key_of_text(text));
-    if (!*file) {
-        VEC_PUSH(files, xstrdup(text));
-        *file = files->count;
-    }
-    return (uint32_t)*file - 1;
-}
-
-static uint64_t *descriptor(Summing *summing, const TraceEvent *event, uint64_t fd)
-{
-    uint64_t pid = summing->trace->threads.items[event->thread].pid;
-    return map_at(&summing->files_by_descriptor, pid << 32 | (uint32_t)fd);
-}
-
-static uint32_t file_of_descriptor(Summing *summing, const TraceEvent *event)
-{
-    static const char *const standard[] = {"standard input", "standard output", "standard error"};
-    uint64_t *known = descriptor(summing, event, event->object);
-    if (!*known) {
-        char *text = event->object < COUNT_OF(standard) ? xstrdup(standard[event->object])
-                     : (int64_t)event->object < 0       ? xstrdup("")
-                                                        : xformat("fd %" PRIu64, event->object);
-        *known = file_named(summing, text) + 1;
-        free(text);
-    }
-    return (uint32_t)*known - 1;
-}
-
-// Also follows the descriptors that the call opens and closes.
-static uint32_t file_of(Summing *summing, const TraceEvent *event, const TraceName *name)
-{
-    TraceAct act = name->act;
-    uint32_t file = act == ACT_OPEN   ? file_named(summing, *event->text ? event->text : name->text)
-                    : act == ACT_PIPE ? file_named(summing, name->text)
-                    : act == ACT_POLL || event->began_unseen ? file_named(summing, "")
-                                                             : file_of_descriptor(summing, event);
-    if (event->ending != ENDED_BY_RETURN || event->result < 0)
-        return file;
-    if (act == ACT_OPEN || act == ACT_ACCEPT || act == ACT_DUPLICATE)
-        *descriptor(summing, event, (uint64_t)event->result) = file + 1;
-    if (act == ACT_PIPE || act == ACT_CLOSE)
-        *descriptor(summing, event, event->object) = act == ACT_PIPE ? file + 1 : 0;
-    if (act == ACT_PIPE)
-        *descriptor(summing, event, event->detail) = file + 1;
-    return file;
-}
 
 static bool add_event(void *context, const TraceEvent *event)
 {
     Summing *summing = context;
     IoSummary *summary = summing->summary;
     const TraceName *name = &summing->trace->names.items[event->name];
-    if (name->group != GROUP_IO || event->kind == EVENT_BEGIN)
-        return true;
-    uint32_t file = summing->by_file ? file_of(summing, event, name) : NONE;
-    if (!wants_span(summing->filter, event))
+    uint32_t file = summing->descriptors ? descriptors_add(summing->descriptors, event) : NONE;
+    if (name->group != GROUP_IO || event->kind == EVENT_BEGIN ||
+        !wants_span(summing->filter, event))
         return true;
     uint64_t *index = map_at(&summing->rows, (uint64_t)file << 32 | event->name);
     if (!*index) {
@@ -99,11 +43,13 @@ static bool add_event(void *context, const TraceEvent *event)
 Error *summarize_io(const Trace *trace, const TraceFilter *filter, bool by_file, IoSummary *summary)
 {
     *summary = (IoSummary){0};
-    Summing summing = {trace, filter, summary, .by_file = by_file};
+    Descriptors *descriptors = NULL;
+    if (by_file)
+        TRY(descriptors_create(trace, &summary->files, &descriptors));
+    Summing summing = {trace, filter, summary, .descriptors = descriptors};
     Error *error = trace_read(trace, NONE, add_event, &summing);
     map_deinit(&summing.rows);
-    map_deinit(&summing.files_by_text);
-    map_deinit(&summing.files_by_descriptor);
+    descriptors_destroy(descriptors);
     return error;
 }
 

@@ -16,10 +16,6 @@ typedef struct {
     StringVec files;
 } IoSummary;
 
-enum {
-    MAX_IO_FILES = 1 << 16  // any more are "other files"
-};
-
 // Release `summary` even after an error.
 Error *summarize_io(const Trace *trace, const TraceFilter *filter, bool by_file,
                     IoSummary *summary);

@@ -36,9 +36,9 @@ expect_event ".fd == -4 and .pid != $parent"
 expect_event ".name == \"exec\" and .result == 0 and .pid != $parent"
 expect_event '.name == "exec" and .error == "ENOENT"'
 expect_event '.name == "thread_start" and .routine == "blocked"'
-expect_calls program_start=3 fork=1 posix_spawn=1 wait=4 thread_exit=1
+expect_calls program_start=3 fork=2 posix_spawn=1 wait=4 thread_exit=1
 
 traced -- ./prog
-expect_calls write=10 fork=1 malloc=0
+expect_calls write=10 fork=2 malloc=0
 traced --groups io --disable 'p*,close' --enable realloc -- ./prog
 expect_calls write=10 pread=0 close=0 realloc=1 malloc=0 fork=0
