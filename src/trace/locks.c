@@ -134,6 +134,15 @@ static void acquire(LockTracker *tracker, TraceLock *lock, uint32_t use, bool is
     }
 }
 
+static void charge_hold(LockTracker *tracker, TraceLock *lock, const LockHold *hold)
+{
+    if (!wants_thread(tracker->filter, tracker->uses.items[hold->use].thread))
+        return;
+    uint64_t held = time_within(tracker->filter, hold->since, lock->time);
+    charge(tracker, lock, hold->use, (LockCosts){.hold_ns = held});
+    lock->longest_hold_ns = MAX(lock->longest_hold_ns, held);
+}
+
 static void release(LockTracker *tracker, TraceLock *lock, uint32_t thread)
 {
     LockHold *hold = hold_by(tracker, lock, thread);
@@ -143,11 +152,7 @@ static void release(LockTracker *tracker, TraceLock *lock, uint32_t thread)
     lock->suspect = NONE;
     if (!hold || --hold->depth > 0)
         return;
-    uint64_t held = time_within(tracker->filter, hold->since, lock->time);
-    if (wants_thread(tracker->filter, tracker->uses.items[hold->use].thread)) {
-        charge(tracker, lock, hold->use, (LockCosts){.hold_ns = held});
-        lock->longest_hold_ns = MAX(lock->longest_hold_ns, held);
-    }
+    charge_hold(tracker, lock, hold);
     memmove(hold, hold + 1, (size_t)(&VEC_POP(&lock->holds) - hold) * sizeof *hold);
 }
 
@@ -206,13 +211,15 @@ static uint32_t add_locking(LockTracker *tracker, const TraceEvent *event, Trace
         return NONE;
     advance(tracker, lock, event->time);
     uint32_t *awaited = &tracker->awaited[event->thread];
-    bool is_wanted = wants_thread(tracker->filter, event->thread);
+    bool is_wanted =
+        wants_thread(tracker->filter, event->thread) && wants_name(tracker->filter, event->name);
     if (event->kind == EVENT_BEGIN) {
         believe_owner(tracker, lock, event);
         lock->waiting += is_wanted;
         return *awaited = holder_of(lock);
     }
     lock->waiting -= event->kind == EVENT_END && is_wanted;
+    lock->is_stuck = event->ending == ENDED_UNSEEN;
     uint32_t use = count_attempt(tracker, lock, event);
     if (use != NONE && has_succeeded(event))
         acquire(tracker, lock, use, act == ACT_READ_LOCK);
@@ -277,8 +284,18 @@ static bool add_event(void *context, const TraceEvent *event)
     return true;
 }
 
+// In a deadlock there is no release, but the unfinished wait shows how long the hold has lasted.
+static void charge_stuck_holds(LockTracker *tracker)
+{
+    VEC_EACH (lock, &tracker->locks)
+        for (size_t i = 0; lock->is_stuck && !tracker->has_gaps && i < lock->holds.count; i++)
+            charge_hold(tracker, lock, &lock->holds.items[i]);
+}
+
 Error *summarize_locks(const Trace *trace, const TraceFilter *filter, LockTracker *tracker)
 {
     lock_tracker_init(tracker, trace, filter);
-    return trace_read(trace, NONE, add_event, tracker);
+    TRY(trace_read(trace, NONE, add_event, tracker));
+    charge_stuck_holds(tracker);
+    return NULL;
 }

@@ -45,6 +45,7 @@ typedef struct {
     VEC(LockHold) holds;
     uint32_t suspect;  // the use that holds it if no hold was seen, or NONE
     uint32_t waiting;
+    bool is_stuck;  // the last attempt to take it never ended
     uint64_t time;
 } TraceLock;
 

@@ -26,6 +26,8 @@ hone events --name pthread_mutex_lock >text
 expect_match "lock=planted, owner=[0-9]+\).* at waiter .* held by hog\[[0-9]+\] since hog" text
 summarize locks --sites
 expect_json '.rows[0] | .blocking_ns >= 200e6 and (.thread | startswith("hog"))' locks.json
+summarize locks --sites --groups io
+expect_json '.rows == []' locks.json
 summarize threads
 expect_row threads.json hog '.sleep_ns >= 200e6 and .cpu_ns > 0 and .running_ns + .waiting_ns == .total_ns'
 expect_json '[.rows[].lock_ns] | max >= 200e6' threads.json
