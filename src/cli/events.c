@@ -151,6 +151,13 @@ static Error *drain_console(void *console)
     return console_flush(console);
 }
 
+static bool is_filtered(const Call *call)
+{
+    return call_has(call, &option_events_from) || call_has(call, &option_events_to) ||
+           call_has(call, &option_thread) || call_has(call, &option_groups) ||
+           call_has(call, &option_name);
+}
+
 static Error *print_summary_table(Call *call, TraceView *view, size_t kind)
 {
     bool is_detailed = summaries[kind].detail && call_has(call, summaries[kind].detail);
@@ -159,7 +166,9 @@ static Error *print_summary_table(Call *call, TraceView *view, size_t kind)
     Table table = {0};
     Error *error = (is_detailed ? summaries[kind].detailed : summaries[kind].plain)(view, &table);
     if (!error && !table.cells.count)
-        VEC_PUSH(view->notes, xformat("%s: %s", view->trace->path, summaries[kind].hint));
+        VEC_PUSH(view->notes, xformat("%s: %s", view->trace->path,
+                                      is_filtered(call) ? "nothing of this kind passes the filters"
+                                                        : summaries[kind].hint));
     add_trace_figures(view->trace, &table);
     if (error)
         table_deinit(&table);
@@ -171,6 +180,7 @@ static Error *print_summary_table(Call *call, TraceView *view, size_t kind)
 
 static Error *answer(Call *call, Query *query, const Trace *trace)
 {
+    TRY(filter_check_time(&query->filter, trace));
     TRY(filter_threads(&query->filter, trace, &query->threads));
     TRY(filter_names(&query->filter, trace, query->groups, &query->names));
     TracePlaces places;

@@ -110,8 +110,8 @@ const CommandSpec view_command = {
     .description =
         "Writes one HTML file that needs no server or network, and opens it if there is a "
         "desktop. Each FILE is a recording, a profile, a counter file, a trace, a binary or a "
-        "folder from 'hone tune'; the default is the last recording. --from and --to apply to "
-        "traces too.\n\n"
+        "folder from 'hone tune'; the default is the last recording. --from, --to, --pid and --tid "
+        "apply to traces too.\n\n"
         "The page holds names, paths, machine code and parts of the source. Give --no-source to "
         "leave the source out before passing it on.",
     .example = "hone record -- ./prog && hone view\n"

@@ -1,6 +1,7 @@
 #include "driver/export_trace.h"
 
 #include "base/file.h"
+#include "driver/trace_choice.h"
 #include "report/export_chrome.h"
 #include "report/trace_tables.h"
 
@@ -10,24 +11,6 @@ typedef struct {
     NewFile file;
     Buffer text;
 } Streaming;
-
-static Error *choose_events(const SampleFilter *wanted, const Trace *trace, TraceFilter *filter)
-{
-    filter->from = wanted->from;
-    filter->to = wanted->to ? wanted->to : UINT64_MAX;
-    if (!wanted->has_pid && !wanted->has_tid)
-        return NULL;
-    bool any = false;
-    filter->threads = xcalloc(trace->threads.count + 1, sizeof(bool));
-    VEC_EACH (thread, &trace->threads)
-        any |= filter->threads[thread - trace->threads.items] =
-            (!wanted->has_pid || thread->pid == wanted->pid) &&
-            (!wanted->has_tid || thread->tid == wanted->tid);
-    return any ? NULL
-               : error_new("%s: has no such process or thread; 'hone events --summary threads' "
-                           "lists them",
-                           trace->path);
-}
 
 static Error *drain_to_file(void *context)
 {
@@ -48,7 +31,7 @@ static Error *fill_file(Streaming *run, const char *path)
 static Error *stream(const ExportOptions *options, Streaming *run, const Outlet *outlet)
 {
     TRY(trace_open(options->samples.path, &run->trace));
-    TRY(choose_events(&options->samples.filter, &run->trace, &run->filter));
+    TRY(choose_trace_events(&options->samples.filter, &run->trace, &run->filter));
     if (!options->output)
         return export_chrome(&run->trace, &run->filter, outlet);
     TRY(check_profile_output(&options->sources, NULL, options->output));

@@ -2,11 +2,21 @@
 
 #include <fnmatch.h>
 
+Error *filter_check_time(const TraceFilter *filter, const Trace *trace)
+{
+    if (filter->from <= trace->duration)
+        return NULL;
+    return error_new("%s: ends at %.3f s, before --from", trace->path,
+                     (double)trace->duration / 1e9);
+}
+
 static bool thread_matches(const TraceThread *thread, const char *pattern)
 {
     char *end = NULL;
     uint64_t id = strtoull(pattern, &end, 10);
-    return *end ? fnmatch(pattern, thread->name, 0) == 0 : id == thread->tid;
+    if (!*end)
+        return id == thread->tid;
+    return strcmp(pattern, thread->name) == 0 || fnmatch(pattern, thread->name, 0) == 0;
 }
 
 Error *filter_threads(TraceFilter *filter, const Trace *trace, const StringVec *patterns)

@@ -10,6 +10,8 @@ typedef struct {
 
 #define WHOLE_TRACE ((TraceFilter){.to = UINT64_MAX})
 
+// Fails if the trace is over before the filter's time begins.
+Error *filter_check_time(const TraceFilter *filter, const Trace *trace);
 // Each pattern is the id of a thread, or a glob over their names.
 Error *filter_threads(TraceFilter *filter, const Trace *trace, const StringVec *patterns);
 // `groups` has a bit for each that is wanted. No globs stand for all names.

@@ -1,3 +1,4 @@
+#include "driver/trace_choice.h"
 #include "report/trace_tables.h"
 #include "trace/calls.h"
 #include "trace/io.h"
@@ -108,9 +109,7 @@ static Error *write_trace(Tracing *tracing)
     Buffer *out = tracing->out;
     const Trace *trace = &tracing->trace;
     const TraceFilter *filter = &tracing->filter;
-    if (filter->from > trace->duration)
-        return error_new("%s: ends at %.3f s, before --from", trace->path,
-                         (double)trace->duration / 1e9);
+    TRY(filter_check_time(filter, trace));
     TRY(summarize_trace_calls(trace, filter, true, &tracing->calls));
     TRY(summarize_io(trace, filter, true, &tracing->io));
     note_trace_gaps(trace, &tracing->notes);
@@ -131,10 +130,11 @@ static Error *write_trace(Tracing *tracing)
 
 Error *page_add_trace(Page *page, const char *path)
 {
-    const SampleFilter *times = &page->options->samples.filter;
-    Tracing tracing = {&page->traces,
-                       .filter = {.from = times->from, .to = times->to ? times->to : UINT64_MAX}};
+    Tracing tracing = {.out = &page->traces};
     Error *error = trace_open(path, &tracing.trace);
+    if (!error)
+        error =
+            choose_trace_events(&page->options->samples.filter, &tracing.trace, &tracing.filter);
     if (!error) {
         trace_places_init(&tracing.places, &tracing.trace);
         error = write_trace(&tracing);
@@ -144,6 +144,7 @@ Error *page_add_trace(Page *page, const char *path)
     call_summary_deinit(&tracing.calls);
     io_summary_deinit(&tracing.io);
     string_vec_free(&tracing.notes);
+    filter_deinit(&tracing.filter);
     trace_close(&tracing.trace);
     return error;
 }

@@ -27,9 +27,18 @@ expect_row calls.json inner '.count == 2'
 summarize calls --tree --name worker --name inner
 expect_json '[.rows[] | [.depth, .name, .count]] == [[0, "worker", 2], [1, "inner", 12]]' calls.json
 
+expect_status 0 hone events --summary locks --groups functions
+expect_match 'nothing of this kind passes the filters' stderr
+expect_error 'ends at .* before --from' hone events --from 1000
 expect_error "no thread matches 'nobody'" hone events --thread nobody
 expect_error "no event matches 'nothing'" hone events --name nothing
 for words in '--groups x' '--summary x' '--summary io --tree' '--from 2 --to 1' '--from soon'; do
     read -ra options <<<"$words"
     expect_status 2 hone events "${options[@]}"
 done
+
+# Brackets may be a name's own.
+cp prog 'pool[1]'
+traced -g sync -- './pool[1]' 1 1
+summarize calls --thread 'pool[1]'
+expect_row calls.json pthread_mutex_lock '.count == 1'

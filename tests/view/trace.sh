@@ -16,4 +16,10 @@ expect_json '.traces[0] | .resolution > 0 and ([.threads[].lanes[].counts | leng
 expect_json '.traces[0] | .spanCount > 600000 and ([.threads[].lanes[].counts[]] | add) == .spanCount' \
     large.json
 expect_error 'large.trace: ends at .* before --from' hone view large.trace --from 1000
+
+tid=$(jq '.rows[0].holder_tid' locks.json)
+hone view -q hone.trace --tid "$tid" -o one.html
+data_of one.html >one.json
+expect_json "[.traces[0].threads[] | select(.lanes != []).tid] == [$tid]" one.json
+expect_error 'has no such process' hone view hone.trace --pid 0
 browse trace

@@ -145,7 +145,7 @@ export function FlowView({ page, route }: parts.ViewProps) {
                 .slice(-4)
                 .map((node) => brief(node.name))
                 .join(" › ")}`
-            : "All threads together. Times are by the clock, so they include waiting."}
+            : "Threads are added together. Times are by the clock, so they include waiting."}
         </span>
       </div>
       <parts.Notes notes={trace.notes} />

@@ -95,7 +95,7 @@ export function TraceView({ page, route }: ViewProps) {
   const facts = [
     trace.command,
     `${plural(trace.spanCount, "span")} in ${time(trace.end - trace.start)}`,
-    plural(trace.threads.length, "thread"),
+    plural(trace.threads.filter(({ lanes }) => lanes.length).length, "thread"),
   ];
   const missing = name && !named ? [`No span of ${name} is drawn by itself.`] : [];
   return (
