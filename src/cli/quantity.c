@@ -37,5 +37,7 @@ bool parse_amount(const char *text, uint64_t *amount)
     static const Unit units[] = {{"", 1},          {"B", 1},    {"k", 1e3},      {"kB", 1e3},
                                  {"KiB", 1 << 10}, {"M", 1e6},  {"MB", 1e6},     {"MiB", 1 << 20},
                                  {"G", 1e9},       {"GB", 1e9}, {"GiB", 1 << 30}};
-    return parse(text, units, COUNT_OF(units), amount);
+    // 100.000 may mean a hundred thousand, and 0.4 would round to 0, which turns a limit off.
+    bool is_bare_fraction = strchr(text, '.') && !text[strspn(text, "0123456789.")];
+    return !is_bare_fraction && parse(text, units, COUNT_OF(units), amount);
 }

@@ -161,7 +161,7 @@ static Error *read_amount(const Option *option, const char *text, uint64_t least
 static Error *read_limit(TraceOptions *options, const Option *option, const char *text)
 {
     static const char size[] = "a size of 4k or more, such as 10M";
-    static const char rate[] = "a number of calls a second, such as 50k";
+    static const char rate[] = "a whole number of calls a second, such as 50000 or 50k";
     TraceSettings *settings = &options->settings;
     if (option == &option_min_size)
         return read_amount(option, text, 0, INT64_MAX, "a number of bytes",
@@ -236,7 +236,8 @@ static Error *apply_line(Reading *reading, char *line)
     char *name = line + strspn(line, "-");
     char *name_end = name + strcspn(name, " \t=:");
     char *value = name_end + strspn(name_end, " \t");
-    if (*value == '=' || (*value == ':' && value[1] != ':'))
+    bool has_sign = *value == '=' || (*value == ':' && value[1] != ':');
+    if (has_sign)
         value += 1 + strspn(value + 1, " \t");
     *name_end = '\0';
     size_t length = strlen(value);
@@ -248,9 +249,10 @@ static Error *apply_line(Reading *reading, char *line)
     for (size_t i = 0; i < COUNT_OF(file_options); i++) {
         const Option *option = file_options[i];
         if (strcasecmp(name, option->name) == 0)
-            return *value || option->kind == VALUE_NONE
+            return *value || (option->kind == VALUE_NONE && !has_sign)
                        ? apply(reading, option, value)
-                       : error_new("%s needs a value, %s", option->name, option->value);
+                       : error_new("%s needs a value, %s", option->name,
+                                   option->kind == VALUE_NONE ? "yes or no" : option->value);
         guess_consider(&guess, option->name);
     }
     char *hint = guess_text(&guess, "");

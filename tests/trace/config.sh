@@ -19,10 +19,12 @@ refused 'gruops = io' "unknown setting 'gruops'; did you mean 'groups'"
 refused 'enable = maloc' "unknown group or event 'maloc'; did you mean 'malloc'"
 refused 'max-size' 'max-size needs a value'
 refused 'drop = perhaps' 'drop takes yes or no'
+refused 'paused =' 'paused needs a value, yes or no'
+refused 'max-rate = 100.000' '--max-rate takes a whole number'
 expect_error 'missing' hone trace --config missing -- touch ran
 
 for words in '--groups snyc' '--min-duration 10' '--max-size 10' '--buffer 2G' '--max-rate -1' \
-    '--max-size 1M --flight-recorder 1M' --pause; do
+    '--max-size 1M --flight-recorder 1M' '--mute-rate 0.4' --pause; do
     read -ra options <<<"$words"
     expect_status 2 hone trace "${options[@]}" -- touch ran
     expect_lines 1 stderr
