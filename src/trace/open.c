@@ -145,6 +145,14 @@ static void read_entry(Trace *trace, EntryType type, Cursor *in)
     }
 }
 
+// An act decides which fields its events have, so one that is not known cannot be passed over.
+static bool is_later_name(Cursor in)
+{
+    uint64_t group = cursor_uleb(&in);
+    uint64_t act = cursor_uleb(&in);
+    return !in.failed && (group >= TRACE_GROUP_COUNT || act >= TRACE_ACT_COUNT);
+}
+
 // The events of a block that is cut are not counted, since its header says too many.
 static void note_block(Trace *trace, TraceBlock block, Cursor *in)
 {
@@ -185,6 +193,10 @@ static Error *read_entries(Trace *trace, uint64_t file_size, Buffer *bytes)
         VEC_RESERVE(bytes, wanted + 1);
         TRY(trace_read_at(trace, at, bytes->items, wanted));
         in = cursor_over(bytes->items, wanted, 0);
+        if (type == ENTRY_NAME && is_later_name(in))
+            return error_new(
+                "%s: has a kind of event that this hone does not know; use a newer hone",
+                trace->path);
         if (type == ENTRY_EVENTS)
             note_block(trace, (TraceBlock){at, 0, (uint32_t)size, is_cut}, &in);
         else

@@ -19,5 +19,7 @@ expect_error 'is not a trace' hone events prog
 expect_error 'is not a regular file' hone events .
 printf 'honetrac\2\0\0\0' >newer
 expect_error 'version 2.*newer hone' hone events newer
+printf 'honetrac\1\0\0\0\4\5\0\0\0\2\177\0x\0' >newer
+expect_error 'kind of event .*newer hone' hone events newer
 { head -c 5000 hone.trace && head -c 100 /dev/zero | tr '\0' '\377' && tail -c +5101 hone.trace; } >spoilt
 expect_error 'spoilt: is damaged near byte' hone events spoilt --summary calls
