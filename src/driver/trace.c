@@ -120,7 +120,7 @@ static Error *prepare(Tracing *run, int *status)
     if (collector_of(options->output))
         return error_new("%s: is being recorded already; choose another name with -o",
                          options->output);
-    TRY(new_file_open(options->output, file_default_mode(), &run->file));
+    TRY(new_file_open(options->output, 0600, &run->file));
     TRY(scratch_create(NULL, &run->scratch));
     run->session = xformat("%s/session", run->scratch.path);
     run->library = xformat("%s/libhone-trace.so", run->scratch.path);

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 
+#include <unistd.h>
 #include <zlib.h>
 
 __asm__(".pushsection .rodata\nfront_end_start: .incbin \"" VIEWER_PAGE "\"\nfront_end_end:\n"
@@ -65,6 +66,13 @@ static Error *write_data(const Page *page, Buffer *out)
     free(packed);
     VEC_FREE(&data);
     return status == Z_OK ? NULL : error_new("%s: %s", page->options->output, zError(status));
+}
+
+void page_restrict(Page *page, const struct stat *status)
+{
+    mode_t others = status->st_mode & S_IRWXO;
+    mode_t group = status->st_gid == getegid() ? status->st_mode & S_IRWXG : others << 3;
+    page->mode &= S_IRWXU | group | others;
 }
 
 Error *page_write(const Page *page)

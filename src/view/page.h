@@ -6,7 +6,7 @@
 #include "view/json.h"
 #include "view/view.h"
 
-#include <sys/types.h>
+#include <sys/stat.h>
 
 typedef struct {
     const ViewOptions *options;
@@ -21,6 +21,8 @@ typedef struct {
 
 // Fails if this build has no front end.
 Error *check_front_end(void);
+// Keeps the page from those who cannot read this file or folder.
+void page_restrict(Page *page, const struct stat *status);
 Error *page_write(const Page *page);
 void page_deinit(Page *page);
 

@@ -46,6 +46,9 @@ static void write_source(Run *run, uint32_t file, bool has_room)
         missing = "the page had no room for it; 'hone annotate' shows it";
     else if (!(text = source_text_read(&options->source_folders, path)).lines.count)
         missing = "not found; name its folder with --source-dir";
+    struct stat status;
+    if (!missing && end > first && stat(text.path, &status) == 0)
+        page_restrict(run->page, &status);
     json_open(out, NULL, '{');
     json_text(out, "path", path);
     json_text(out, "missing", missing);

@@ -5,7 +5,7 @@
 #include "view/page.h"
 
 #include <elf.h>
-#include <sys/stat.h>
+#include <unistd.h>
 
 // In the order in which the page lists them.
 typedef enum {
@@ -34,15 +34,16 @@ static Error *find_kind(Page *page, const char *path, FileKind *kind)
 {
     *kind = FILE_RECORDING;
     struct stat status;
-    if (strcmp(path, "-") == 0)
-        return NULL;
-    if (stat(path, &status) != 0)
+    bool is_input = strcmp(path, "-") == 0;
+    if ((is_input ? fstat(STDIN_FILENO, &status) : stat(path, &status)) != 0)
         return error_from_errno("%s", path);
+    page_restrict(page, &status);
+    if (is_input)
+        return NULL;
     if (S_ISDIR(status.st_mode))
         *kind = FILE_TUNING;
     if (!S_ISREG(status.st_mode))
         return NULL;
-    page->mode &= status.st_mode | S_IRWXU;
     MappedFile file = {0};
     TRY(file_map(path, &file));
     Cursor bytes = cursor_over(file.data, file.size, 0);

@@ -9,6 +9,7 @@ chmod 777 .
 
 "${as_user[@]}" ./tool trace -q -F inner -g sync -- ./prog 2 100 >stdout
 expect_calls inner=400 pthread_mutex_lock=200
+expect_equal "$(stat -c %a hone.trace)" 600
 
 if ((EUID == 0)); then
     traced --user 65534 --module ./prog -- "${as_user[@]}" ./prog 2 10

@@ -24,6 +24,14 @@ expect_equal "$(stat -c %a report.html)" 644
 chmod 600 a.folded
 hone view -q a.folded
 expect_equal "$(stat -c %a report.html)" 600
+hone view -q - <a.folded
+expect_equal "$(stat -c %a report.html)" 600
+(umask 077 && cp "$HERE/programs/named.c" private.c)
+gcc -O2 -g private.c -o public
+hone view -q public
+expect_equal "$(stat -c %a report.html)" 600
+hone view -q public --no-source
+expect_equal "$(stat -c %a report.html)" 644
 
 # --view keeps the command's status, and a bare `hone view` takes the last recording.
 expect_status 3 hone record -F 4000 -o last.data --view -- sh -c './named 20000000; exit 3'
