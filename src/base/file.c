@@ -54,6 +54,8 @@ static char *hidden_name(const char *path)
 Error *new_file_open(const char *path, mode_t mode, NewFile *file)
 {
     *file = (NewFile){.fd = -1, .path = xstrdup(path)};
+    if (strcmp(path, "-") == 0)
+        return error_new("-: this cannot go to standard output; name a file");
     struct stat status;
     if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
         return error_new("%s: exists and is not a regular file; choose another name", path);

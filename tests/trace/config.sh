@@ -21,6 +21,7 @@ refused 'max-size' 'max-size needs a value'
 refused 'drop = perhaps' 'drop takes yes or no'
 refused 'paused =' 'paused needs a value, yes or no'
 refused 'max-rate = 100.000' '--max-rate takes a whole number'
+expect_error 'cannot go to standard output' hone trace -o - -- touch ran
 expect_error 'missing' hone trace --config missing -- touch ran
 
 for words in '--groups snyc' '--min-duration 10' '--max-size 10' '--buffer 2G' '--max-rate -1' \

@@ -83,5 +83,6 @@ expect_error '^hone: .*new' hone view new
 expect_error 'a.folded: is an input' hone view a.folded -o a.folded
 expect_error 'nonsense' hone view a.folded --cpu nonsense
 expect_error 'nowhere/page.html' hone view a.folded -o nowhere/page.html
+expect_error 'cannot go to standard output' hone view a.folded -o -
 expect_status 2 hone view a.folded --from soon
 expect_same_file report.html before.html
