@@ -83,6 +83,8 @@ static void write_routines(Run *run)
         json_index(out, "module", routine->module);
         write_position(run, routine->file, routine->line, true);
         json_text(out, "language", language_names[routine->language]);
+        if (routine->has_namesake)
+            json_flag(out, "hasNamesake", true);
         if (calls != NO_NUMBER)
             json_count(out, "calls", calls);
         json_close(out, '}');

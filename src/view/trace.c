@@ -81,6 +81,22 @@ static void write_omitted(Tracing *tracing)
     json_close(out, ']');
 }
 
+static void write_functions(Buffer *out, const Trace *trace)
+{
+    JSON_LIST(out, "modules", module, &trace->modules, json_text, module->path);
+    json_open(out, "functions", '[');
+    VEC_EACH (name, &trace->names) {
+        if (name->place == NONE)
+            continue;
+        json_open(out, NULL, '[');
+        json_count(out, NULL, (uint64_t)(name - trace->names.items));
+        json_count(out, NULL, trace->places.items[name->place].module);
+        json_address(out, NULL, trace->places.items[name->place].address);
+        json_close(out, ']');
+    }
+    json_close(out, ']');
+}
+
 static int slower_first(const void *a, const void *b)
 {
     return COMPARE(((const IoCosts *)b)->total_ns, ((const IoCosts *)a)->total_ns);
@@ -121,6 +137,7 @@ static Error *write_trace(Tracing *tracing)
     TRY(write_trace_timeline(out, &tracing->places, filter));
     write_call_tree(tracing);
     write_omitted(tracing);
+    write_functions(out, trace);
     write_io(tracing);
     note_stale_modules(&tracing->places, &tracing->notes);
     json_texts(out, "notes", &tracing->notes);

@@ -46,6 +46,8 @@ export interface Routine {
   file: number;
   line: number;
   language: Language;
+  // In its module.
+  hasNamesake?: true;
   calls?: number;
 }
 
@@ -181,6 +183,8 @@ export interface Trace {
   // Spans that fit together in this time were merged; 0 if none was.
   resolution: number;
   names: string[];
+  modules: string[];
+  functions: [name: number, module: number, address: string][];
   threads: { name: string; tid: number; lanes: Lane[] }[];
   // Each comes after its parent.
   calls: [parent: number, name: number, count: number, total: number, self: number][];

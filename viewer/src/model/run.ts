@@ -3,7 +3,12 @@ import { baseName, bytes, count, short, time } from "../format";
 import type { Listing, Loop, Page, Place, Run } from "../schema";
 import { at, obtain } from "./lists";
 
-export const routineName = (run: Run, routine: number): string => at(run.routines, routine).name;
+export function routineName(run: Run, routine: number): string {
+  const { name, hasNamesake, file, line, address } = at(run.routines, routine);
+  const where = hasNamesake && (line ? position(run, file, line) : address !== "0x0" && address);
+  return where ? `${name} at ${where}` : name;
+}
+
 export const hostOf = (place: Place): number => at(place.frames, 0)[0];
 
 export function modulePath(run: Run, routine: number): string {
@@ -57,15 +62,38 @@ export function findRoutine(run: Run, module: string, address: string): number |
   return obtain(routinesByAddress, run, () => new Map(keys())).get(`${address} ${module}`);
 }
 
+const routinesBySource = new Map<Run, Map<string | undefined, number>>();
+
+// Undefined if the function has no code of its own, or cannot be told from a namesake.
+function sourceKey(run: Run, routine: number): string | undefined {
+  const { name, file, address, hasNamesake } = at(run.routines, routine);
+  if (address === "0x0" || (hasNamesake && file < 0)) return undefined;
+  return JSON.stringify([modulePath(run, routine), run.files[file]?.path, name]);
+}
+
+// A function that the compiler split has the address of whichever part a run has seen.
+export function sameRoutine(run: Run, routine: number, other: Run): number | undefined {
+  const { name, address } = at(run.routines, routine);
+  const found = findRoutine(other, modulePath(run, routine), address);
+  if (found !== undefined && at(other.routines, found).name === name) return found;
+  const key = sourceKey(run, routine);
+  const keys = () => other.routines.map((_, i) => [sourceKey(other, i), i] as const);
+  return key ? obtain(routinesBySource, other, () => new Map(keys())).get(key) : undefined;
+}
+
 export interface RoutineInRun {
   run: Run;
   routine: number;
 }
 
-// The profiles that have exact counts for some of the run's code.
+// The profiles that give the run its exact counts: the first for each of its modules.
 export function profilesOf(page: Page, run: Run): Run[] {
-  return page.runs.filter(
-    ({ kind, modules }) => kind === "counts" && run.modules.includes(at(modules, 0)),
+  if (run.kind === "counts") return [run];
+  const profiles = page.runs.filter(({ kind }) => kind === "counts");
+  return profiles.filter(
+    ({ modules }, i) =>
+      run.modules.includes(at(modules, 0)) &&
+      profiles.findIndex((other) => other.modules[0] === modules[0]) === i,
   );
 }
 
@@ -73,9 +101,8 @@ export function profilesOf(page: Page, run: Run): Run[] {
 export function counted(page: Page, run: Run, routine: number): RoutineInRun | undefined {
   if (run.kind === "counts") return { run, routine };
   for (const other of profilesOf(page, run)) {
-    const found = findRoutine(other, modulePath(run, routine), at(run.routines, routine).address);
-    if (found !== undefined && routineName(other, found) === routineName(run, routine))
-      return { run: other, routine: found };
+    const found = sameRoutine(run, routine, other);
+    if (found !== undefined) return { run: other, routine: found };
   }
   return undefined;
 }

@@ -56,12 +56,15 @@ export function spanAt(track: Track, time: number, slack: number): Span | undefi
     : undefined;
 }
 
-export function longestNamed(trace: Trace, tracks: Track[], name: string): Span | undefined {
+export function longestNamed(
+  tracks: Track[],
+  isWanted: (name: number) => boolean,
+): Span | undefined {
   let best: Span | undefined;
   let longest = -1;
   for (const track of tracks) {
     track.lane.names.forEach((found, index) => {
-      if (at(track.lane.lengths, index) <= longest || trace.names[found] !== name) return;
+      if (at(track.lane.lengths, index) <= longest || !isWanted(found)) return;
       longest = at(track.lane.lengths, index);
       best = { track, index };
     });

@@ -1,6 +1,7 @@
 // Trees of calls. Nothing here recurses, so any depth will do.
 import type { Trace } from "../schema";
 import { add, addTo, at, greatest, obtain } from "./lists";
+import { routineName } from "./run";
 import type { Selection } from "./selection";
 
 export interface TreeNode {
@@ -43,8 +44,8 @@ function addNode(tree: Tree, parent: TreeNode | undefined, key: number, name: st
 }
 
 function addRoutine(tree: Tree, parent: TreeNode, { run }: Selection, routine: number): TreeNode {
-  const { name, module } = at(run.routines, routine);
-  return addNode(tree, parent, routine, name, run.modules.length > 1 ? module : routine);
+  const group = run.modules.length > 1 ? at(run.routines, routine).module : routine;
+  return addNode(tree, parent, routine, routineName(run, routine), group);
 }
 
 function sorted(tree: Tree): Tree {

@@ -2,6 +2,7 @@
 import { useMemo, useState } from "preact/hooks";
 import { brief, count, plural, time } from "../format";
 import { at } from "../model/lists";
+import { findRoutine } from "../model/run";
 import { pathTo, type Tree, type TreeNode, traceTree, walk } from "../model/tree";
 import * as parts from "../parts/basics";
 import { Flame } from "../parts/flame";
@@ -114,10 +115,14 @@ function Omitted({ trace, route }: { trace: Trace; route: Route }) {
   );
 }
 
-function profileHref(page: Page, route: Route, name: string): string | undefined {
+function profileHref(page: Page, route: Route, trace: Trace, node: TreeNode): string | undefined {
   const run = page.runs[route.index("run", page.runs) ?? 0];
-  const routine = run?.routines.findIndex((found) => found.name === name) ?? -1;
-  return run && routine >= 0 ? functionHref(route, run, routine) : undefined;
+  if (!run) return undefined;
+  const [, module = -1, address = ""] = trace.functions.find(([name]) => name === node.key) ?? [];
+  const routine =
+    findRoutine(run, trace.modules[module] ?? "", address) ??
+    run.routines.findIndex(({ name, hasNamesake }) => name === node.name && !hasNamesake);
+  return routine >= 0 ? functionHref(route, run, routine) : undefined;
 }
 
 export function FlowView({ page, route }: parts.ViewProps) {
@@ -128,8 +133,10 @@ export function FlowView({ page, route }: parts.ViewProps) {
     parent ? `${plural(calls, "call")}, ${time(total)} total, ${time(self)} self` : time(total);
   const tools = top.parent && (
     <>
-      <parts.Action href={route.to("trace", { name: top.name })}>Longest call</parts.Action>
-      <parts.Action href={profileHref(page, route, top.name)}>Profile</parts.Action>
+      <parts.Action href={route.to("trace", { name: top.name, call: top.key })}>
+        Longest call
+      </parts.Action>
+      <parts.Action href={profileHref(page, route, trace, top)}>Profile</parts.Action>
       <parts.Action href={route.with({ node: top.parent.id })}>Previous level</parts.Action>
       <parts.Action href={route.with({ node: undefined })}>Top level</parts.Action>
     </>

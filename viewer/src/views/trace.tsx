@@ -71,9 +71,12 @@ export function TraceView({ page, route }: ViewProps) {
   const trace = at(page.traces, route.index("trace", page.traces) ?? 0);
   const tracks = useMemo(() => tracksOf(trace), [trace]);
   const name = route.text("name");
+  // Tells a function from its namesakes.
+  const call = route.index("call", trace.names);
+  const isWanted = (found: number) => trace.names[found] === name && found === (call ?? found);
   const named = useMemo(
-    () => (name ? longestNamed(trace, tracks, name) : undefined),
-    [tracks, name],
+    () => (name ? longestNamed(tracks, isWanted) : undefined),
+    [tracks, name, call],
   );
   const chosen = named ?? chosenSpan(route, tracks);
   const deepest = largest(tracks, ({ lane }) => lane.depth + 1);

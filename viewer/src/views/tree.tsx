@@ -1,7 +1,7 @@
 import { useMemo } from "preact/hooks";
 import { baseName, brief, count, percent, plural } from "../format";
 import { at } from "../model/lists";
-import { counted, modulePath, routineName } from "../model/run";
+import { counted, modulePath, routineName, sameRoutine } from "../model/run";
 import type { Selection } from "../model/selection";
 import { type Item, tally } from "../model/tally";
 import {
@@ -26,9 +26,6 @@ interface Props {
   selection: Selection;
 }
 
-const sameFunction = (a: { name: string; address: string }, b: typeof a) =>
-  a.address === b.address && a.name === b.name;
-
 function Neighbours(props: Props & { tree: Tree; routine: number; side: "callers" | "callees" }) {
   const { page, route, selection, tree, routine, side } = props;
   const { run } = selection;
@@ -36,13 +33,10 @@ function Neighbours(props: Props & { tree: Tree; routine: number; side: "callers
   const [own, other] = side === "callers" ? ([1, 0] as const) : ([0, 1] as const);
   const calls = exact?.run.calls.filter((call) => call[own] === exact.routine) ?? [];
   const costs = useMemo(() => neighbours(tree, routine, side), [tree, routine, side]);
-  const rows = [...costs].map(([key, cost]) => ({
-    key,
-    cost,
-    calls: calls.find(
-      (call) => exact && sameFunction(at(exact.run.routines, call[other]), at(run.routines, key)),
-    )?.[2],
-  }));
+  const rows = [...costs].map(([key, cost]) => {
+    const same = exact && (exact.run === run ? key : sameRoutine(run, key, exact.run));
+    return { key, cost, calls: calls.find((call) => call[other] === same)?.[2] };
+  });
   const title = side === "callers" ? "Callers" : "Callees";
   return (
     <Panel title={title}>
