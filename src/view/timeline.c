@@ -140,20 +140,24 @@ static void write_lock(Drawing *drawing, const TraceLock *lock)
     json_close(out, '}');
 }
 
-static void write_locks(Drawing *drawing)
+static void write_locks(Drawing *drawing, StringVec *notes)
 {
     VEC(struct {
         uint64_t key;
         const TraceLock *lock;
     }) ranked = {0};
     VEC_EACH (lock, &drawing->locks.locks)
-        if (lock->costs.count && (lock->kind == LOCK_MUTEX || lock->kind == LOCK_RWLOCK))
+        if ((lock->costs.count || lock->costs.failed) && lock->kind <= LOCK_RWLOCK)
             VEC_PUSH(&ranked, {lock->costs.wait_ns, lock});
     VEC_SORT(&ranked, compare_by_key);
     json_open(drawing->out, "locks", '[');
     for (size_t i = 0; i < MOST_LOCKS && ranked.count; i++)
         write_lock(drawing, VEC_POP(&ranked).lock);
     json_close(drawing->out, ']');
+    if (ranked.count || drawing->locks.untracked)
+        VEC_PUSH(notes,
+                 xformat("The table of locks is cut to %d; 'hone events --summary locks' has more.",
+                         MOST_LOCKS));
     VEC_FREE(&ranked);
 }
 
@@ -167,7 +171,8 @@ static void write_names(const Drawing *drawing)
     json_close(drawing->out, ']');
 }
 
-Error *write_trace_timeline(Buffer *out, TracePlaces *places, const TraceFilter *filter)
+Error *write_trace_timeline(Buffer *out, TracePlaces *places, const TraceFilter *filter,
+                            StringVec *notes)
 {
     Drawing drawing = {out, places->trace, places, .filter = filter};
     lock_tracker_init(&drawing.locks, drawing.trace, filter);
@@ -175,7 +180,7 @@ Error *write_trace_timeline(Buffer *out, TracePlaces *places, const TraceFilter 
     if (!error) {
         write_names(&drawing);
         write_threads(&drawing);
-        write_locks(&drawing);
+        write_locks(&drawing, notes);
         json_count(out, "spanCount", drawing.lanes.added);
         json_count(out, "resolution", drawing.lanes.resolution);
     }

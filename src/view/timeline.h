@@ -7,4 +7,5 @@
 
 // Writes the members "names", "threads", "locks", "spanCount" and "resolution". The names begin
 // with the trace's own.
-Error *write_trace_timeline(Buffer *out, TracePlaces *places, const TraceFilter *filter);
+Error *write_trace_timeline(Buffer *out, TracePlaces *places, const TraceFilter *filter,
+                            StringVec *notes);

@@ -118,6 +118,12 @@ static void write_io(Tracing *tracing)
         json_close(out, '}');
     }
     json_close(out, ']');
+    if (tracing->io.rows.count > MOST_IO_ROWS)
+        VEC_PUSH(
+            &tracing->notes,
+            xformat(
+                "The table of I/O is cut to its %d slowest rows; 'hone events --files' has all.",
+                MOST_IO_ROWS));
 }
 
 static Error *write_trace(Tracing *tracing)
@@ -134,7 +140,7 @@ static Error *write_trace(Tracing *tracing)
     json_command(out, "command", &trace->command);
     json_count(out, "start", filter->from);
     json_count(out, "end", MIN(filter->to, trace->duration));
-    TRY(write_trace_timeline(out, &tracing->places, filter));
+    TRY(write_trace_timeline(out, &tracing->places, filter, &tracing->notes));
     write_call_tree(tracing);
     write_omitted(tracing);
     write_functions(out, trace);
