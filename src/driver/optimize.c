@@ -12,7 +12,7 @@ typedef struct {
     ProfileMatch match;
     Heat heat;
     CallSummary *calls;  // by function
-    bool inlines;
+    InlineScope inline_scope;
     bool *is_excluded;  // by function
     Inliner *inliners[POOL_MAX_WORKERS];
     uint64_t taken_branches[POOL_MAX_WORKERS];
@@ -77,7 +77,7 @@ static Inliner *inliner_of(Optimizing *run, unsigned worker)
 {
     if (!run->inliners[worker])
         run->inliners[worker] = inliner_create(run->job.program, &run->heat, run->is_excluded,
-                                               improve_indirect_calls, run);
+                                               run->inline_scope, improve_indirect_calls, run);
     return run->inliners[worker];
 }
 
@@ -90,7 +90,7 @@ static void optimize_function(void *context, Copy *copy, size_t index, unsigned 
     run->taken_branches[worker] += count_taken_branches(copy);
     lower_dispatch(copy);
     improve_indirect_calls(run, copy);
-    if (run->inlines)
+    if (run->inline_scope != INLINE_NOTHING)
         inline_calls(inliner_of(run, worker), copy, &run->calls[index].absorbed);
     if (on[PASS_BYPASS_PLT])
         bypass_plt(copy);
@@ -158,8 +158,8 @@ static Error *copy_by_profile(Optimizing *run)
     TRY(read_profiles(run));
     choose_functions(run);
     // A breakpoint in a callee would miss its inlined bodies, and a backtrace its frame.
-    run->inlines = run->options->passes.on[PASS_INLINE] && !keeps_debug_info(&run->job.output) &&
-                   !may_walk_stack(run->job.program, &run->profile);
+    if (run->options->passes.on[PASS_INLINE] && !keeps_debug_info(&run->job.output))
+        run->inline_scope = scope_for_stack_walks(run->job.program, &run->profile);
     run->calls = xcalloc(run->job.program->functions.count, sizeof *run->calls);
     job_copy_functions(&run->job, optimize_function, run);
     count_calls(run);

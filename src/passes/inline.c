@@ -26,6 +26,7 @@ struct Inliner {
     const Program *program;
     const Heat *heat;
     const bool *is_excluded;
+    InlineScope scope;
     BodyPasses *prepare;
     const void *context;
     Level levels[MAX_DEPTH];
@@ -46,10 +47,10 @@ typedef struct {
 } Splice;
 
 Inliner *inliner_create(const Program *program, const Heat *heat, const bool *is_excluded,
-                        BodyPasses *prepare, const void *context)
+                        InlineScope scope, BodyPasses *prepare, const void *context)
 {
     Inliner *inliner = xcalloc(1, sizeof *inliner);
-    *inliner = (Inliner){program, heat, is_excluded, prepare, .context = context};
+    *inliner = (Inliner){program, heat, is_excluded, scope, prepare, .context = context};
     for (int i = 0; i < MAX_DEPTH; i++)
         cfg_init(&inliner->levels[i].cfg, program);
     return inliner;
@@ -303,6 +304,16 @@ static Copy *prepare_body(Inliner *inliner, const Op *call, uint64_t runs, int d
     return &level->copy;
 }
 
+// A tail call does not count: it gives up the frame in any case.
+static bool is_leaf(const Copy *body)
+{
+    VEC_EACH (node, &body->nodes)
+        VEC_EACH (op, &node->ops)
+            if (op->flow == FLOW_CALL || op->flow == FLOW_CALL_INDIRECT)
+                return false;
+    return true;
+}
+
 static void try_call(Inliner *inliner, Copy *host, uint32_t index, size_t at, int depth)
 {
     const Op call = copy_node(host, index)->ops.items[at];
@@ -318,7 +329,8 @@ static void try_call(Inliner *inliner, Copy *host, uint32_t index, size_t at, in
     size_t absorbed = inliner->absorbed->count;
     if (depth + 1 < MAX_DEPTH)
         inline_into(inliner, body, depth + 1);
-    if (host->inlined.count + body->inlined.count < MAX_CONTEXTS && combine_rows(&splice)) {
+    if ((inliner->scope == INLINE_ANY || is_leaf(body)) &&
+        host->inlined.count + body->inlined.count < MAX_CONTEXTS && combine_rows(&splice)) {
         splice_body(&splice, index, at);
         VEC_PUSH(inliner->absorbed, {call.ref.target, runs});
     } else {

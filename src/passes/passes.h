@@ -41,8 +41,13 @@ void bypass_plt(Copy *copy);
 // Whether code before the call at this step may use REG_CALL_SCRATCH.
 bool call_scratch_is_free(const Cfg *cfg, uint32_t call);
 
-// If so, nothing is to be inlined.
-bool may_walk_stack(const Program *program, const Profile *profile);
+typedef enum {
+    INLINE_NOTHING,
+    INLINE_LEAVES,  // bodies that call nothing
+    INLINE_ANY,
+} InlineScope;
+// What may lose its frame, given whether the program walks its own stack.
+InlineScope scope_for_stack_walks(const Program *program, const Profile *profile);
 
 // Keeps the memory that inlining needs from one function to the next.
 typedef struct Inliner Inliner;
@@ -50,7 +55,7 @@ typedef struct Inliner Inliner;
 typedef void BodyPasses(const void *context, Copy *body);
 // `is_excluded` is by function.
 Inliner *inliner_create(const Program *program, const Heat *heat, const bool *is_excluded,
-                        BodyPasses *prepare, const void *context);
+                        InlineScope scope, BodyPasses *prepare, const void *context);
 void inliner_destroy(Inliner *inliner);
 typedef struct {
     uint64_t callee, count;

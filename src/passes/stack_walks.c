@@ -1,6 +1,6 @@
 // A program that walks its own stack would miss the frames of inlined calls. Nearly every large one
 // can, to report a crash, so what counts is whether it did in training. Samples can miss that, so
-// after sampling it counts whether it can.
+// after sampling, every frame that a call to a walker could find is kept. A leaf is not among them.
 #include "passes/passes.h"
 
 static bool is_walker(const char *name)
@@ -35,19 +35,28 @@ static bool names_walker(const Symbols *symbols)
     return false;
 }
 
-bool may_walk_stack(const Program *program, const Profile *profile)
+static bool walked_in_training(const Program *program, const Profile *profile)
 {
-    // A stripped static program holds its own unwinder, under no name.
-    bool walks = !elf_dynamic(&program->elf, DT_NEEDED) && !elf_dynamic(&program->elf, DT_SONAME) &&
-                 program->dynamic_symbols.count <= 1 && program->symbols.count == 0;
-    if (profile->sampled)
-        return walks || names_walker(&program->dynamic_symbols) || names_walker(&program->symbols);
+    bool walked = false;
     Decoder *decoder = decoder_create();
     VEC_EACH (function, &profile->functions) {
-        walks |= is_walker(function->symbol);
+        walked |= is_walker(function->symbol);
         VEC_EACH (block, &function->blocks)
-            walks = walks || (block->count && calls_walker(program, decoder, block));
+            walked = walked || (block->count && calls_walker(program, decoder, block));
     }
     decoder_destroy(decoder);
-    return walks;
+    return walked;
+}
+
+InlineScope scope_for_stack_walks(const Program *program, const Profile *profile)
+{
+    // A stripped static program holds its own unwinder, under no name.
+    bool is_nameless = !elf_dynamic(&program->elf, DT_NEEDED) &&
+                       !elf_dynamic(&program->elf, DT_SONAME) &&
+                       program->dynamic_symbols.count <= 1 && program->symbols.count == 0;
+    if (is_nameless || walked_in_training(program, profile))
+        return INLINE_NOTHING;
+    bool may_have_walked = profile->sampled && (names_walker(&program->dynamic_symbols) ||
+                                                names_walker(&program->symbols));
+    return may_have_walked ? INLINE_LEAVES : INLINE_ANY;
 }

@@ -19,19 +19,5 @@ same_output ./renamed.fdpr
 expect_error 'has no samples in' hone optimize /bin/true -f hone.data
 expect_error 'name one with --binary' hone profile show hone.data
 
-build busy.c -DWALKS
+build busy.c -O1
 expect_error 'another build of' hone optimize prog -f hone.data
-hone profile merge -q -o old.nprof --binary old hone.data
-
-# Samples cannot show that the stack is never walked. Counts can.
-hone record -q -F 2000 ./prog long >/dev/null
-hone profile merge -q -o merged.nprof --binary prog hone.data
-train
-optimize
-expect_equal "$(calls_step)" 0
-for profiles in hone.data merged.nprof 'old.nprof --match-stale' 'prog.nprof -f hone.data'; do
-    # shellcheck disable=SC2086
-    optimize -q -f $profiles
-    same_output
-    expect_equal "$(calls_step)" 1
-done

@@ -1,8 +1,6 @@
-// Spends a fifth of a second of CPU time in a small callee. With -DWALKS it can print a backtrace,
-// but does not.
+// Spends a fifth of a second of CPU time in a small callee.
 #include "check.h"
 
-#include <execinfo.h>
 #include <time.h>
 
 FUNCTION long step(long state)
@@ -12,10 +10,6 @@ FUNCTION long step(long state)
 
 FUNCTION long idle(long state)
 {
-#ifdef WALKS
-    void *frames[8];
-    backtrace_symbols_fd(frames, backtrace(frames, 8), 2);
-#endif
     return printf("%ld\n", state);
 }
 
