@@ -260,6 +260,15 @@ static uint32_t add_inlined(Places *places, const CodePlace *place, uint32_t hos
     return routine;
 }
 
+static void reverse_frames(SourceFrame *first, SourceFrame *last)
+{
+    for (; first < last; first++, last--) {
+        SourceFrame inner = *first;
+        *first = *last;
+        *last = inner;
+    }
+}
+
 static void find_frames(Places *places, CodePlace *place)
 {
     uint32_t host = place->function ? places_add_function(places, place->module, place->function)
@@ -268,17 +277,20 @@ static void find_frames(Places *places, CodePlace *place)
     const HoneSource *source = NULL;
     if (code && places->detail != DETAIL_FUNCTIONS)
         succeeded(hone_source_at(code, hone_file_address(place->address), &source));
-    while (source && source->inlined_into && places->detail != DETAIL_INLINES)
-        source = source->inlined_into;
     place->first_frame = (uint32_t)places->frames.count;
-    for (const HoneSource *at = source; !place->frame_count || at; place->frame_count++) {
+    if (!source)
         VEC_PUSH(&places->frames, (SourceFrame){host, NONE, 0});
-        at = at ? at->inlined_into : NULL;
+    while (source) {
+        const HoneSource *call = call_of_whole(code, place->address, source);
+        if (!call || places->detail == DETAIL_INLINES) {
+            uint32_t routine = call ? add_inlined(places, place, host, source) : host;
+            VEC_PUSH(&places->frames,
+                     (SourceFrame){routine, places_add_file(places, source->file), source->line});
+        }
+        source = call;
     }
-    for (size_t i = places->frames.count; source; source = source->inlined_into)
-        places->frames.items[--i] =
-            (SourceFrame){source->inlined_into ? add_inlined(places, place, host, source) : host,
-                          places_add_file(places, source->file), source->line};
+    place->frame_count = (uint32_t)places->frames.count - place->first_frame;
+    reverse_frames(&places->frames.items[place->first_frame], &VEC_LAST(&places->frames));
 }
 
 void places_find(const Recording *recording, Detail detail, Places *places)
@@ -290,6 +302,7 @@ void places_find(const Recording *recording, Detail detail, Places *places)
     // Only now can inlined code join the function's own copy, if that ran.
     VEC_EACH (place, &places->places)
         find_frames(places, place);
+    places_join_parts(places);
 }
 
 void places_deinit(Places *places)

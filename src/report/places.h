@@ -78,8 +78,12 @@ void places_find(const Recording *recording, Detail detail, Places *places);
 void places_analyse(Places *places, const bool *is_wanted);
 void places_deinit(Places *places);
 
-// The first step of places_find.
+// The first and last steps of places_find.
 void places_open_modules(Places *places);
+void places_join_parts(Places *places);
+// The call that the function of `source` was inlined at, or NULL. That of a split-off part into the
+// rest of its function is passed over.
+const HoneSource *call_of_whole(const HoneModule *code, uint64_t address, const HoneSource *source);
 // These add what is not there yet. `path` may be NULL, which gives NONE.
 uint32_t places_add_file(Places *places, const char *path);
 uint32_t places_add_function(Places *places, uint32_t module, const HoneFunction *function);
