@@ -80,6 +80,8 @@ void write_json_fields(Buffer *out, TracePlaces *places, const TraceEvent *event
     write_json_text(out, "site", name_of_site(places, event->site));
     if (holder) {
         write_json_text(out, "holder", name_of_thread(places, holder->thread));
+        buffer_format(out, ", \"holder_tid\": %" PRIu32,
+                      places->trace->threads.items[holder->thread].tid);
         write_json_text(out, "holder_site", name_of_site(places, holder->site));
     }
     if (event->ending != ENDED_BY_RETURN)

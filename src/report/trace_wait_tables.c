@@ -39,6 +39,8 @@ static void put_lock_row(const TraceView *view, const LockTracker *tracker, cons
                   holder ? name_of_site(view->places, holder->site) : NULL);
     put_text_cell(table, "waiter", NULL,
                   waiter ? name_of_thread(view->places, waiter->thread) : NULL);
+    put_count_cell(table, "waiter_tid", NULL,
+                   waiter ? view->trace->threads.items[waiter->thread].tid : NO_NUMBER);
     put_text_cell(table, "waiter_site", NULL,
                   waiter ? name_of_site(view->places, waiter->site) : NULL);
     table_end_row(table);
