@@ -4,6 +4,7 @@
 #include "cli/inspect_views.h"
 #include "cli/profile_options.h"
 #include "cli/results.h"
+#include "driver/rewrite.h"
 #include "report/inspection.h"
 
 static const Option option_functions = {
@@ -136,6 +137,16 @@ static void print_graph(Call *call, const Option *view, const HoneCfg *cfg, cons
         progress_note(&progress, "edges may be missing: not every jump's targets could be proved");
 }
 
+static void note_refusal(Call *call)
+{
+    Error *refusal = check_rewritable(call->operands.items[0]);
+    if (!refusal)
+        return;
+    Progress progress = console_progress(&call->console);
+    progress_note(&progress, "%s", refusal->message);
+    error_destroy(refusal);
+}
+
 static Error *print_view(Call *call, const Option *view, const HoneModule *module,
                          const Profile *profile)
 {
@@ -146,6 +157,8 @@ static Error *print_view(Call *call, const Option *view, const HoneModule *modul
     const HoneFunction *function = NULL;
     if (name)
         TRY(choose_function(module, name, &function));
+    if (view == &option_skipped)
+        note_refusal(call);
     if (view == &option_functions || view == &option_skipped)
         return print_functions(call, module, profile, view == &option_skipped);
     if (profile)

@@ -8,3 +8,5 @@ expect_status 0 ./prog
 refused prog '\bGo\b'
 strip prog
 refused prog '\bGo\b'
+expect_status 0 hone inspect prog --skipped
+expect_match 'is a Go program' stderr
