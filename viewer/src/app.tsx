@@ -142,7 +142,7 @@ export function App({ page }: { page: Page }) {
           Keys
         </button>
       </header>
-      <main class={`${view.name}-view`}>
+      <main data-hash={location.hash} class={`${view.name}-view`}>
         {page[view.data].length ? (
           <Guarded key={view.name}>
             <view.Show page={page} route={route} isDark={isDark} />

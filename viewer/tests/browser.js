@@ -42,8 +42,16 @@ export class Viewer {
     await this.page.waitForSelector("main");
   }
 
+  // Until the page has drawn its new address, its links and choices are those of the old one.
+  drawn() {
+    return this.page.waitForFunction(
+      () => document.querySelector("main").dataset.hash === location.hash,
+    );
+  }
+
   // The link or button with exactly this text.
-  click(text, within = "#app") {
+  async click(text, within = "#app") {
+    await this.drawn();
     const pattern = new RegExp(`^${text.replace(/[^\w ]/g, "\\$&")}$`);
     return this.page
       .locator(`${within} :is(a[href], button)`, { hasText: pattern })
@@ -56,6 +64,7 @@ export class Viewer {
   }
 
   async choose(label, start) {
+    await this.drawn();
     const select = this.page.locator(`select[aria-label="${label}"]`);
     const option = select.locator("option", { hasText: new RegExp(`^${start}`) }).first();
     await select.selectOption(await option.getAttribute("value"));
