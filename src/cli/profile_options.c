@@ -31,7 +31,7 @@ static void note_samples(const Progress *progress, const ProfileMatch *match)
                   "counts are estimated from %" PRIu64 " samples in %" PRIu64 " functions%s",
                   match->samples, match->by_name + match->by_code,
                   match->samples < ENOUGH_PER_FUNCTION * match->functions
-                      ? "; so few may make it slower: record for longer, or with a higher -F"
+                      ? "; so few give little of the gain: record for longer, or with a higher -F"
                       : "");
 }
 
