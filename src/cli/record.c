@@ -2,6 +2,7 @@
 
 #include "cli/parse.h"
 #include "cli/view.h"
+#include "report/text.h"
 #include "sample/last_recording.h"
 #include "sample/recording_open.h"
 
@@ -122,8 +123,10 @@ static Error *read_earlier(Earlier *earlier)
 static void announce(const Progress *progress, char *const *argv)
 {
     Buffer line = {0};
-    for (; *argv; argv++)
-        buffer_format(&line, " %s", *argv);
+    for (; *argv; argv++) {
+        VEC_PUSH(&line, ' ');
+        write_quoted(&line, *argv);
+    }
     progress_note(progress, "again:%.*s", (int)line.count, (const char *)line.items);
     VEC_FREE(&line);
 }

@@ -37,7 +37,7 @@ hone record -q -o 'my run' --stack 0 -- sh -c 'echo "$1" >>runs; ./prog plain' s
 hone report --json >last.json
 expect_json 'any(.rows[]; .name == "spin")' last.json
 expect_status 0 hone record --again
-expect_match 'again: sh -c' stderr
+expect_match "again: sh -c 'echo .* plain' sh 'two  words'\$" stderr
 expect_equal "$(cat runs)" $'two  words\ntwo  words'
 fold 'my run'
 expect_no_match 'main;' stacks
