@@ -143,12 +143,17 @@ static Cursor find_build_id(const Output *output)
     return elf_build_id(&view);
 }
 
-// Every byte changes for now, so that the record of the original covers them all.
+// For now each byte differs from the original's at its offset, which need not be in the old ID, so
+// that the record of the original covers them all.
 static void void_build_id(Output *output)
 {
+    const ElfFile *original = &output->program->elf;
     Cursor id = find_build_id(output);
-    for (size_t i = 0; i < id.size; i++)
-        output->file.items[id.data + i - output->file.items] ^= 0xff;
+    for (size_t i = 0; i < id.size; i++) {
+        size_t at = (size_t)(id.data + i - output->file.items);
+        if (at < original->size)
+            output->file.items[at] = (uint8_t)~original->data[at];
+    }
 }
 
 static void write_build_id(Output *output)
