@@ -94,6 +94,8 @@ try_output() {
     # That an instrumented copy ran is shown later: only what the profile saw gets optimized.
     if [[ $mode != instrumented ]]; then check_copies "$output"; fi
     check_output "$output" "$mode"
+    hone restore -q "$output" -o "$output.restored"
+    expect_same_file "$input" "$output.restored"
 
     strip -o "$output.stripped" "$output" 2>stderr
     expect_lines 0 stderr
