@@ -57,6 +57,16 @@ __attribute__((returns_nonnull)) void *vec_grow(void *items, size_t *capacity, s
 #define VEC_SORT(vec, compare) \
     ((vec)->count > 1 ? qsort((vec)->items, (vec)->count, VEC_ITEM_SIZE(vec), compare) : (void)0)
 
+// Reverses the items from index `first` to the end.
+#define VEC_REVERSE_FROM(vec, first) \
+    do { \
+        for (size_t vec_low = (first), vec_end = (vec)->count; vec_low + 1 < vec_end; vec_low++) { \
+            __auto_type vec_item = (vec)->items[--vec_end]; \
+            (vec)->items[vec_end] = (vec)->items[vec_low]; \
+            (vec)->items[vec_low] = vec_item; \
+        } \
+    } while (0)
+
 #define VEC_FREE(vec) (free((vec)->items), (vec)->items = NULL, (vec)->count = (vec)->capacity = 0)
 
 typedef VEC(uint32_t) U32Vec;

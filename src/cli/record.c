@@ -123,11 +123,8 @@ static Error *read_earlier(Earlier *earlier)
 static void announce(const Progress *progress, char *const *argv)
 {
     Buffer line = {0};
-    for (; *argv; argv++) {
-        VEC_PUSH(&line, ' ');
-        write_quoted(&line, *argv);
-    }
-    progress_note(progress, "again:%.*s", (int)line.count, (const char *)line.items);
+    write_command(&line, argv);
+    progress_note(progress, "again: %.*s", (int)line.count, (const char *)line.items);
     VEC_FREE(&line);
 }
 

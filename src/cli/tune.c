@@ -93,10 +93,7 @@ static void write_advice(Buffer *out, const char *lead, const TuneOptions *optio
     buffer_format(out, "\n%s ", lead);
     write_quoted(out, options->folder);
     buffer_format(out, "%s --", options->mirror ? " --mirror" : "");
-    for (char *const *word = options->argv; *word; word++) {
-        VEC_PUSH(out, ' ');
-        write_quoted(out, *word);
-    }
+    write_command(out, options->argv);
     VEC_PUSH(out, '\n');
 }
 

@@ -101,3 +101,8 @@ bool is_old_body_symbol(const char *symbol)
 {
     return strstr(symbol, COPY_SUFFIX "old") != NULL;
 }
+
+bool is_later_part_symbol(const char *symbol)
+{
+    return symbol && strstr(symbol, ".part.");
+}

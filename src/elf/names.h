@@ -26,3 +26,5 @@ char *bare_name(const char *symbol);
 size_t split_symbol_stem(const char *symbol);
 // Whether that piece is the original of a function that hone has copied.
 bool is_old_body_symbol(const char *symbol);
+// Whether it names the `f.part.N` that the head of f calls. It may be NULL.
+bool is_later_part_symbol(const char *symbol);

@@ -1,5 +1,6 @@
 #include "report/call_counts.h"
 
+#include "elf/names.h"
 #include "elf/symbols.h"
 #include "profile/calls.h"
 #include "report/text.h"
@@ -16,17 +17,12 @@ static uint32_t routine_of(Places *places, uint32_t module, uint64_t address)
 }
 
 // What enters f.part.0 from f is not another call of f.
-static bool is_later_part(const char *symbol)
-{
-    return symbol && strstr(symbol, ".part.");
-}
-
 void counts_add_entries(RoutineCounts *counts, Places *places, uint32_t module,
                         const Profile *profile)
 {
     VEC_EACH (function, &profile->functions) {
         uint32_t routine = routine_of(places, module, function->address);
-        if (routine == NONE || is_later_part(function->symbol))
+        if (routine == NONE || is_later_part_symbol(function->symbol))
             continue;
         uint64_t *entries = map_at(&counts->entries, routine);
         *entries = count_add(*entries, function->calls);
@@ -89,7 +85,8 @@ static void add_calls_of(Counting *counting, const FunctionCounts *function)
         else if (import)
             callee = find_import(counting, import);
         bool is_estimate = call->callee && !program_callee(counting->cfg.program, insn);
-        bool is_within = callee == caller && call->callee && is_later_part(call->callee->symbol);
+        bool is_within =
+            callee == caller && call->callee && is_later_part_symbol(call->callee->symbol);
         if (caller != NONE && callee != NONE && !is_within)
             VEC_PUSH(&counting->counts->calls,
                      (CountedCall){caller, callee, call->count, is_estimate});

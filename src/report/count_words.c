@@ -21,10 +21,7 @@ char *describe_target(const Counts *counts)
         buffer_format(&text, "%zu CPU%s", target->cpus.count, target->cpus.count == 1 ? "" : "s");
     if (target->scope != SCOPE_COMMAND && target->argv)
         buffer_format(&text, ", during");
-    for (char *const *word = target->argv; word && *word; word++) {
-        buffer_fill(&text, ' ', text.count > 0);
-        write_quoted(&text, *word);
-    }
+    write_command(&text, target->argv);
     if (counts->runs.count > 1)
         buffer_format(&text, ", the mean of %zu runs", counts->runs.count);
     return as_string(&text);

@@ -82,11 +82,7 @@ static void add_loops(Making *making, const CodePlace *place)
         add_step(making, at,
                  (Item){BY_LOOP, at, loop->owner, place->module, loop->file, loop->line}, NONE);
     }
-    for (size_t last = steps->count - 1; first < last; first++, last--) {
-        ItemStep inner = steps->items[first];
-        steps->items[first] = steps->items[last];
-        steps->items[last] = inner;
-    }
+    VEC_REVERSE_FROM(steps, first);
 }
 
 static void add_whole_place(Making *making, uint32_t index)

@@ -260,15 +260,6 @@ static uint32_t add_inlined(Places *places, const CodePlace *place, uint32_t hos
     return routine;
 }
 
-static void reverse_frames(SourceFrame *first, SourceFrame *last)
-{
-    for (; first < last; first++, last--) {
-        SourceFrame inner = *first;
-        *first = *last;
-        *last = inner;
-    }
-}
-
 static void find_frames(Places *places, CodePlace *place)
 {
     uint32_t host = place->function ? places_add_function(places, place->module, place->function)
@@ -290,7 +281,7 @@ static void find_frames(Places *places, CodePlace *place)
         source = call;
     }
     place->frame_count = (uint32_t)places->frames.count - place->first_frame;
-    reverse_frames(&places->frames.items[place->first_frame], &VEC_LAST(&places->frames));
+    VEC_REVERSE_FROM(&places->frames, place->first_frame);
 }
 
 void places_find(const Recording *recording, Detail detail, Places *places)

@@ -3,6 +3,7 @@
 #include "report/places.h"
 
 #include "api/definitions.h"
+#include "elf/names.h"
 
 enum {
     CALLS_OWN_PART = 1,
@@ -28,11 +29,9 @@ const HoneSource *call_of_whole(const HoneModule *code, uint64_t address, const 
 
 static bool is_rest_of(const Places *places, const CodePlace *callee, const CodePlace *caller)
 {
-    if (!callee->function ||
-        place_frames(places, callee)->routine != place_innermost(places, caller)->routine)
-        return false;
-    const char *symbol = hone_function_symbol(callee->function);
-    return symbol && strstr(symbol, ".part.");
+    return callee->function &&
+           place_frames(places, callee)->routine == place_innermost(places, caller)->routine &&
+           is_later_part_symbol(hone_function_symbol(callee->function));
 }
 
 void places_join_parts(Places *places)

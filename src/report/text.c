@@ -87,6 +87,14 @@ void write_quoted(Buffer *out, const char *word)
     VEC_FREE(&printable);
 }
 
+void write_command(Buffer *out, char *const *argv)
+{
+    for (; argv && *argv; argv++) {
+        buffer_fill(out, ' ', out->count > 0);
+        write_quoted(out, *argv);
+    }
+}
+
 void write_count(Buffer *out, uint64_t count)
 {
     uint64_t unit = 1;

@@ -12,6 +12,8 @@ void write_json_string(Buffer *out, const char *text);
 void write_printable(Buffer *out, const char *text);
 // As a shell would need it.
 void write_quoted(Buffer *out, const char *word);
+// Each word so, after a space unless `out` is empty. `argv` may be NULL.
+void write_command(Buffer *out, char *const *argv);
 
 void write_count(Buffer *out, uint64_t count);    // 1,234,567
 void write_size(Buffer *out, uint64_t bytes);     // 1.2 MB
