@@ -9,9 +9,10 @@ at() {
 }
 
 # debug FILE [CORE]: runs script.gdb, and prints what gdb says without addresses and process IDs.
-# The program runs under one name, so that its stack is the same.
+# The program runs under one name, so that its stack is the same, and keeps its time, as gdb warns
+# of a program that is newer than its core.
 debug() {
-    cp --remove-destination "$1" debugged
+    cp --preserve=timestamps --remove-destination "$1" debugged
     timeout 60 gdb -nx -batch -iex 'set debuginfod enabled off' -iex 'set debug-file-directory /nonexistent' \
         -x script.gdb debugged "${@:2}" 2>&1 |
         sed -E 's/0x[0-9a-f]+ in //; s/0x[0-9a-f]+/ADDRESS/g; s/(process|LWP) [0-9]+//'
