@@ -47,9 +47,9 @@ static Error *check_command(Tracing *run, int *status)
     const char *name = run->options->argv[0];
     run->executable = find_executable(name);
     if (!run->executable) {
-        *status = strchr(name, '/') && access(name, F_OK) == 0 ? 126 : 127;
+        *status = unrun_command_status(name);
         return error_new("%s: %s", name,
-                         *status == 126 ? "cannot run; check its permissions and its first line"
+                         *status == STATUS_CANNOT_RUN ? "cannot run; check its permissions and its first line"
                                         : "command not found; check its name and PATH");
     }
     if (file_is_same(run->executable, run->options->output) ||

@@ -1,6 +1,7 @@
 #include "process/child.h"
 
 #include "process/family.h"
+#include "process/folder.h"
 #include "process/interrupt.h"
 #include "process/mirror.h"
 #include "process/namespace.h"
@@ -30,6 +31,18 @@ double monotonic_seconds(void)
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
+static Error *explain_exec(const char *name, int cause, int *status)
+{
+    *status = unrun_command_status(name);
+    if (*status == STATUS_NOT_FOUND && !strchr(name, '/'))
+        return error_new("%s: command not found; check its name and PATH", name);
+    char *program = find_program(name);
+    bool needs_other = program && (cause == ENOENT || cause == EACCES);
+    free(program);
+    return needs_other ? error_new("%s: cannot run; check its interpreter or loader", name)
+                       : error_new("%s: cannot run: %s", name, strerror(cause));
+}
+
 Error *command_exec(const Command *command, int *status)
 {
     const char *name = command->argv[0];
@@ -40,10 +53,7 @@ Error *command_exec(const Command *command, int *status)
             TRY(namespace_enter(&command->files));
         execvp(name, command->argv);
     }
-    *status = errno == ENOENT ? 127 : 126;
-    if (errno == ENOENT && !strchr(name, '/'))
-        return error_new("%s: command not found; check its name and PATH", name);
-    return error_from_errno("%s: cannot run", name);
+    return explain_exec(name, errno, status);
 }
 
 static Error *redirect(int from, int to)

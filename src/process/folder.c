@@ -80,23 +80,41 @@ static bool is_program(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
 }
 
-char *find_program(const char *name)
+static bool exists(const char *path)
+{
+    return access(path, F_OK) == 0;
+}
+
+static char *find_in_path(const char *name, bool (*is_wanted)(const char *path))
 {
     if (strchr(name, '/'))
-        return is_program(name) ? xstrdup(name) : NULL;
+        return is_wanted(name) ? xstrdup(name) : NULL;
     const char *search = getenv("PATH");
     StringVec folders = {0};
     split_search_path(search ? search : "/bin:/usr/bin", &folders);
     char *found = NULL;
     for (size_t i = 0; !found && i < folders.count; i++) {
         char *path = xformat("%s/%s", folders.items[i], name);
-        if (is_program(path))
+        if (is_wanted(path))
             found = path;
         else
             free(path);
     }
     string_vec_free(&folders);
     return found;
+}
+
+char *find_program(const char *name)
+{
+    return find_in_path(name, is_program);
+}
+
+int unrun_command_status(const char *name)
+{
+    char *path = find_in_path(name, exists);
+    int status = path ? STATUS_CANNOT_RUN : STATUS_NOT_FOUND;
+    free(path);
+    return status;
 }
 
 bool strings_contain(const StringVec *strings, const char *text)

@@ -35,9 +35,7 @@ Error *watch_command(char *const *argv, Onlooker onlooker, Watch *watch)
     Child child;
     Error *error = child_start(&(Command){.argv = argv}, &launch, &child);
     if (error) {
-        char *program = strchr(argv[0], '/') ? xstrdup(argv[0]) : find_program(argv[0]);
-        *watch = (Watch){.status = program && access(program, F_OK) == 0 ? 126 : 127};
-        free(program);
+        *watch = (Watch){.status = unrun_command_status(argv[0])};
         return error;
     }
     watch_process(child.pid, watch);
