@@ -4,6 +4,7 @@ Error *choose_trace_events(const SampleFilter *wanted, const Trace *trace, Trace
 {
     filter->from = wanted->from;
     filter->to = wanted->to ? wanted->to : UINT64_MAX;
+    TRY(filter_check_time(filter, trace));
     if (!wanted->has_pid && !wanted->has_tid)
         return NULL;
     bool any = false;

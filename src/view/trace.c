@@ -131,7 +131,6 @@ static Error *write_trace(Tracing *tracing)
     Buffer *out = tracing->out;
     const Trace *trace = &tracing->trace;
     const TraceFilter *filter = &tracing->filter;
-    TRY(filter_check_time(filter, trace));
     TRY(summarize_trace_calls(trace, filter, true, &tracing->calls));
     TRY(summarize_io(trace, filter, true, &tracing->io));
     note_trace_gaps(trace, &tracing->notes);

@@ -30,6 +30,8 @@ expect_json '[.rows[] | [.depth, .name, .count]] == [[0, "worker", 2], [1, "inne
 expect_status 0 hone events --summary locks --groups functions
 expect_match 'nothing of this kind passes the filters' stderr
 expect_error 'ends at .* before --from' hone events --from 1000
+expect_error 'ends at .* before --from' hone export hone.trace --format chrome --from 1000
+expect_error 'ends at .* before --from' hone view hone.trace --from 1000
 expect_error "no thread matches 'nobody'" hone events --thread nobody
 expect_error "no event matches 'nothing'" hone events --name nothing
 for words in '--groups x' '--summary x' '--summary io --tree' '--from 2 --to 1' '--from soon'; do
