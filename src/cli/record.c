@@ -206,7 +206,7 @@ static Error *run_with(Call *call, Earlier *earlier, RecordOptions *options)
     if (!error)
         summarize(&progress, options, &result);
     free(result.event);
-    return error ? error : view_if_asked(call, options->output);
+    return error || !result.samples ? error : view_if_asked(call, options->output);
 }
 
 static Error *run(Call *call)

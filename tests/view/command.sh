@@ -39,6 +39,10 @@ mv report.html recorded.html
 hone view -q
 data_of report.html >data
 expect_json '.runs[0] | .kind == "samples" and (.path | endswith("last.data"))' data
+rm report.html
+expect_status 3 hone record -F 1 -o empty.data --view -- sh -c 'exit 3'
+expect_match 'too little ran' stderr
+expect_no_file report.html
 expect_status 3 hone stat -e task-clock --view -- sh -c 'exit 3'
 data_of report.html >data
 expect_json '.counters[0].rows[0].event == "task-clock"' data
