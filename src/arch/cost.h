@@ -10,7 +10,7 @@ typedef uint32_t PortSet;
 typedef uint64_t PlaceSet;
 
 enum {
-    MAX_PORTS = 24,
+    MAX_PORTS = 25,
     MAX_PORT_USES = 7,
     MAX_QUEUES = 6,
     PLACE_COUNT = 64,
@@ -34,11 +34,13 @@ typedef struct {
     const char *name;               // as for --cpu
     const char *const *port_names;  // by bit; NULL where there is none
     PortSet units;                  // those bits that are not ports, such as a divider
+    PortSet pooled;                 // ports that share a scheduler, which takes whichever is free
     uint8_t fetch_width;            // operations a cycle, from the cache of decoded ones
     uint8_t issue_width, retire_width;
     uint16_t window;  // operations between issue and retirement
     Queue queues[MAX_QUEUES];
     uint8_t fetch_line;                  // a fetch stays within this many aligned bytes
+    bool fetches_twice;                  // in a cycle, each time up to half of the width
     uint8_t branch_boundary;             // see Cpu
     uint8_t decode_bytes, decode_width;  // in a cycle, for code that is not cached as decoded
     uint16_t decoded_capacity;           // operations in that cache
@@ -47,6 +49,7 @@ typedef struct {
     uint8_t forward_cycles;              // more, for a load that reads a store in flight
     // Stores reach the cache in order, so many in a cycle if they are to one line.
     uint8_t commit_width;
+    bool commits_to_any_lines;
     PortSet commit_unit;
     // A load that needs more than one store holds is retried, and one at a time.
     uint8_t retry_latency;
@@ -89,13 +92,15 @@ typedef struct {
     PlaceSet late_writes;  // are ready a cycle after the others
     bool is_vector;
     uint8_t general_delay;  // for general registers to reach the compute stage
-    uint8_t domain;         // a value takes a cycle more to reach another; 0 is near all
+    // A value takes a cycle more to reach another domain than its own; 0 is near all.
+    uint8_t input_domain, result_domain;
 
     // For finding which loads read which stores.
     Sum address;
     uint8_t access_size;
-    bool scattered;       // `address` is not the whole of it
-    bool renames_memory;  // a store and a load that both do can pass a value with no delay
+    bool scattered;         // `address` is not the whole of it
+    bool renames_memory;    // a store and a load that both do can pass a value with no delay
+    bool renames_in_place;  // as a load, also where the address is always the same
     bool has_result;
     Sum result;  // what it stores, or else writes to its one general register
     int8_t stack_step;

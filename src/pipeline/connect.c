@@ -79,7 +79,7 @@ static uint8_t domain_of(const Wiring *wiring, uint32_t writer)
     for (unsigned moves = 0; writer != NONE && moves < MAX_MOVES; moves++) {
         const Demand *demand = &wiring->body->steps.items[writer].demand;
         if (demand->compute.uses[0].ports || !demand->reads)
-            return demand->domain;
+            return demand->result_domain;
         writer = wiring->parts[writer].writers[__builtin_ctzll(demand->reads)];
     }
     return 0;
@@ -92,7 +92,7 @@ static unsigned travel_time(const Wiring *wiring, uint32_t writer, uint32_t read
     unsigned time = wiring->body->steps.items[writer].demand.late_writes >> place & 1;
     if (place < REG_COUNT)
         return time + (demand->reads >> place & 1 ? demand->general_delay : 0);
-    return time + (from && demand->domain && from != demand->domain);
+    return time + (from && demand->input_domain && from != demand->input_domain);
 }
 
 static void depend_on_places(const Wiring *wiring, uint32_t reader, PlaceSet places,

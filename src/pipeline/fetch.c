@@ -1,5 +1,5 @@
-// In a cycle the front end delivers so many operations, reads one aligned line of code, and follows
-// one taken branch.
+// In one fetch the front end delivers so many operations, reads one aligned line of code, and
+// follows one taken branch.
 #include "pipeline/body.h"
 
 // Skylake's fix for its jump erratum keeps such code out of the cache of decoded operations.
@@ -29,21 +29,23 @@ void plan_fetching(Body *body)
         return;
     }
     decoded |= operations > core->decoded_capacity;
-    unsigned width = decoded ? core->decode_width : core->fetch_width;
+    unsigned fetches = 1 + core->fetches_twice;
+    unsigned width = decoded ? core->decode_width : core->fetch_width / fetches;
     unsigned line_size = decoded ? core->decode_bytes : core->fetch_line;
-    uint32_t cycle = 0;  // in which this run of adjacent instructions began
+    uint32_t fetch = 0;  // with which this run of adjacent instructions began
     uint32_t fetched = 0;
     const Step *first = body->steps.items;
     VEC_EACH (step, &body->steps) {
         fetched += step->demand.fetch_slots;
         uint64_t lines = (insn_end(&step->insn) - 1) / line_size - first->insn.address / line_size;
-        step->fetch_cycle = cycle + MAX((uint32_t)lines, (fetched - 1) / width);
+        uint32_t own = fetch + MAX((uint32_t)lines, (fetched - 1) / width);
+        step->fetch_cycle = own / fetches;
         if (step == &VEC_LAST(&body->steps) || step[1].insn.address != insn_end(&step->insn) ||
             step->taken) {
-            cycle = step->fetch_cycle + 1;
+            fetch = own + 1;
             fetched = 0;
             first = step + 1;
         }
     }
-    body->fetch_cycles = cycle;
+    body->fetch_cycles = (double)fetch / fetches;
 }

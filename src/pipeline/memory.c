@@ -83,15 +83,14 @@ static uint64_t address_of(const Machine *machine, const Step *step, uint32_t it
                                   : value_of(machine, &step->demand.address);
 }
 
-// The core guesses that a load reads the latest store of one instruction. Where the address stays
-// the same, it does so only for a plain load and for a read-modify-write.
+// The core guesses that a load reads the latest store of one instruction.
 static bool is_renamed(const Body *body, const Step *load)
 {
     const Step *store = &body->steps.items[load->store];
     const Demand *demand = &load->demand;
     return demand->renames_memory && store->demand.renames_memory && load->store_fits &&
            load->store_distance == (store >= load) &&
-           (load->address_moves || !demand->compute.exists || demand->store.exists);
+           (load->address_moves || demand->renames_in_place);
 }
 
 static void find_store(const Machine *machine, Body *body, Step *load, uint64_t address,
@@ -131,7 +130,7 @@ static void charge_commit(Machine *machine, const Core *core, Step *step, uint64
     uint64_t lines = (address % CACHE_LINE_BYTES + step->demand.access_size - 1) / CACHE_LINE_BYTES;
     for (uint64_t line = address / CACHE_LINE_BYTES; line <= address / CACHE_LINE_BYTES + lines;
          line++) {
-        if (line != machine->open_line || !machine->room) {
+        if (!machine->room || (line != machine->open_line && !core->commits_to_any_lines)) {
             machine->open_line = line;
             machine->room = core->commit_width;
             step->commit.exists = true;

@@ -99,13 +99,14 @@ static unsigned least_wanted(const Simulation *sim, PortSet ports)
     return best;
 }
 
-// A port is chosen at issue, by the length of its queue, so an operation may wait while another
-// port is idle. Returns the first cycle that it books, and raises `end` to the last.
+// Outside a pool, a port is chosen at issue, by the length of its queue, so an operation may wait
+// while another port is idle. Returns the first cycle that it books, and raises `end` to the last.
 static uint32_t book(Simulation *sim, PortSet ports, unsigned count, uint32_t ready, uint32_t *end)
 {
+    bool is_pooled = ports & (sim->body->core->units | sim->body->core->pooled);
     uint32_t first = NONE;
     for (unsigned i = 0; i < count; i++) {
-        PortSet allowed = ports & sim->body->core->units ? ports : 1U << least_wanted(sim, ports);
+        PortSet allowed = is_pooled ? ports : 1U << least_wanted(sim, ports);
         uint32_t cycle = ready;
         while (!(allowed & ~cycle_at(sim, cycle)->busy))
             cycle++;

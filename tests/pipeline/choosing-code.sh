@@ -24,7 +24,8 @@ expect_json '.rows[0] | .cycles == 6 and .function == "branching"' out
 strip -o stripped prog
 for file in prog stripped; do
     hone pipeline $file --cpu skylake --json >out
-    jq -c '[.rows[-30:][] | [.address, .cycles]]' out >$file.cycles
+    jq -c --arg first "$(address_of multiply_chain)" \
+        '[.rows[] | select(.address >= $first) | [.address, .cycles]]' out >$file.cycles
 done
 expect_json ".[0] == [\"$(address_of multiply_chain)\", 6]" prog.cycles
 expect_same_file prog.cycles stripped.cycles

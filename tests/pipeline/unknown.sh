@@ -26,8 +26,8 @@ expect_match '^At least [0-9.]+ cycles' out
 analyse zen3 huge
 expect_json '.cycles == null and (.notes[0] | test("6001 instructions"))' row
 
-expect_error 'no pipeline model of the CPU zen5; name one of skylake, .*zen4' \
-    hone pipeline prog wide --cpu zen5
+expect_error 'no pipeline model of the CPU zen2; name one of skylake, .*zen5' \
+    hone pipeline prog wide --cpu zen2
 expect_error missing hone pipeline prog missing --cpu zen3
 expect_error 'no block of wide holds 0x1;' hone pipeline prog wide --block 1 --cpu zen3
 expect_error 'common.bash' hone pipeline "$HERE/common.bash" --cpu zen3

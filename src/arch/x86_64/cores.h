@@ -25,29 +25,33 @@ enum {
     ALU1 = 1 << 1,
     ALU2 = 1 << 2,
     ALU3 = 1 << 3,
-    BRU1 = 1 << 4,
-    AGU0 = 1 << 5,
-    AGU1 = 1 << 6,
-    AGU2 = 1 << 7,
-    FP0 = 1 << 8,
-    FP1 = 1 << 9,
-    FP2 = 1 << 10,
-    FP3 = 1 << 11,
-    FP4 = 1 << 12,
-    FP5 = 1 << 13,
-    LD0 = 1 << 14,
-    LD1 = 1 << 15,
-    LD2 = 1 << 16,
-    I2F = 1 << 17,
-    IDIV = 1 << 18,
+    ALU4 = 1 << 4,
+    ALU5 = 1 << 5,
+    AGU0 = 1 << 6,
+    AGU1 = 1 << 7,
+    AGU2 = 1 << 8,
+    AGU3 = 1 << 9,
+    FP0 = 1 << 10,
+    FP1 = 1 << 11,
+    FP2 = 1 << 12,
+    FP3 = 1 << 13,
+    FP4 = 1 << 14,
+    FP5 = 1 << 15,
+    LD0 = 1 << 16,
+    LD1 = 1 << 17,
+    LD2 = 1 << 18,
+    LD3 = 1 << 19,
+    I2F = 1 << 20,
+    IDIV = 1 << 21,
+    BRU1 = ALU4,  // before Zen 5, the fifth port only branches
     FP45 = FP4 | FP5,
 };
 
 // Both have these.
 enum {
-    DIV = 1 << 19,
-    COMMIT = 1 << 20,
-    RETRY = 1 << 21,
+    DIV = 1 << 22,
+    COMMIT = 1 << 23,
+    RETRY = 1 << 24,
 };
 
 typedef enum {
@@ -57,6 +61,9 @@ typedef enum {
     RENAMES_MEMORY = 1 << 3,
     POPCNT_READS_RESULT = 1 << 4,
     IS_ZEN = 1 << 5,
+    FUSES_MEMORY_TESTS = 1 << 6,   // on Zen; Intel's rules do not depend on it
+    RENAMES_MORE_MEMORY = 1 << 7,  // also for any load that computes, and for small updates
+    ADDS_BACK_TO_BACK = 1 << 8,    // a sum reaches the adder a cycle before any other unit
 } Trait;
 
 // By what is moved.

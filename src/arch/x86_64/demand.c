@@ -119,7 +119,7 @@ static bool fuses_with(const Core *core, const Decoded *decoded, const Insn *nex
         return false;
     const ZydisDecodedOperand *memory = named_memory(decoded);
     if (has(core, IS_ZEN))
-        return !memory;
+        return !memory || (has(core, FUSES_MEMORY_TESTS) && is_one_of(decoded, " cmp test "));
     if (memory && (memory->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE ||
                    memory->mem.base == ZYDIS_REGISTER_RIP || has_immediate(decoded)))
         return false;
@@ -180,8 +180,15 @@ static void add_accesses(const Core *core, const Decoded *decoded, Demand *deman
             demand->store.uses[0] = (PortUse){0};
         }
     }
-    demand->renames_memory =
-        has(core, RENAMES_MEMORY) && !demand->is_vector && demand->access_size >= 4;
+}
+
+static void allow_renaming(const Core *core, Demand *demand)
+{
+    bool is_eager = has(core, RENAMES_MORE_MEMORY);
+    bool updates = demand->load.exists && demand->store.exists;
+    demand->renames_memory = has(core, RENAMES_MEMORY) && !demand->is_vector &&
+                             (demand->access_size >= 4 || (is_eager && updates));
+    demand->renames_in_place = is_eager || !demand->compute.exists || demand->store.exists;
 }
 
 // Zen's shuffles run in its integer vector unit, whatever type their names have.
@@ -199,7 +206,16 @@ static void place_in_domain(const Decoded *decoded, Demand *demand)
     bool is_real = *name != 'p';
     for (size_t i = 0; i < COUNT_OF(shuffles); i++)
         is_real &= strncmp(name, shuffles[i], strlen(shuffles[i])) != 0;
-    demand->domain = 1 + is_real;
+    demand->input_domain = demand->result_domain = 1 + is_real;
+}
+
+// Only the results of the adder have a way to go, and only to other units.
+static void place_by_adder(const Decoded *decoded, Demand *demand)
+{
+    bool adds =
+        is_one_of(decoded, " addps addpd addss addsd subps subpd subss subsd addsubps addsubpd ");
+    demand->result_domain = adds;
+    demand->input_domain = adds ? 1 : demand->compute.uses[0].ports ? 2 : 0;
 }
 
 // Intel pairs a load with the operation that uses it, and a store's address with its data. An
@@ -293,6 +309,9 @@ void describe_demand(const Core *core, const Insn *insn, const Insn *next, bool 
     apply_idioms(core, &decoded, demand);
     if (has(core, IS_ZEN) && demand->is_vector)
         place_in_domain(&decoded, demand);
+    if (has(core, ADDS_BACK_TO_BACK) && demand->is_vector)
+        place_by_adder(&decoded, demand);
     add_accesses(core, &decoded, demand);
+    allow_renaming(core, demand);
     count_slots(core, &decoded, demand);
 }
