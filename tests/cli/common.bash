@@ -22,13 +22,3 @@ build_work_with_library() {
     build_library libspin.so spin.c
     build_with_libraries work.c -DWITH_LIBRARY libspin.so
 }
-
-# wait_for FILE
-wait_for() {
-    local tries
-    for ((tries = 0; tries < 600; tries++)); do
-        if [[ -e $1 ]]; then return; fi
-        sleep 0.1
-    done
-    fail "$1 never appeared"
-}

@@ -5,7 +5,7 @@ mkfifo held
 "$HONE" tune -- sh -c '(touch started; exec sleep 100) >held; true' &
 tuner=$!
 exec 3<held
-wait_for started
+wait_until test -e started
 expect_error 'another .hone tune. .*is at work here' hone tune -- true
 
 kill -TERM "$tuner"
