@@ -9,7 +9,8 @@ expect_json '.warnings == []' rows
 expect_rows 'select(.name == "descend" or .name == "spin") | "\(.parent)>\(.name)"' \
     'null>descend descend>descend descend>descend descend>spin'
 
-hone export hone.trace --format chrome --from 10m >late.json
+late=$(hone events --json | jq '[.rows[] | select(.name == "spin") | .time_ns] | max + 1')
+hone export hone.trace --format chrome --from "${late}ns" >late.json
 expect_json 'all(.traceEvents[]; .name != "spin")' late.json
 expect_error 'is a trace, which goes only to chrome' hone export hone.trace --format pprof -o out
 expect_error 'would replace an input' hone export hone.trace --format chrome -o hone.trace
