@@ -49,8 +49,9 @@ static Error *check_command(Tracing *run, int *status)
     if (!run->executable) {
         *status = unrun_command_status(name);
         return error_new("%s: %s", name,
-                         *status == STATUS_CANNOT_RUN ? "cannot run; check its permissions and its first line"
-                                        : "command not found; check its name and PATH");
+                         *status == STATUS_CANNOT_RUN
+                             ? "cannot run; check its permissions and its first line"
+                             : "command not found; check its name and PATH");
     }
     if (file_is_same(run->executable, run->options->output) ||
         file_is_same(name, run->options->output))
