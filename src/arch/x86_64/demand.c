@@ -192,16 +192,11 @@ static void allow_renaming(const Core *core, Demand *demand)
 }
 
 // Zen's shuffles run in its integer vector unit, whatever type their names have.
-static void place_in_domain(const Decoded *decoded, Demand *demand)
+static void place_by_type(const char *name, Demand *demand)
 {
     static const char *const shuffles[] = {"unpck",   "shuf",  "perm", "insert",
                                            "extract", "broad", "mov"};
-    const char *name = ZydisMnemonicGetString(decoded->insn.mnemonic);
-    name += *name == 'v';
-    bool converts = strncmp(name, "cvt", 3) == 0;
-    demand->general_delay = converts ? 5 : 3;
-    if (converts || !demand->compute.uses[0].ports ||
-        (demand->reads | demand->writes) & REGS_GENERAL)
+    if (!demand->compute.uses[0].ports || (demand->reads | demand->writes) & REGS_GENERAL)
         return;
     bool is_real = *name != 'p';
     for (size_t i = 0; i < COUNT_OF(shuffles); i++)
@@ -216,6 +211,18 @@ static void place_by_adder(const Decoded *decoded, Demand *demand)
         is_one_of(decoded, " addps addpd addss addsd subps subpd subss subsd addsubps addsubpd ");
     demand->result_domain = adds;
     demand->input_domain = adds ? 1 : demand->compute.uses[0].ports ? 2 : 0;
+}
+
+static void add_zen_vector_delays(const Core *core, const Decoded *decoded, Demand *demand)
+{
+    const char *name = ZydisMnemonicGetString(decoded->insn.mnemonic);
+    name += *name == 'v';
+    bool converts = strncmp(name, "cvt", 3) == 0;
+    demand->general_delay = converts ? 5 : 3;
+    if (has(core, ADDS_BACK_TO_BACK))
+        place_by_adder(decoded, demand);
+    else if (!converts)
+        place_by_type(name, demand);
 }
 
 // Intel pairs a load with the operation that uses it, and a store's address with its data. An
@@ -308,9 +315,7 @@ void describe_demand(const Core *core, const Insn *insn, const Insn *next, bool 
     }
     apply_idioms(core, &decoded, demand);
     if (has(core, IS_ZEN) && demand->is_vector)
-        place_in_domain(&decoded, demand);
-    if (has(core, ADDS_BACK_TO_BACK) && demand->is_vector)
-        place_by_adder(&decoded, demand);
+        add_zen_vector_delays(core, &decoded, demand);
     add_accesses(core, &decoded, demand);
     allow_renaming(core, demand);
     count_slots(core, &decoded, demand);
