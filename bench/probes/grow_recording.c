@@ -2,8 +2,8 @@
 //
 // A longer run would also meet more stacks, so one sample in ten hangs its innermost frames under
 // a caller from another sample. The distinct stacks then grow in step with the samples.
-#include "base/file.h"
 #include "base/random.h"
+#include "os/file.h"
 #include "sample/recording_file.h"
 #include "sample/recording_open.h"
 

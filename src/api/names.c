@@ -1,5 +1,5 @@
 // The names and languages of functions, and functions by name.
-#include "elf/names.h"
+#include "text/names.h"
 #include "api/sources.h"
 
 #include <ctype.h>

@@ -1,7 +1,7 @@
 // From addresses and functions to places in the source, and back.
 #include "api/sources.h"
 
-#include "elf/names.h"
+#include "text/names.h"
 
 #include <xxhash.h>
 

@@ -1,7 +1,7 @@
 #include "driver/apply.h"
 
 #include "cli/results.h"
-#include "report/text.h"
+#include "text/text.h"
 
 static const Option option_undo = {
     .name = "undo",

@@ -4,7 +4,7 @@
 #include "cli/results.h"
 #include "cli/rewrite_options.h"
 #include "driver/filter_check.h"
-#include "report/text.h"
+#include "text/text.h"
 
 #include <inttypes.h>
 #include <sys/stat.h>

@@ -1,6 +1,6 @@
 #include "cli/console.h"
 
-#include "report/text.h"
+#include "text/text.h"
 
 #include <sys/ioctl.h>
 #include <unistd.h>

@@ -3,7 +3,7 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
-#include "driver/progress.h"
+#include "base/progress.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 #include "driver/doctor.h"
 
 #include "cli/results.h"
-#include "report/text.h"
+#include "text/text.h"
 
 static Table findings_table(const Findings *findings)
 {

@@ -1,14 +1,14 @@
 #include "cli/fdpr.h"
 
-#include "base/file.h"
 #include "cli/help.h"
 #include "cli/patterns.h"
 #include "cli/results.h"
 #include "cli/rewrite_options.h"
 #include "driver/filter_check.h"
-#include "process/folder.h"
+#include "os/file.h"
+#include "os/folder.h"
 #include "profile/profile.h"
-#include "report/text.h"
+#include "text/text.h"
 
 typedef struct {
     Call *call;

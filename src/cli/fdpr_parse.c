@@ -1,7 +1,7 @@
 #include "cli/fdpr.h"
 
 #include "cli/suggest.h"
-#include "process/folder.h"
+#include "os/folder.h"
 
 #include <ctype.h>
 

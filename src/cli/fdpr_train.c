@@ -1,9 +1,9 @@
 // Phase 2: the user's own command, which runs the instrumented file by its name.
 #include "cli/fdpr.h"
 
-#include "base/file.h"
-#include "process/folder.h"
-#include "process/foreground.h"
+#include "os/file.h"
+#include "os/folder.h"
+#include "os/foreground.h"
 
 // Along PATH, and then in this folder. NULL if there is none.
 static char *find_workload(const char *name)

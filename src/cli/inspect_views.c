@@ -1,9 +1,9 @@
 #include "cli/inspect_views.h"
 
 #include "api/error.h"
-#include "base/file.h"
 #include "cli/results.h"
 #include "driver/inspect.h"
+#include "os/file.h"
 #include "report/inspection.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
-#include "base/file.h"
 #include "cli/help.h"
 #include "cli/parse.h"
-#include "process/interrupt.h"
+#include "os/file.h"
+#include "os/interrupt.h"
 
 #include <fcntl.h>
 #include <unistd.h>

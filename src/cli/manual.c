@@ -1,8 +1,8 @@
 // Man pages, made from the tables.
-#include "base/file.h"
 #include "cli/help.h"
+#include "os/file.h"
+#include "os/folder.h"
 #include "passes/switches.h"
-#include "process/folder.h"
 
 // An empty line starts a paragraph.
 static void write_roff(Buffer *out, const char *text)

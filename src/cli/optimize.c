@@ -1,9 +1,9 @@
-#include "base/file.h"
 #include "cli/profile_options.h"
 #include "cli/results.h"
 #include "cli/rewrite_options.h"
 #include "driver/filter_check.h"
-#include "report/text.h"
+#include "os/file.h"
+#include "text/text.h"
 
 static const Option option_output = {
     .name = "output",

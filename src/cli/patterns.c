@@ -1,6 +1,6 @@
 #include "cli/patterns.h"
 
-#include "base/text_file.h"
+#include "text/text_file.h"
 
 enum {
     MAX_FILE_SIZE = 1 << 28

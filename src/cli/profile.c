@@ -1,7 +1,7 @@
 #include "cli/profile_options.h"
 #include "cli/results.h"
 #include "report/profile_tables.h"
-#include "report/text.h"
+#include "text/text.h"
 
 #include <math.h>
 

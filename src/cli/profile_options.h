@@ -3,7 +3,7 @@
 
 #include "cli/command.h"
 #include "driver/profiles.h"
-#include "report/table.h"
+#include "text/table.h"
 
 extern const Option option_match_stale, option_profiled_binary;
 

@@ -2,9 +2,9 @@
 
 #include "cli/parse.h"
 #include "cli/view.h"
-#include "report/text.h"
 #include "sample/last_recording.h"
 #include "sample/recording_open.h"
+#include "text/text.h"
 
 #include <inttypes.h>
 #include <sys/stat.h>

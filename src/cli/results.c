@@ -1,7 +1,7 @@
 #include "cli/results.h"
 
 #include "cli/profile_options.h"
-#include "report/text.h"
+#include "text/text.h"
 
 #include <inttypes.h>
 #include <math.h>

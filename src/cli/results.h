@@ -4,7 +4,7 @@
 #include "cli/command.h"
 #include "driver/compare.h"
 #include "driver/rewrite.h"
-#include "report/table.h"
+#include "text/table.h"
 
 // As text, or as JSON under --json. Releases the table.
 void print_table(Call *call, Table *table);

@@ -1,10 +1,10 @@
 #include "cli/rewrite_options.h"
 
-#include "base/file.h"
 #include "base/pool.h"
 #include "cli/patterns.h"
 #include "cli/profile_options.h"
 #include "cli/suggest.h"
+#include "os/file.h"
 
 #include <unistd.h>
 

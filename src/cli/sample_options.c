@@ -1,7 +1,7 @@
 #include "cli/sample_options.h"
 
 #include "cli/quantity.h"
-#include "report/text.h"
+#include "text/text.h"
 
 #include <sys/ioctl.h>
 #include <sys/stat.h>

@@ -1,14 +1,14 @@
 #include "driver/stat.h"
 
-#include "base/file.h"
 #include "cli/parse.h"
 #include "cli/results.h"
 #include "cli/view.h"
 #include "driver/event_list.h"
-#include "process/folder.h"
-#include "process/interrupt.h"
+#include "os/file.h"
+#include "os/folder.h"
+#include "os/interrupt.h"
+#include "os/sysfs.h"
 #include "report/count_formats.h"
-#include "sample/sysfs.h"
 
 #include <signal.h>
 

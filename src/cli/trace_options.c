@@ -1,9 +1,9 @@
 #include "cli/trace_options.h"
 
-#include "base/text_file.h"
 #include "cli/quantity.h"
 #include "cli/suggest.h"
 #include "cli/view.h"
+#include "text/text_file.h"
 #include "trace/trace.h"
 
 #include <ctype.h>

@@ -3,7 +3,7 @@
 #include "cli/results.h"
 #include "cli/rewrite_options.h"
 #include "cli/view.h"
-#include "report/text.h"
+#include "text/text.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "cli/view.h"
 
-#include "base/file.h"
 #include "cli/sample_options.h"
+#include "os/file.h"
 #include "sample/last_recording.h"
 #include "view/view.h"
 

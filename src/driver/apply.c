@@ -3,13 +3,13 @@
 // links still, and the manifest lists them all before the first one is touched.
 #include "driver/apply.h"
 
-#include "base/file.h"
 #include "driver/apply_backup.h"
 #include "driver/apply_replace.h"
 #include "driver/tune_folder.h"
-#include "process/folder.h"
-#include "process/interrupt.h"
-#include "process/links.h"
+#include "os/file.h"
+#include "os/folder.h"
+#include "os/interrupt.h"
+#include "os/links.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -3,7 +3,7 @@
 // there it is a hidden one, which ldconfig passes over and the next run removes.
 #include "driver/apply_replace.h"
 
-#include "base/file.h"
+#include "os/file.h"
 
 #include <errno.h>
 #include <fcntl.h>

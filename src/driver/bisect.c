@@ -3,11 +3,11 @@
 // neither half. The last function of that prefix is necessary to the fault, whatever else is.
 #include "driver/bisect.h"
 
-#include "base/file.h"
 #include "driver/run.h"
 #include "driver/trial.h"
-#include "process/links.h"
-#include "process/scratch.h"
+#include "os/file.h"
+#include "os/links.h"
+#include "os/scratch.h"
 
 #include <inttypes.h>
 

@@ -1,9 +1,9 @@
 // Which of two commands is faster, on a machine that is not quiet.
 #pragma once
 
-#include "driver/progress.h"
-#include "process/child.h"
-#include "process/feed.h"
+#include "base/progress.h"
+#include "os/child.h"
+#include "os/feed.h"
 
 enum {
     ENOUGH_ROUNDS = 6  // for 95% confidence

@@ -1,11 +1,11 @@
 #include "driver/doctor.h"
 
-#include "process/interrupt.h"
-#include "process/namespace.h"
-#include "process/scratch.h"
+#include "os/events/sources.h"
+#include "os/interrupt.h"
+#include "os/namespace.h"
+#include "os/scratch.h"
+#include "os/sysfs.h"
 #include "sample/counters.h"
-#include "sample/event_sources.h"
-#include "sample/sysfs.h"
 #include "trace/clock.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 #include "driver/event_list.h"
 
+#include "os/events/catalog.h"
 #include "sample/counters.h"
-#include "sample/event_catalog.h"
 
 #include <fnmatch.h>
 

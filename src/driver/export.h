@@ -4,7 +4,7 @@
 #include "driver/profiles.h"
 #include "driver/report_input.h"
 #include "report/export.h"
-#include "report/outlet.h"
+#include "text/outlet.h"
 
 typedef struct {
     SampleSource samples;    // its path is the file's, of whatever kind that is

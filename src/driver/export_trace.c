@@ -1,7 +1,7 @@
 #include "driver/export_trace.h"
 
-#include "base/file.h"
 #include "driver/trace_choice.h"
+#include "os/file.h"
 #include "report/export_chrome.h"
 #include "report/trace_tables.h"
 

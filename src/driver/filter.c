@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 #include "driver/filter_check.h"
-#include "elf/names.h"
+#include "text/names.h"
 
 #include <fnmatch.h>
 

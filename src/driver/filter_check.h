@@ -1,7 +1,7 @@
 // Catching a mistyped pattern: an --only that matches nothing is an error, and a --skip a note.
 #pragma once
 
-#include "driver/progress.h"
+#include "base/progress.h"
 #include "driver/rewrite.h"
 
 Error *check_filter(const RewriteOptions *options, const Progress *progress);

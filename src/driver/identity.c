@@ -1,6 +1,6 @@
 #include "driver/identity.h"
 
-#include "base/file.h"
+#include "os/file.h"
 
 #include <sys/stat.h>
 

@@ -2,9 +2,9 @@
 
 #include "api/module.h"
 #include "base/pool.h"
-#include "elf/names.h"
-#include "emit/original.h"
+#include "elf/original.h"
 #include "program/cfg.h"
+#include "text/names.h"
 
 typedef struct {
     const HoneModule *module;

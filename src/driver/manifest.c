@@ -1,7 +1,7 @@
 #include "driver/manifest.h"
 
 #include "base/buffer.h"
-#include "base/file.h"
+#include "os/file.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -5,7 +5,7 @@
 #include "driver/compare.h"
 #include "driver/identity.h"
 #include "driver/rewrite.h"
-#include "process/stand_in.h"
+#include "os/stand_in.h"
 
 #define VERDICTS(X) \
     X(KEPT, "kept") \

@@ -1,6 +1,6 @@
 #include "driver/products.h"
 
-#include "process/folder.h"
+#include "os/folder.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

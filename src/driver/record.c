@@ -1,7 +1,7 @@
 #include "driver/record.h"
 
 #include "driver/record_source.h"
-#include "process/family.h"
+#include "os/family.h"
 #include "sample/collector.h"
 #include "sample/last_recording.h"
 #include "sample/proc_events.h"

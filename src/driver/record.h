@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/progress.h"
 #include "base/vec.h"
-#include "driver/progress.h"
 
 #include <sys/types.h>
 

@@ -1,8 +1,8 @@
 #include "driver/record_source.h"
 
-#include "process/family.h"
+#include "os/family.h"
+#include "os/sysfs.h"
 #include "sample/proc_events.h"
-#include "sample/sysfs.h"
 
 #include <errno.h>
 #include <inttypes.h>

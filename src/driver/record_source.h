@@ -2,8 +2,8 @@
 #pragma once
 
 #include "driver/record.h"
-#include "process/watch.h"
-#include "sample/event_names.h"
+#include "os/events/names.h"
+#include "os/watch.h"
 #include "sample/sampler.h"
 #include "sample/timer.h"
 

@@ -4,7 +4,7 @@
 #include "report/cost_table.h"
 #include "report/diff.h"
 #include "report/routine_choice.h"
-#include "report/short_name.h"
+#include "text/short_name.h"
 
 #include <math.h>
 

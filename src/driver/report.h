@@ -3,7 +3,7 @@
 
 #include "driver/report_input.h"
 #include "report/cost_rows.h"
-#include "report/table.h"
+#include "text/table.h"
 
 typedef enum {
     REPORT_FLAT,

@@ -1,7 +1,7 @@
 #include "driver/report_counts.h"
 
 #include "driver/job.h"
-#include "emit/original.h"
+#include "elf/original.h"
 #include "sample/recorded_file.h"
 
 // A profile of the original also fits a file that was rewritten from it.

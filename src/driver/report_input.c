@@ -1,6 +1,6 @@
 #include "driver/report_input.h"
 
-#include "base/file.h"
+#include "os/file.h"
 #include "profile/profile.h"
 #include "report/routine_choice.h"
 #include "sample/last_recording.h"

@@ -1,7 +1,7 @@
 // A recording, opened for reporting: its chosen samples, and what their frames mean.
 #pragma once
 
-#include "driver/progress.h"
+#include "base/progress.h"
 #include "report/places.h"
 #include "report/selection.h"
 

@@ -1,7 +1,7 @@
 #include "driver/restore.h"
 
-#include "base/file.h"
-#include "emit/original.h"
+#include "elf/original.h"
+#include "os/file.h"
 
 #include <sys/stat.h>
 

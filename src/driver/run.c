@@ -1,9 +1,9 @@
 #include "driver/run.h"
 
 #include "driver/trial.h"
-#include "process/foreground.h"
-#include "process/mirror.h"
-#include "process/scratch.h"
+#include "os/foreground.h"
+#include "os/mirror.h"
+#include "os/scratch.h"
 
 #include <unistd.h>
 

@@ -1,8 +1,8 @@
 #include "driver/stat.h"
 
-#include "process/folder.h"
-#include "process/interrupt.h"
-#include "process/watch.h"
+#include "os/folder.h"
+#include "os/interrupt.h"
+#include "os/watch.h"
 #include "sample/counters.h"
 
 #include <errno.h>

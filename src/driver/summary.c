@@ -1,6 +1,6 @@
 // What a run of the rewriter did, in figures.
 #include "driver/job.h"
-#include "elf/names.h"
+#include "text/names.h"
 
 enum {
     LINE_BYTES = 64,

@@ -4,12 +4,12 @@
 #include "driver/trace_rewrite.h"
 #include "driver/trial.h"
 #include "emit/runtime.h"
-#include "process/folder.h"
-#include "process/foreground.h"
-#include "process/interrupt.h"
+#include "os/folder.h"
+#include "os/foreground.h"
+#include "os/interrupt.h"
+#include "os/mirror.h"
+#include "os/scratch.h"
 #include "process/loaded.h"
-#include "process/mirror.h"
-#include "process/scratch.h"
 
 #include <pwd.h>
 #include <unistd.h>

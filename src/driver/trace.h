@@ -1,7 +1,7 @@
 // Runs a command and records a trace of it.
 #pragma once
 
-#include "driver/progress.h"
+#include "base/progress.h"
 #include "driver/rewrite.h"
 #include "trace/settings.h"
 

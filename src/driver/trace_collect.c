@@ -1,8 +1,8 @@
 #include "driver/trace_collect.h"
 
 #include "driver/trace.h"
-#include "process/folder.h"
-#include "process/interrupt.h"
+#include "os/folder.h"
+#include "os/interrupt.h"
 
 #include <errno.h>
 #include <fcntl.h>

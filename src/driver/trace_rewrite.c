@@ -2,13 +2,13 @@
 
 #include "driver/filter.h"
 #include "driver/job.h"
-#include "elf/names.h"
+#include "os/folder.h"
+#include "os/links.h"
+#include "os/stand_in.h"
 #include "passes/passes.h"
-#include "process/folder.h"
-#include "process/links.h"
 #include "process/loaded.h"
-#include "process/stand_in.h"
 #include "runtime/trace/session.h"
+#include "text/names.h"
 
 #include <fnmatch.h>
 #include <unistd.h>

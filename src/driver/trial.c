@@ -1,9 +1,9 @@
 #include "driver/trial.h"
 
 #include "base/buffer.h"
-#include "process/folder.h"
-#include "process/mirror.h"
-#include "process/namespace.h"
+#include "os/folder.h"
+#include "os/mirror.h"
+#include "os/namespace.h"
 
 #include <fcntl.h>
 #include <unistd.h>

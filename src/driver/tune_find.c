@@ -1,9 +1,9 @@
 // Choosing the files to tune.
 #include "driver/tune_job.h"
 
-#include "base/file.h"
-#include "process/folder.h"
-#include "process/links.h"
+#include "os/file.h"
+#include "os/folder.h"
+#include "os/links.h"
 #include "sample/survey.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "driver/manifest.h"
-#include "process/scratch.h"
+#include "os/scratch.h"
 
 typedef struct {
     const char *path;

@@ -1,7 +1,7 @@
 // Making the instrumented and the optimized copies.
 #include "driver/tune_job.h"
 
-#include "base/file.h"
+#include "os/file.h"
 #include "profile/profile.h"
 
 #include <malloc.h>

@@ -7,7 +7,7 @@
 
 #include "base/buffer.h"
 #include "driver/tune_folder.h"
-#include "process/folder.h"
+#include "os/folder.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 #include "emit/frames.h"
 
 #include "arch/arch.h"
-#include "dwarf/pointer.h"
+#include "cfi/pointer.h"
 
 CfiRow entry_row(void)
 {

@@ -1,7 +1,7 @@
 // The output's .eh_frame and .eh_frame_hdr, which hold the old records and the new.
 #pragma once
 
-#include "dwarf/cfi.h"
+#include "cfi/cfi.h"
 
 typedef struct {
     uint64_t start;

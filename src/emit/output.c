@@ -1,7 +1,7 @@
 #include "emit/output.h"
 
 #include "base/hash.h"
-#include "emit/original.h"
+#include "elf/original.h"
 #include "runtime/trace/session.h"
 
 #define RETIRED_PREFIX ".hone.old"

@@ -1,7 +1,7 @@
 // The code from runtime/, which is built into the tool and copied into its outputs.
 #pragma once
 
-#include "dwarf/eh_frame.h"
+#include "cfi/eh_frame.h"
 #include "elf/symbols.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 // `f__fdpr_1` and so on, and the old body is `f__fdpr_old`.
 #include "emit/output.h"
 
-#include "elf/names.h"
+#include "text/names.h"
 
 typedef struct {
     const Output *output;

@@ -1,7 +1,7 @@
 #include "emit/verify.h"
 
 #include "base/pool.h"
-#include "dwarf/pointer.h"
+#include "cfi/pointer.h"
 #include "emit/verifier.h"
 
 #include <inttypes.h>

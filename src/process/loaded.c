@@ -1,9 +1,9 @@
 #include "process/loaded.h"
 
-#include "base/file.h"
 #include "elf/elf.h"
-#include "process/child.h"
-#include "process/folder.h"
+#include "os/child.h"
+#include "os/file.h"
+#include "os/folder.h"
 
 #include <stdio.h>
 #include <sys/mman.h>

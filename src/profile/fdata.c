@@ -2,8 +2,8 @@
 // samples. A place is a kind, a name and a hexadecimal offset.
 #include "profile/fdata.h"
 
-#include "base/text_file.h"
 #include "profile/fdata_names.h"
+#include "text/text_file.h"
 
 #include <ctype.h>
 #include <errno.h>

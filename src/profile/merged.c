@@ -1,6 +1,6 @@
 // The merged profile: the counts of the functions that ran, compressed. docs/formats.md gives the
 // encoding.
-#include "base/file.h"
+#include "os/file.h"
 #include "profile/plan.h"
 #include "profile/profile_file.h"
 

@@ -1,6 +1,6 @@
 #include "profile/plan.h"
 
-#include "base/file.h"
+#include "os/file.h"
 #include "profile/profile.h"
 
 void function_plan_deinit(FunctionPlan *plan)

@@ -1,6 +1,6 @@
 #include "profile/profile_file.h"
 
-#include "base/file.h"
+#include "os/file.h"
 
 #include <sys/stat.h>
 

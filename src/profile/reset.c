@@ -3,7 +3,7 @@
 // An increment is a load and a store. One that straddles the zeroing puts the old count back, and
 // on a busy server that happens to the hottest counters, the ones that matter. So each word is
 // looked at again a moment later, and zeroed again if it holds as much as it did before.
-#include "base/file.h"
+#include "os/file.h"
 #include "profile/profile_file.h"
 
 #include <fcntl.h>

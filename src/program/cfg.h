@@ -5,7 +5,7 @@
 // copy the graph is complete, and what dataflow proves on it holds there.
 #pragma once
 
-#include "dwarf/lsda.h"
+#include "cfi/lsda.h"
 #include "program/program.h"
 
 typedef struct {

@@ -8,10 +8,10 @@
 // 3. A part that begins with a frame is no function. If any is left, all code is searched.
 #include "arch/listing.h"
 #include "base/hash.h"
-#include "dwarf/pointer.h"
-#include "elf/names.h"
+#include "cfi/pointer.h"
 #include "program/discover.h"
 #include "program/outline.h"
+#include "text/names.h"
 
 #define AMBIGUOUS (NONE - 1)
 

@@ -4,7 +4,7 @@
 
 #include "arch/arch.h"
 #include "base/bitmap.h"
-#include "dwarf/cfi.h"
+#include "cfi/cfi.h"
 #include "elf/debug_file.h"
 #include "elf/relocations.h"
 #include "elf/symbols.h"

@@ -1,9 +1,9 @@
 #include "report/annotation_output.h"
 
-#include "base/file.h"
+#include "os/file.h"
 #include "report/sources.h"
-#include "report/text.h"
 #include "sample/recorded_file.h"
+#include "text/text.h"
 
 #include <inttypes.h>
 #include <stdio.h>

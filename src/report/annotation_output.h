@@ -2,7 +2,7 @@
 #pragma once
 
 #include "report/annotation.h"
-#include "report/table.h"
+#include "text/table.h"
 
 typedef struct {
     bool has_source, has_instructions;

@@ -1,10 +1,10 @@
 #include "report/call_counts.h"
 
-#include "elf/names.h"
 #include "elf/symbols.h"
 #include "profile/calls.h"
-#include "report/text.h"
 #include "sample/recorded_file.h"
+#include "text/names.h"
+#include "text/text.h"
 
 // In a rewritten file the address is that of the old body, which is a part of its copy.
 static uint32_t routine_of(Places *places, uint32_t module, uint64_t address)

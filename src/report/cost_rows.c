@@ -1,6 +1,6 @@
 #include "report/cost_rows.h"
 
-#include "report/text.h"
+#include "text/text.h"
 
 static CostRow row_of(Item item, Cost self, Cost total)
 {

@@ -1,8 +1,8 @@
 #include "report/cost_table.h"
 
-#include "base/file.h"
-#include "report/short_name.h"
+#include "os/file.h"
 #include "report/sources.h"
+#include "text/short_name.h"
 
 #include <inttypes.h>
 #include <math.h>

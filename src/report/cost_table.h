@@ -2,8 +2,8 @@
 #pragma once
 
 #include "report/cost_rows.h"
-#include "report/table.h"
 #include "report/tree_guides.h"
+#include "text/table.h"
 
 typedef struct {
     bool is_tree;

@@ -2,9 +2,9 @@
 #include "report/count_formats.h"
 #include "report/count_rates.h"
 #include "report/count_words.h"
-#include "report/markup.h"
-#include "report/text.h"
 #include "sample/count_file.h"
+#include "text/markup.h"
+#include "text/text.h"
 
 #include <math.h>
 

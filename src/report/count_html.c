@@ -1,7 +1,7 @@
 // One page with no scripts: the totals, and a chart of each event's time series.
 #include "report/count_formats.h"
 #include "report/count_words.h"
-#include "report/markup.h"
+#include "text/markup.h"
 
 #include <math.h>
 

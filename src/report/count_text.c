@@ -1,6 +1,6 @@
 #include "report/count_formats.h"
 #include "report/count_words.h"
-#include "report/text.h"
+#include "text/text.h"
 
 enum {
     COUNT_WIDTH = 15

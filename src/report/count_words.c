@@ -1,7 +1,7 @@
 #include "report/count_words.h"
 
 #include "report/count_rates.h"
-#include "report/text.h"
+#include "text/text.h"
 
 #include <math.h>
 

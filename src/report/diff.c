@@ -1,6 +1,6 @@
 #include "report/diff.h"
 
-#include "base/file.h"
+#include "os/file.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -2,9 +2,9 @@
 // of each call, which counts alone cannot give. As in gprof, every call of a function is taken to
 // cost the same; a call that closes a cycle costs nothing, so that nothing is counted twice.
 #include "dwarf/lines.h"
-#include "elf/names.h"
 #include "profile/calls.h"
 #include "report/export.h"
+#include "text/names.h"
 
 #include <inttypes.h>
 

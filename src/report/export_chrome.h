@@ -1,7 +1,7 @@
 // A trace in Chrome's Trace Event format, which Perfetto opens.
 #pragma once
 
-#include "report/outlet.h"
+#include "text/outlet.h"
 #include "trace/filter.h"
 
 // The last bytes are left in the outlet's buffer.

@@ -2,7 +2,7 @@
 // as one sample after another finds it at the same place on the stack.
 #include "report/breakdown.h"
 #include "report/export.h"
-#include "report/text.h"
+#include "text/text.h"
 
 #include <inttypes.h>
 

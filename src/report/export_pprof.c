@@ -1,7 +1,7 @@
 // pprof's profile.proto, in the Protocol Buffers wire format, compressed with gzip. Its IDs count
 // from 1, so each is an index plus one.
 #include "report/export.h"
-#include "report/text.h"
+#include "text/text.h"
 
 #define ZLIB_CONST
 #include <zlib.h>

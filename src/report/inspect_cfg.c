@@ -1,8 +1,8 @@
 // A function's graph as text, as JSON and for Graphviz.
 #include "api/error.h"
-#include "base/file.h"
+#include "os/file.h"
 #include "report/inspection.h"
-#include "report/text.h"
+#include "text/text.h"
 
 #include <inttypes.h>
 

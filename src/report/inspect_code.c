@@ -1,10 +1,10 @@
 // A function's instructions, with their source; and its calls.
 #include "api/error.h"
 #include "base/map.h"
-#include "elf/names.h"
 #include "report/inspection.h"
 #include "report/sources.h"
-#include "report/text.h"
+#include "text/names.h"
+#include "text/text.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 // From addresses to lines and back.
 #include "api/choose.h"
 #include "report/inspection.h"
-#include "report/text.h"
+#include "text/text.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "report/code_counts.h"
-#include "report/table.h"
+#include "text/table.h"
 
 // The place's file and line, and its column if `with_column`.
 void write_place(Buffer *out, const HoneSource *place, bool with_column);

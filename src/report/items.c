@@ -1,6 +1,6 @@
 #include "report/items.h"
 
-#include "base/file.h"
+#include "os/file.h"
 
 const char *const grouping_names[GROUPING_COUNT] = {
 #define X(constant, name) [constant] = (name),

@@ -1,5 +1,5 @@
 #include "report/pipeline.h"
-#include "report/text.h"
+#include "text/text.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,8 +1,8 @@
 #include "report/pipeline.h"
-#include "report/table.h"
-#include "report/text.h"
+#include "text/table.h"
+#include "text/text.h"
 
-#include "base/file.h"
+#include "os/file.h"
 
 #include <inttypes.h>
 #include <math.h>

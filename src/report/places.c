@@ -1,9 +1,9 @@
 #include "report/places.h"
 
 #include "api/definitions.h"
-#include "base/file.h"
 #include "base/hash.h"
-#include "elf/names.h"
+#include "os/file.h"
+#include "text/names.h"
 
 #include <ctype.h>
 

@@ -1,5 +1,5 @@
 #include "report/places.h"
-#include "report/short_name.h"
+#include "text/short_name.h"
 
 typedef struct {
     uint64_t function;  // its module, then its index there

@@ -3,7 +3,7 @@
 #include "report/places.h"
 
 #include "api/definitions.h"
-#include "elf/names.h"
+#include "text/names.h"
 
 enum {
     CALLS_OWN_PART = 1,

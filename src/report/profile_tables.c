@@ -1,6 +1,6 @@
 #include "report/profile_tables.h"
 
-#include "elf/names.h"
+#include "text/names.h"
 
 #include <fnmatch.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "profile/profile.h"
-#include "report/table.h"
+#include "text/table.h"
 
 typedef enum {
     VIEW_FUNCTIONS,

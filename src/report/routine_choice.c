@@ -1,7 +1,7 @@
 #include "report/routine_choice.h"
 
-#include "report/short_name.h"
 #include "report/sources.h"
+#include "text/short_name.h"
 
 #include <fnmatch.h>
 #include <strings.h>

@@ -1,6 +1,6 @@
 #include "report/sources.h"
 
-#include "base/file.h"
+#include "os/file.h"
 
 #include <sys/stat.h>
 

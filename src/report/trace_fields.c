@@ -1,6 +1,6 @@
 #include "report/trace_fields.h"
 
-#include "report/text.h"
+#include "text/text.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 // What a trace lacks.
-#include "report/text.h"
 #include "report/trace_tables.h"
+#include "text/text.h"
 
 static const struct {
     const char *key, *text;

@@ -1,7 +1,7 @@
 #include "report/trace_listing.h"
 
-#include "report/text.h"
 #include "report/trace_fields.h"
+#include "text/text.h"
 
 #include <inttypes.h>
 

@@ -2,8 +2,8 @@
 
 #include "api/error.h"
 #include "elf/debug_file.h"
-#include "elf/names.h"
 #include "elf/symbols.h"
+#include "text/names.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
 // A trace's summaries as tables. Each fills a zeroed table, which the caller releases.
 #pragma once
 
-#include "report/table.h"
 #include "report/trace_places.h"
+#include "text/table.h"
 #include "trace/filter.h"
 
 typedef struct {

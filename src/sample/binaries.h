@@ -2,7 +2,7 @@
 // recording, only when a sample first meets it.
 #pragma once
 
-#include "dwarf/cfi_index.h"
+#include "cfi/index.h"
 #include "sample/jit_maps.h"
 #include "sample/recorded_file.h"
 #include "sample/spaces.h"

@@ -1,7 +1,7 @@
 #include "sample/collector.h"
 
+#include "os/sysfs.h"
 #include "sample/proc_events.h"
-#include "sample/sysfs.h"
 
 enum {
     REST_AFTER_SCAN = 50000000  // nanoseconds

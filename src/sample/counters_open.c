@@ -1,7 +1,7 @@
 #include "sample/counters.h"
 
 #include "base/map.h"
-#include "sample/sysfs.h"
+#include "os/sysfs.h"
 
 #include <errno.h>
 #include <sys/syscall.h>

@@ -1,7 +1,7 @@
 // What counters counted, and the figures that follow from that.
 #pragma once
 
-#include "sample/event_names.h"
+#include "os/events/names.h"
 
 typedef struct {
     double count;     // scaled up to the whole time; NAN if it cannot be had

@@ -1,6 +1,6 @@
 #include "sample/folded.h"
 
-#include "base/text_file.h"
+#include "text/text_file.h"
 
 #include <ctype.h>
 #include <inttypes.h>

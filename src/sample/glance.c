@@ -1,6 +1,6 @@
 #include "sample/glance.h"
 
-#include "process/family.h"
+#include "os/family.h"
 
 #include <stdio.h>
 

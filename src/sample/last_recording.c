@@ -2,8 +2,8 @@
 // with a NUL.
 #include "sample/last_recording.h"
 
-#include "base/file.h"
-#include "process/folder.h"
+#include "os/file.h"
+#include "os/folder.h"
 #include "sample/recorded_file.h"
 #include "sample/recording_open.h"
 

@@ -1,6 +1,6 @@
 #include "sample/perf_data.h"
 
-#include "sample/event_names.h"
+#include "os/events/names.h"
 #include "sample/perf_identity.h"
 #include "sample/perf_kernel.h"
 #include "sample/perf_record.h"

@@ -1,6 +1,6 @@
 #include "sample/perf_kernel.h"
 
-#include "base/file.h"
+#include "os/file.h"
 
 #include <sys/utsname.h>
 

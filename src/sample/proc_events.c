@@ -1,7 +1,7 @@
 #include "sample/proc_events.h"
 
-#include "process/folder.h"
-#include "sample/sysfs.h"
+#include "os/folder.h"
+#include "os/sysfs.h"
 
 #include <stdio.h>
 

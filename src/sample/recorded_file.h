@@ -1,8 +1,8 @@
 // The ELF file behind a module of a recording.
 #pragma once
 
-#include "base/file.h"
 #include "elf/elf.h"
+#include "os/file.h"
 #include "sample/recording.h"
 
 #include <time.h>

@@ -1,6 +1,6 @@
 #include "sample/recording_open.h"
 
-#include "base/file.h"
+#include "os/file.h"
 #include "sample/folded.h"
 #include "sample/perf_data.h"
 #include "sample/recorded_file.h"

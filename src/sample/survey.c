@@ -1,7 +1,7 @@
 #include "sample/survey.h"
 
+#include "os/sysfs.h"
 #include "sample/glance.h"
-#include "sample/sysfs.h"
 
 enum {
     SAMPLES_PER_SECOND = 4000,

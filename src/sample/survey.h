@@ -1,7 +1,7 @@
 // Finds the files that a command spends its time in, by looking on while it runs once.
 #pragma once
 
-#include "process/child.h"
+#include "os/child.h"
 #include "sample/modules.h"
 #include "sample/sampler.h"
 #include "sample/spaces.h"

@@ -1,7 +1,7 @@
 #include "sample/timer.h"
 
-#include "process/child.h"
-#include "process/family.h"
+#include "os/child.h"
+#include "os/family.h"
 #include "sample/proc_events.h"
 #include "sample/stack_memory.h"
 

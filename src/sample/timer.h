@@ -7,8 +7,8 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "base/map.h"
+#include "os/thread_state.h"
 #include "sample/event.h"
-#include "sample/thread_state.h"
 
 typedef struct {
     uint32_t pid, tid;

@@ -1,6 +1,6 @@
 #include "sample/unwind.h"
 
-#include "dwarf/cfi_evaluate.h"
+#include "cfi/evaluate.h"
 
 #include <xxhash.h>
 

@@ -1,8 +1,8 @@
 #include "trace/catalog.h"
 
 #include "base/buffer.h"
-#include "base/file.h"
 #include "elf/elf.h"
+#include "os/file.h"
 #include "trace/text_key.h"
 
 enum {

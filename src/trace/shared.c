@@ -1,7 +1,7 @@
 #include "trace/shared.h"
 
-#include "process/folder.h"
-#include "process/scratch.h"
+#include "os/folder.h"
+#include "os/scratch.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "base/file.h"
+#include "os/file.h"
 #include "trace/format.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-#include "base/file.h"
+#include "os/file.h"
 #include "sample/count_file.h"
 #include "view/page.h"
 

@@ -3,9 +3,9 @@
 #include "view/heat_map.h"
 
 #include "base/map.h"
-#include "elf/names.h"
 #include "elf/symbols.h"
-#include "view/json.h"
+#include "text/json.h"
+#include "text/names.h"
 
 enum {
     SMALLEST_CELL = 16,

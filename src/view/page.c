@@ -1,6 +1,6 @@
 #include "view/page.h"
 
-#include "base/file.h"
+#include "os/file.h"
 
 #include <unistd.h>
 #include <zlib.h>

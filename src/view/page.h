@@ -3,7 +3,7 @@
 #pragma once
 
 #include "arch/cost.h"
-#include "view/json.h"
+#include "text/json.h"
 #include "view/view.h"
 
 #include <sys/stat.h>

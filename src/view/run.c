@@ -1,6 +1,6 @@
 #include "view/run.h"
 
-#include "report/table.h"
+#include "text/table.h"
 
 static const char *const language_names[] = {
     [LANGUAGE_OTHER] = "other", [LANGUAGE_C] = "c", [LANGUAGE_FORTRAN] = "fortran"};

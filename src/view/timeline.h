@@ -2,8 +2,8 @@
 #pragma once
 
 #include "report/trace_places.h"
+#include "text/json.h"
 #include "trace/locks.h"
-#include "view/json.h"
 
 // Writes the members "names", "threads", "locks", "spanCount" and "resolution". The names begin
 // with the trace's own.

@@ -1,7 +1,7 @@
 #include "view/tuned_code.h"
 
-#include "elf/names.h"
 #include "profile/calls.h"
+#include "text/names.h"
 #include "view/code_runs.h"
 #include "view/heat_map.h"
 

@@ -1,4 +1,4 @@
-#include "base/file.h"
+#include "os/file.h"
 #include "profile/profile.h"
 #include "sample/count_file.h"
 #include "trace/trace.h"

@@ -1,5 +1,5 @@
 // Rows that are encoded as an FDE's instructions are read back the same, at the same addresses.
-#include "dwarf/cfi.h"
+#include "cfi/cfi.h"
 #include "property.h"
 
 enum {

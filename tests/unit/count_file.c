@@ -1,6 +1,6 @@
 #include "sample/count_file.h"
 
-#include "base/file.h"
+#include "os/file.h"
 
 #include <math.h>
 #include <setjmp.h>

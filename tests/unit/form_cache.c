@@ -1,7 +1,7 @@
 // The decoder's cache gives the very form that Zydis would, whatever it has seen before.
 #include "arch/x86_64/form.h"
-#include "base/file.h"
 #include "elf/elf.h"
+#include "os/file.h"
 #include "property.h"
 
 #include <dlfcn.h>

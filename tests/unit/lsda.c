@@ -1,5 +1,5 @@
 // An exception table that is written is read back with the same sites, actions and types.
-#include "dwarf/lsda.h"
+#include "cfi/lsda.h"
 #include "property.h"
 
 enum {

@@ -1,5 +1,5 @@
 // The original comes back bit for bit from any edit that was recorded, and from no other.
-#include "emit/original.h"
+#include "elf/original.h"
 #include "property.h"
 
 static void scribble(Random *random, uint8_t *bytes, size_t size)

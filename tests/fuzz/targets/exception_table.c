@@ -1,5 +1,5 @@
 // The input is the contents of .gcc_except_table, of which the first table is read.
-#include "dwarf/lsda.h"
+#include "cfi/lsda.h"
 #include "target.h"
 
 #include <assert.h>

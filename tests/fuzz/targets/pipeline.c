@@ -1,9 +1,9 @@
 // The input is a program. It is instrumented, given counts that no run could give, and optimized
 // with every pass. The files are in the current folder.
 #include "base/buffer.h"
-#include "base/file.h"
 #include "base/random.h"
 #include "driver/rewrite.h"
+#include "os/file.h"
 #include "profile/profile_file.h"
 #include "target.h"
 

@@ -1,7 +1,7 @@
 // The input is an ELF file that a sampled process has mapped. Its rows are looked up as the
 // recorder does, and their expressions are run.
-#include "dwarf/cfi_evaluate.h"
-#include "dwarf/cfi_index.h"
+#include "cfi/evaluate.h"
+#include "cfi/index.h"
 #include "target.h"
 
 static bool read_word(void *context, uint64_t address, uint64_t *word)

@@ -1,6 +1,6 @@
 // The input is the contents of .eh_frame.
 #include "arch/arch.h"
-#include "dwarf/cfi.h"
+#include "cfi/cfi.h"
 #include "target.h"
 
 static void use_rows(const CfiTable *table)

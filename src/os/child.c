@@ -1,0 +1,224 @@
+#include "os/child.h"
+
+#include "os/family.h"
+#include "os/folder.h"
+#include "os/interrupt.h"
+#include "os/mirror.h"
+#include "os/namespace.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <sched.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    TICK_MS = 10,
+    IDLE_MS = 100,
+    GRACE_MS = 2000,  // for an interrupted command to clean up
+};
+
+double monotonic_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static Error *explain_exec(const char *name, int cause, int *status)
+{
+    *status = unrun_command_status(name);
+    if (*status == STATUS_NOT_FOUND && !strchr(name, '/'))
+        return error_new("%s: command not found; check its name and PATH", name);
+    char *program = find_program(name);
+    bool needs_other = program && (cause == ENOENT || cause == EACCES);
+    free(program);
+    return needs_other ? error_new("%s: cannot run; check its interpreter or loader", name)
+                       : error_new("%s: cannot run: %s", name, strerror(cause));
+}
+
+Error *command_exec(const Command *command, int *status)
+{
+    const char *name = command->argv[0];
+    if (command->mirror) {
+        mirror_exec(command->mirror, &command->files, command->argv);
+    } else {
+        if (command->files.count)
+            TRY(namespace_enter(&command->files));
+        execvp(name, command->argv);
+    }
+    return explain_exec(name, errno, status);
+}
+
+static Error *redirect(int from, int to)
+{
+    if (from < 0)
+        from = open("/dev/null", O_RDWR | O_CLOEXEC);
+    return dup2(from, to) < 0 ? error_from_errno("cannot redirect the command") : NULL;
+}
+
+static Error *pin_to_last_core(void)
+{
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return error_from_errno("cannot choose a core");
+    for (int core = 0; CPU_COUNT(&allowed) > 1; core++)
+        CPU_CLR(core, &allowed);
+    if (sched_setaffinity(0, sizeof allowed, &allowed) != 0)
+        return error_from_errno("cannot choose a core");
+    return NULL;
+}
+
+static Error *set_up_and_exec(const Command *command, const Launch *launch)
+{
+    TRY(redirect(launch->input, STDIN_FILENO));
+    TRY(redirect(launch->output, STDOUT_FILENO));
+    TRY(redirect(launch->errors, STDERR_FILENO));
+    if (launch->one_core)
+        TRY(pin_to_last_core());
+    int status = 0;
+    return command_exec(command, &status);
+}
+
+// The parent shuts its side of `channel` to say "go". Exec closes ours, which says "done".
+static _Noreturn void be_child(const Command *command, const Launch *launch, int channel)
+{
+    interrupts_forget();
+    char nothing = 0;
+    recv(channel, &nothing, 1, 0);
+    Error *error = set_up_and_exec(command, launch);
+    send(channel, error->message, strlen(error->message), MSG_NOSIGNAL);
+    _exit(127);
+}
+
+static Error *await_exec(const Child *child, int channel)
+{
+    const Onlooker *onlooker = &child->launch.onlooker;
+    if (onlooker->created)
+        onlooker->created(onlooker->context, child->pid);
+    shutdown(channel, SHUT_WR);
+    char message[8192];
+    ssize_t length = recv(channel, message, sizeof message, MSG_WAITALL);
+    if (length <= 0)
+        return NULL;
+    waitpid(child->pid, NULL, 0);
+    return error_new("%.*s", (int)length, message);
+}
+
+Error *child_start(const Command *command, const Launch *launch, Child *child)
+{
+    int channel[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) != 0)
+        return error_from_errno("%s: cannot run", command->argv[0]);
+    interrupts_hold();
+    *child = (Child){.started = monotonic_seconds(), .launch = *launch};
+    child->pid = fork();
+    if (child->pid == 0)
+        be_child(command, launch, channel[1]);
+    Error *error = child->pid < 0 ? error_from_errno("%s: cannot run", command->argv[0]) : NULL;
+    close(channel[1]);
+    if (!error)
+        error = await_exec(child, channel[0]);
+    close(channel[0]);
+    if (error)
+        interrupts_release();
+    return error;
+}
+
+// `pidfd` is -1 on kernels before 5.3, where short naps have to do.
+static bool ends_within(pid_t pid, int pidfd, int milliseconds)
+{
+    for (int left = milliseconds; left > 0 && (left == milliseconds || pidfd < 0); left--) {
+        poll(&(struct pollfd){.fd = pidfd, .events = POLLIN}, 1, pidfd < 0 ? 1 : left);
+        siginfo_t info = {0};
+        if (waitid(P_PID, (id_t)pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid)
+            return true;
+    }
+    return false;
+}
+
+static void end_family(pid_t pid, int pidfd, int number)
+{
+    Family family = {0};
+    family_list(pid, &family);
+    family_signal(&family, number);
+    if (!ends_within(pid, pidfd, GRACE_MS))
+        family_signal(&family, SIGKILL);
+    VEC_FREE(&family);
+}
+
+// False if the time ran out. It is counted in slices, so that Ctrl-Z uses none of it.
+static bool watch_until_end(const Child *child, int pidfd)
+{
+    const Launch *launch = &child->launch;
+    int longest = launch->onlooker.tick ? TICK_MS : IDLE_MS;
+    int slice = launch->onlooker.tick ? 1 : longest;
+    for (int64_t waited = 0; !launch->time_limit || (double)waited < launch->time_limit * 1e3;) {
+        bool ended = ends_within(child->pid, pidfd, slice);
+        if (launch->onlooker.tick)
+            launch->onlooker.tick(launch->onlooker.context);
+        if (interrupt_pending())
+            end_family(child->pid, pidfd, interrupt_pending());
+        if (ended || interrupt_pending())
+            return true;
+        waited += slice;
+        slice = MIN(slice + 1, longest);
+    }
+    end_family(child->pid, pidfd, SIGKILL);
+    return false;
+}
+
+static double seconds_of(struct timeval time)
+{
+    return (double)time.tv_sec + (double)time.tv_usec / 1e6;
+}
+
+Outcome child_wait(const Child *child)
+{
+    int pidfd = (int)syscall(SYS_pidfd_open, child->pid, 0);
+    Outcome outcome = {.timed_out = !watch_until_end(child, pidfd)};
+    struct rusage usage = {0};
+    wait4(child->pid, &outcome.status, 0, &usage);
+    outcome.wall = monotonic_seconds() - child->started;
+    outcome.cpu = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
+    if (pidfd >= 0)
+        close(pidfd);
+    interrupts_release();
+    return outcome;
+}
+
+// The last line that speaks of an error, else the last line: compilers end with a drawing.
+static char *telling_line(int fd)
+{
+    char tail[8192];
+    off_t start = MAX(lseek(fd, 0, SEEK_END) - (off_t)sizeof tail + 1, 0);
+    ssize_t size = pread(fd, tail, sizeof tail - 1, start);
+    tail[MAX(size, 0)] = '\0';
+    const char *best = NULL;
+    char *rest = NULL;
+    for (char *line = strtok_r(tail, "\r\n", &rest); line; line = strtok_r(NULL, "\r\n", &rest))
+        if (!best || strcasestr(line, "error") || !strcasestr(best, "error"))
+            best = line;
+    return best ? xformat(" (%.200s)", best) : xstrdup("");
+}
+
+char *outcome_text(const Outcome *outcome, int errors)
+{
+    char *said = telling_line(errors);
+    char *text = NULL;
+    if (outcome->timed_out)
+        text = xformat("was still running after %.0f s%s", outcome->wall, said);
+    else if (WIFSIGNALED(outcome->status))
+        text = xformat("was killed by signal %d, %s%s", WTERMSIG(outcome->status),
+                       strsignal(WTERMSIG(outcome->status)), said);
+    else
+        text = xformat("exited with status %d%s", WEXITSTATUS(outcome->status), said);
+    free(said);
+    return text;
+}

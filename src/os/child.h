@@ -1,0 +1,53 @@
+// Starting a command, waiting for it, and saying how it ended.
+#pragma once
+
+#include "base/error.h"
+#include "os/stand_in.h"
+
+#include <sys/types.h>
+
+typedef struct {
+    char *const *argv;
+    StandIns files;      // may be empty
+    const char *mirror;  // a mirror of `files`; NULL to mount them in a namespace
+} Command;
+
+// Replaces this process with the command. If the program itself is at fault, `status` becomes what
+// a shell would give: 127 when not found, 126 when not runnable.
+Error *command_exec(const Command *command, int *status);
+
+// Looks on while a child runs. Either function may be NULL.
+typedef struct {
+    void (*created)(void *context, pid_t pid);  // before it executes the command
+    void (*tick)(void *context);                // every few milliseconds, and at the end
+    void *context;
+} Onlooker;
+
+typedef struct {
+    int input, output, errors;  // descriptors; -1 for /dev/null
+    bool one_core;              // the same core for every child that asks
+    double time_limit;          // in seconds; 0 for none
+    Onlooker onlooker;
+} Launch;
+
+typedef struct {
+    pid_t pid;
+    double started;
+    Launch launch;
+} Child;
+
+typedef struct {
+    int status;  // as from wait
+    bool timed_out;
+    double wall, cpu;  // in seconds; `cpu` includes the children that it waited for
+} Outcome;
+
+// Interrupts are held from a successful start until the wait, which passes them on to the child.
+Error *child_start(const Command *command, const Launch *launch, Child *child);
+Outcome child_wait(const Child *child);
+
+// Such as "exited with status 1", with the most telling line of the file `errors`, unless that is
+// -1. The caller frees it.
+char *outcome_text(const Outcome *outcome, int errors);
+
+double monotonic_seconds(void);

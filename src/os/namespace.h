@@ -1,0 +1,12 @@
+// Standing in by bind mounts in a private mount namespace. Programs find their helpers, libraries
+// and data by their own path, and here that path does not change.
+#pragma once
+
+#include "base/error.h"
+#include "os/stand_in.h"
+
+// Moves this process, which must have one thread, into such a namespace. There is no way back,
+// even after an error.
+Error *namespace_enter(const StandIns *files);
+// Whether that would work, tried in a child.
+bool namespace_allowed(const StandIns *files);

@@ -1,0 +1,27 @@
+// Waiting for a command or another process to end, with pauses in which to look at it.
+#pragma once
+
+#include "os/child.h"
+
+#include <signal.h>
+#include <sys/resource.h>
+
+typedef struct {
+    pid_t pid;  // 0 to wait only for an interrupt
+    bool is_child;
+    int pidfd, signals;
+    sigset_t old_mask;
+    int interrupt;        // the signal that asked for the end, or 0
+    int status;           // of a child that has ended, as a shell gives it
+    struct rusage usage;  // likewise
+} Watch;
+
+// The command keeps this process's terminal and gets its signals. If it cannot be run, `status` is
+// 126 or 127 and there is nothing to end.
+Error *watch_command(char *const *argv, Onlooker onlooker, Watch *watch);
+// Ctrl-C ends the watch, and leaves the process alone.
+void watch_process(pid_t pid, Watch *watch);
+// Waits until `monotonic_seconds` reaches the deadline, which may be INFINITY. False if the end
+// came first.
+bool watch_until(Watch *watch, double deadline);
+void watch_end(Watch *watch);

@@ -1,0 +1,108 @@
+#include "text/names.h"
+
+#include "base/memory.h"
+
+// libiberty declares these too.
+#define xcalloc libiberty_xcalloc
+#define xstrdup libiberty_xstrdup
+#include <libiberty/demangle.h>
+#undef xcalloc
+#undef xstrdup
+
+#include <inttypes.h>
+
+#define COPY_SUFFIX "__fdpr_"
+#define MODULE_MARK "_MOD_"
+
+static bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+// gfortran writes __module_MOD_procedure, and lowers the case of both names.
+static const char *module_mark(const char *symbol)
+{
+    if (!starts_with(symbol, "__"))
+        return NULL;
+    const char *upper = symbol + strspn(symbol, "abcdefghijklmnopqrstuvwxyz0123456789_.");
+    return upper > symbol + 3 && starts_with(upper - 1, MODULE_MARK) ? upper - 1 : NULL;
+}
+
+Mangling mangling_of(const char *symbol)
+{
+    char *rust = rust_demangle(symbol, 0);
+    bool is_rust = rust != NULL;
+    free(rust);
+    if (is_rust)
+        return MANGLING_RUST;
+    if (starts_with(symbol, "_Z"))
+        return MANGLING_CXX;
+    return module_mark(symbol) ? MANGLING_FORTRAN : MANGLING_NONE;
+}
+
+static char *demangle(const char *symbol, int flags)
+{
+    const char *mark = module_mark(symbol);
+    if (mark)
+        return xformat("%.*s::%s", (int)(mark - symbol - 2), symbol + 2,
+                       mark + strlen(MODULE_MARK));
+    // Rust's older names are also valid C++ names, so Rust goes first.
+    char *name = rust_demangle(symbol, flags);
+    return name ? name : cplus_demangle_v3(symbol, flags);
+}
+
+// The length without the suffixes that no demangler knows: a symbol version, and hone's own.
+static size_t mangled_length(const char *symbol)
+{
+    const char *ours = strstr(symbol, COPY_SUFFIX);
+    return ours ? (size_t)(ours - symbol) : strcspn(symbol, "@");
+}
+
+char *display_name(const char *symbol, uint64_t address)
+{
+    if (!symbol)
+        return xformat("fn_%" PRIx64, address);
+    size_t length = mangled_length(symbol);
+    char *mangled = xstrdup(symbol);
+    mangled[length] = 0;
+    char *stem = demangle(mangled, DMGL_PARAMS | DMGL_ANSI);
+    char *name = xformat("%s%s", stem ? stem : mangled, symbol + length);
+    free(stem);
+    free(mangled);
+    return name;
+}
+
+char *bare_name(const char *symbol)
+{
+    char *mangled = xstrdup(symbol);
+    mangled[strcspn(symbol, "@")] = 0;
+    char *name = strstr(symbol, COPY_SUFFIX) ? NULL : demangle(mangled, DMGL_ANSI);
+    if (name)
+        free(mangled);
+    else
+        name = mangled;
+    if (!starts_with(symbol, "_Z") && name[0])
+        name[1 + strcspn(name + 1, ".")] = 0;
+    return name;
+}
+
+size_t split_symbol_stem(const char *symbol)
+{
+    const char *ours = strstr(symbol, COPY_SUFFIX);
+    if (ours)
+        return (size_t)(ours - symbol);
+    const char *dot = strrchr(symbol, '.');
+    bool is_piece =
+        dot && (strcmp(dot, ".cold") == 0 || strcmp(dot, ".warm") == 0 || strcmp(dot, ".eh") == 0);
+    return is_piece ? (size_t)(dot - symbol) : 0;
+}
+
+bool is_old_body_symbol(const char *symbol)
+{
+    return strstr(symbol, COPY_SUFFIX "old") != NULL;
+}
+
+bool is_later_part_symbol(const char *symbol)
+{
+    return symbol && strstr(symbol, ".part.");
+}

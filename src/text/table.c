@@ -1,0 +1,195 @@
+#include "text/table.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+Table table_of(const Column *columns, size_t count)
+{
+    Table table = {.has_columns = true};
+    VEC_APPEND(&table.columns, columns, count);
+    return table;
+}
+
+static Cell copy_cell(CellKind kind, Cell cell)
+{
+    return kind == CELL_TEXT && cell.text ? (Cell){.text = xstrdup(cell.text)} : cell;
+}
+
+static void free_cell(CellKind kind, Cell cell)
+{
+    if (kind == CELL_TEXT)
+        free((char *)cell.text);
+}
+
+void table_add_row(Table *table, const Cell *cells)
+{
+    for (size_t i = 0; i < table->columns.count; i++)
+        VEC_PUSH(&table->cells, copy_cell(table->columns.items[i].kind, cells[i]));
+}
+
+void table_put(Table *table, const char *key, const char *title, CellKind kind, Cell cell)
+{
+    if (!table->has_columns)
+        VEC_PUSH(&table->columns, (Column){key, title, kind});
+    VEC_PUSH(&table->cells, copy_cell(kind, cell));
+}
+
+void table_end_row(Table *table)
+{
+    table->has_columns = true;
+}
+
+void table_add_figure(Table *table, const char *key, CellKind kind, Cell cell)
+{
+    VEC_PUSH(&table->figures, (Figure){key, kind, copy_cell(kind, cell)});
+}
+
+void table_deinit(Table *table)
+{
+    for (size_t i = 0; i < table->cells.count; i++)
+        free_cell(table->columns.items[i % table->columns.count].kind, table->cells.items[i]);
+    VEC_EACH (figure, &table->figures)
+        free_cell(figure->kind, figure->cell);
+    VEC_FREE(&table->columns);
+    VEC_FREE(&table->cells);
+    VEC_FREE(&table->figures);
+}
+
+static bool is_unknown(CellKind kind, Cell cell)
+{
+    if (kind == CELL_MAYBE)
+        return cell.number == NO_NUMBER;
+    bool is_whole =
+        kind == CELL_COUNT || kind == CELL_SIZE || kind == CELL_ADDRESS || kind == CELL_FLAG;
+    return !is_whole && !isfinite(cell.real);
+}
+
+static void write_text_cell(Buffer *out, CellKind kind, Cell cell)
+{
+    if (kind == CELL_TEXT)
+        write_printable(out, cell.text ? cell.text : "-");
+    else if (is_unknown(kind, cell))
+        VEC_PUSH(out, '-');
+    else if (kind == CELL_COUNT || kind == CELL_MAYBE)
+        write_count(out, cell.number);
+    else if (kind == CELL_SIZE)
+        write_size(out, cell.number);
+    else if (kind == CELL_ADDRESS)
+        buffer_format(out, "0x%" PRIx64, cell.number);
+    else if (kind == CELL_FLAG)
+        buffer_format(out, "%s", cell.number ? "yes" : "no");
+    else if (kind == CELL_SHARE)
+        buffer_format(out, "%.1f%%", cell.real * 100);
+    else if (kind == CELL_CHANGE)
+        buffer_format(out, "%+.0f%%", (cell.real - 1) * 100);
+    else if (kind == CELL_MARGIN)
+        buffer_format(out, "±%.1f", cell.real * 100);
+    else if (kind == CELL_SHIFT)
+        buffer_format(out, "%+.1f%%", cell.real * 100);
+    else if (kind == CELL_TIME)
+        write_nanoseconds(out, cell.real);
+    else
+        buffer_format(out, "%.3f", cell.real);
+}
+
+// Puts one cell in `text` and returns its width. Line 0 holds the titles.
+static size_t render(const Table *table, size_t line, size_t index, Buffer *text)
+{
+    const Column *column = &table->columns.items[index];
+    text->count = 0;
+    if (line == 0)
+        write_printable(text, column->title);
+    else
+        write_text_cell(text, column->kind,
+                        table->cells.items[(line - 1) * table->columns.count + index]);
+    size_t characters = 0;
+    VEC_EACH (byte, text)
+        characters += (*byte & 0xc0) != 0x80;
+    return characters;
+}
+
+static void write_line(const Table *table, size_t line, const size_t *widths, Buffer *out)
+{
+    Buffer text = {0};
+    size_t gap = 0;
+    for (size_t i = 0; i < table->columns.count; i++) {
+        if (!table->columns.items[i].title)
+            continue;
+        size_t spare = widths[i] - render(table, line, i, &text);
+        bool to_left = table->columns.items[i].kind == CELL_TEXT;
+        gap += to_left ? 0 : spare;
+        if (text.count) {
+            buffer_fill(out, ' ', gap);
+            buffer_bytes(out, text.items, text.count);
+            gap = 0;
+        }
+        gap += 2 + (to_left ? spare : 0);
+    }
+    VEC_PUSH(out, '\n');
+    VEC_FREE(&text);
+}
+
+void table_write_text(const Table *table, Buffer *out)
+{
+    if (!table->cells.count)
+        return;
+    size_t lines = 1 + table->cells.count / table->columns.count;
+    size_t *widths = xcalloc(table->columns.count, sizeof *widths);
+    Buffer text = {0};
+    for (size_t i = 0; i < table->columns.count; i++) {
+        for (size_t line = 0; table->columns.items[i].title && line < lines; line++) {
+            size_t width = render(table, line, i, &text);
+            widths[i] = MAX(widths[i], width);
+        }
+    }
+    for (size_t line = 0; line < lines; line++)
+        write_line(table, line, widths, out);
+    VEC_FREE(&text);
+    free(widths);
+}
+
+static void write_member(Buffer *out, const char *key, CellKind kind, Cell cell)
+{
+    buffer_format(out, "\"%s\": ", key);
+    if (kind == CELL_TEXT)
+        write_json_string(out, cell.text);
+    else if (is_unknown(kind, cell))
+        buffer_format(out, "null");
+    else if (kind == CELL_COUNT || kind == CELL_SIZE || kind == CELL_MAYBE)
+        buffer_format(out, "%" PRIu64, cell.number);
+    else if (kind == CELL_ADDRESS)
+        buffer_format(out, "\"0x%" PRIx64 "\"", cell.number);
+    else if (kind == CELL_FLAG)
+        buffer_format(out, "%s", cell.number ? "true" : "false");
+    else
+        buffer_format(out, "%.6g", cell.real);
+}
+
+static void write_object(const Table *table, const Cell *cells, Buffer *out)
+{
+    const char *separator = "{";
+    for (size_t i = 0; i < table->columns.count; i++) {
+        const Column *column = &table->columns.items[i];
+        if (!column->key)
+            continue;
+        buffer_format(out, "%s", separator);
+        write_member(out, column->key, column->kind, cells[i]);
+        separator = ", ";
+    }
+    VEC_PUSH(out, '}');
+}
+
+void table_write_json(const Table *table, Buffer *out)
+{
+    buffer_format(out, "{\"rows\": [");
+    for (size_t at = 0; at < table->cells.count; at += table->columns.count) {
+        buffer_format(out, "%s\n  ", at ? "," : "");
+        write_object(table, table->cells.items + at, out);
+    }
+    buffer_format(out, "%s]", table->cells.count ? "\n" : "");
+    VEC_EACH (figure, &table->figures) {
+        buffer_format(out, ",\n");
+        write_member(out, figure->key, figure->kind, figure->cell);
+    }
+    buffer_format(out, "}\n");
+}
