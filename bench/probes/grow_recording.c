@@ -4,8 +4,8 @@
 // a caller from another sample. The distinct stacks then grow in step with the samples.
 #include "base/random.h"
 #include "os/file.h"
-#include "sample/recording_file.h"
-#include "sample/recording_open.h"
+#include "recording/file.h"
+#include "recording/open.h"
 
 #include <stdio.h>
 

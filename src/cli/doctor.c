@@ -1,4 +1,4 @@
-#include "driver/doctor.h"
+#include "stat/doctor.h"
 
 #include "cli/results.h"
 #include "text/text.h"

@@ -1,6 +1,6 @@
 #include "cli/profile_options.h"
 #include "cli/results.h"
-#include "report/profile_tables.h"
+#include "profile/tables.h"
 #include "text/text.h"
 
 #include <math.h>

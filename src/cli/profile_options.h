@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "driver/profiles.h"
+#include "profile/load.h"
 #include "text/table.h"
 
 extern const Option option_match_stale, option_profiled_binary;

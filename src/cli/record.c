@@ -1,9 +1,9 @@
-#include "driver/record.h"
+#include "record/record.h"
 
 #include "cli/parse.h"
 #include "cli/view.h"
-#include "sample/last_recording.h"
-#include "sample/recording_open.h"
+#include "recording/last.h"
+#include "recording/open.h"
 #include "text/text.h"
 
 #include <inttypes.h>

@@ -1,14 +1,14 @@
-#include "driver/stat.h"
+#include "stat/stat.h"
 
 #include "cli/parse.h"
 #include "cli/results.h"
 #include "cli/view.h"
-#include "driver/event_list.h"
 #include "os/file.h"
 #include "os/folder.h"
 #include "os/interrupt.h"
 #include "os/sysfs.h"
-#include "report/count_formats.h"
+#include "stat/event_list.h"
+#include "stat/format/formats.h"
 
 #include <signal.h>
 

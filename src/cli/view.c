@@ -2,7 +2,7 @@
 
 #include "cli/sample_options.h"
 #include "os/file.h"
-#include "sample/last_recording.h"
+#include "recording/last.h"
 #include "view/view.h"
 
 #include <fcntl.h>

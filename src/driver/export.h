@@ -1,8 +1,8 @@
 // Writes one of hone's files in another tool's format.
 #pragma once
 
-#include "driver/profiles.h"
 #include "driver/report_input.h"
+#include "profile/load.h"
 #include "report/export.h"
 #include "text/outlet.h"
 

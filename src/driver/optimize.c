@@ -1,9 +1,9 @@
 #include "arch/cpu.h"
 #include "driver/job.h"
-#include "driver/profiles.h"
 #include "passes/function_order.h"
 #include "passes/move_pointers.h"
 #include "passes/passes.h"
+#include "profile/load.h"
 
 typedef struct {
     const OptimizeOptions *options;

@@ -2,7 +2,7 @@
 
 #include "driver/job.h"
 #include "elf/original.h"
-#include "sample/recorded_file.h"
+#include "recording/recorded_file.h"
 
 // A profile of the original also fits a file that was rewritten from it.
 static bool is_profiled(const RecordedModule *module, const Profile *profile)

@@ -2,9 +2,9 @@
 
 #include "os/file.h"
 #include "profile/profile.h"
+#include "recording/last.h"
+#include "recording/open.h"
 #include "report/routine_choice.h"
-#include "sample/last_recording.h"
-#include "sample/recording_open.h"
 #include "trace/trace.h"
 
 #include <errno.h>

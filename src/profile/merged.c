@@ -1,8 +1,8 @@
 // The merged profile: the counts of the functions that ran, compressed. docs/formats.md gives the
 // encoding.
 #include "os/file.h"
+#include "profile/file.h"
 #include "profile/plan.h"
-#include "profile/profile_file.h"
 
 #include <zlib.h>
 

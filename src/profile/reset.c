@@ -4,7 +4,7 @@
 // on a busy server that happens to the hottest counters, the ones that matter. So each word is
 // looked at again a moment later, and zeroed again if it holds as much as it did before.
 #include "os/file.h"
-#include "profile/profile_file.h"
+#include "profile/file.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>

@@ -1,6 +1,6 @@
 // Turns a profile file's counters into counts of blocks, edges and targets.
+#include "profile/file.h"
 #include "profile/plan.h"
-#include "profile/profile_file.h"
 
 typedef struct {
     uint64_t count;

@@ -1,8 +1,8 @@
 #include "report/annotation_output.h"
 
 #include "os/file.h"
+#include "recording/recorded_file.h"
 #include "report/sources.h"
-#include "sample/recorded_file.h"
 #include "text/text.h"
 
 #include <inttypes.h>

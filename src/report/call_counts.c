@@ -2,7 +2,7 @@
 
 #include "elf/symbols.h"
 #include "profile/calls.h"
-#include "sample/recorded_file.h"
+#include "recording/recorded_file.h"
 #include "text/names.h"
 #include "text/text.h"
 

@@ -4,7 +4,7 @@
 
 #include "api/error.h"
 #include "hone/hone.h"
-#include "sample/recording.h"
+#include "recording/recording.h"
 
 typedef enum {
     LANGUAGE_OTHER,  // or unknown

@@ -1,8 +1,8 @@
 // Most of a first report's time goes into finding where each file's functions lie, and into
 // unpacking its debug information. Files are independent, so they are opened on all cores.
 #include "base/pool.h"
+#include "recording/recorded_file.h"
 #include "report/places.h"
-#include "sample/recorded_file.h"
 
 typedef struct {
     Places *places;

@@ -2,7 +2,7 @@
 // to the distinct stacks, however many samples there are.
 #pragma once
 
-#include "sample/recording.h"
+#include "recording/recording.h"
 
 // Shares are of `weight`, since a sample may stand for more events than the next. The sampling
 // error depends on `samples`.

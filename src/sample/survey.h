@@ -2,9 +2,9 @@
 #pragma once
 
 #include "os/child.h"
+#include "record/sampler.h"
+#include "recording/spaces.h"
 #include "sample/modules.h"
-#include "sample/sampler.h"
-#include "sample/spaces.h"
 
 typedef struct {
     Modules modules;

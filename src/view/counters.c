@@ -1,5 +1,5 @@
 #include "os/file.h"
-#include "sample/count_file.h"
+#include "stat/format/file.h"
 #include "view/page.h"
 
 #include <math.h>

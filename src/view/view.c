@@ -1,6 +1,6 @@
 #include "os/file.h"
 #include "profile/profile.h"
-#include "sample/count_file.h"
+#include "stat/format/file.h"
 #include "trace/trace.h"
 #include "view/page.h"
 

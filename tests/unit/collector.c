@@ -1,9 +1,9 @@
 // What no test machine may have: branch records, kernel modules, and an idle CPU's interrupts. The
 // kernel's records are made by hand, collected, written and read again.
-#include "sample/collector.h"
+#include "record/collector.h"
 #include "property.h"
-#include "sample/recording_file.h"
-#include "sample/recording_open.h"
+#include "recording/file.h"
+#include "recording/open.h"
 
 #define KERNEL 0xffffffff81000000U
 #define MODULE 0xffffffffc0000000U

@@ -1,4 +1,4 @@
-#include "sample/count_file.h"
+#include "stat/format/file.h"
 
 #include "os/file.h"
 

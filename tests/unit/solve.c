@@ -1,7 +1,7 @@
 // Walks random graphs, counting as an instrumented program would, and checks that the profile gives
 // the true count of every block and edge.
+#include "profile/file.h"
 #include "profile/plan.h"
-#include "profile/profile_file.h"
 #include "property.h"
 
 enum {

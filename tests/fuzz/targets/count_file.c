@@ -1,5 +1,5 @@
 // The input is what `hone stat -o` saves.
-#include "sample/count_file.h"
+#include "stat/format/file.h"
 
 #include "target.h"
 

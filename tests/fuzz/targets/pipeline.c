@@ -4,7 +4,7 @@
 #include "base/random.h"
 #include "driver/rewrite.h"
 #include "os/file.h"
-#include "profile/profile_file.h"
+#include "profile/file.h"
 #include "target.h"
 
 static Error *invent_counts(char *path, uint64_t seed)

@@ -1,8 +1,8 @@
 // The input is a profile. A hash guards its plan, and a merged one is compressed, so besides being
 // read as it is, it is taken as a bare plan and as a bare body, and wrapped in a valid file.
 #include "base/random.h"
+#include "profile/file.h"
 #include "profile/plan.h"
-#include "profile/profile_file.h"
 #include "target.h"
 
 #include <zlib.h>

@@ -1,7 +1,7 @@
 // The input is a recording, less its header. A checksum guards each chunk, so besides being read as
 // it is, it is taken as the entries of a chunk, and wrapped in a valid file.
-#include "sample/recording_file.h"
-#include "sample/recording_open.h"
+#include "recording/file.h"
+#include "recording/open.h"
 #include "target.h"
 
 static void write_out(Recording *recording, Buffer *out)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sample/recording_open.h"
+#include "recording/open.h"
 #include "target.h"
 
 // Whatever is accepted must keep the promises that reports rely on.

@@ -1,0 +1,35 @@
+// Gets samples from the best source that the system allows.
+#pragma once
+
+#include "os/events/names.h"
+#include "os/watch.h"
+#include "record/record.h"
+#include "record/sampler.h"
+#include "record/timer.h"
+
+#include <poll.h>
+
+typedef struct {
+    const RecordOptions *options;
+    const Progress *progress;
+    NamedEvent event;
+    char *name;          // of the event that is really used
+    uint64_t frequency;  // or 0
+    bool is_time, sees_kernel, is_timer;
+    Sampler sampler;
+    Timer timer;
+    VEC(struct pollfd) wakers;
+    uint64_t pause, longest_pause;  // nanoseconds
+} SampleSource;
+
+// Finds the event by its name. Release `source` even after an error.
+Error *source_init(SampleSource *source, const RecordOptions *options, const Progress *progress,
+                   EventHandler *handler, void *context);
+// `child` is the command before its exec, or 0.
+Error *source_open(SampleSource *source, pid_t child);
+Error *source_start(SampleSource *source);
+// Waits a short while, or until the watch has news, and delivers what has come.
+void source_poll(SampleSource *source, const Watch *watch);
+// Delivers the rest. Returns a lower bound on the number of lost samples.
+uint64_t source_stop(SampleSource *source);
+void source_deinit(SampleSource *source);

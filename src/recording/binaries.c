@@ -1,0 +1,204 @@
+#include "recording/binaries.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <sys/auxv.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+enum {
+    MAX_IMAGE_BYTES = 256 << 20
+};
+
+static const char deleted_mark[] = " (deleted)";
+
+static uint64_t key_of(const char *path, Cursor build_id, uint64_t time)
+{
+    uint64_t seed = XXH3_64bits_withSeed(build_id.data, build_id.size, time);
+    return XXH3_64bits_withSeed(path, strlen(path), seed);
+}
+
+static bool names_a_file(const char *path)
+{
+    return path[0] == '/' && path[1] != '/';
+}
+
+void binaries_map(Binaries *binaries, Space *space, const Event *event)
+{
+    const Mapping *old = space_find(space, event->address);
+    // A program that moves its code to huge pages puts anonymous memory in its place.
+    if (!names_a_file(event->name) && old && old->module == space->program &&
+        event->address + event->size <= old->address + old->size)
+        return;
+    uint64_t time = names_a_file(event->name) ? file_change_time(event->name) : 0;
+    uint64_t *number = map_at(&binaries->names_by_key, key_of(event->name, event->build_id, time));
+    if (!*number) {
+        MappedName name = {.path = xstrdup(event->name)};
+        if (event->build_id.size)
+            buffer_bytes(&name.build_id, event->build_id.data, event->build_id.size);
+        VEC_PUSH(&binaries->names, name);
+        *number = binaries->names.count;
+    }
+    space_map(space, event, (uint32_t)(*number - 1));
+}
+
+static Cursor wanted_id(const MappedName *name)
+{
+    return cursor_over(name->build_id.items, name->build_id.count, 0);
+}
+
+static bool is_same_bytes(Cursor a, Cursor b)
+{
+    return a.size == b.size && (!a.size || memcmp(a.data, b.data, a.size) == 0);
+}
+
+static bool try_path(const MappedName *name, const char *path, RecordedFile *file)
+{
+    Error *error = file_map(path, &file->mapped);
+    if (!error)
+        error = elf_parse(name->path, file->mapped.data, file->mapped.size, &file->elf);
+    bool is_right = !error && (!name->build_id.count ||
+                               is_same_bytes(elf_build_id(&file->elf), wanted_id(name)));
+    error_destroy(error);
+    if (!is_right) {
+        recorded_file_close(file);
+        *file = (RecordedFile){0};
+    }
+    return is_right;
+}
+
+static bool links_to(const char *link, const char *path)
+{
+    char target[PATH_MAX] = "";
+    return readlink(link, target, sizeof target - 1) > 0 && strcmp(target, path) == 0;
+}
+
+// The process may have other mounts, and the file may have been deleted or replaced. Returns
+// whether its path leads to it from here.
+static bool open_mapped_file(const MappedName *name, uint32_t pid, const Mapping *mapping,
+                             RecordedFile *file)
+{
+    char *inside = xformat("/proc/%u/root%s", pid, name->path);
+    char *mapped = xformat("/proc/%u/map_files/%" PRIx64 "-%" PRIx64, pid, mapping->address,
+                           mapping->address + mapping->size);
+    char *program = xformat("/proc/%u/exe", pid);
+    bool may_be_here =
+        name->build_id.count || file_is_same(inside, name->path) || access(inside, F_OK) != 0;
+    bool is_here = may_be_here && try_path(name, name->path, file);
+    if (!is_here && !try_path(name, inside, file) && !try_path(name, mapped, file) &&
+        (name->build_id.count || links_to(program, name->path)))
+        try_path(name, program, file);
+    free(program);
+    free(mapped);
+    free(inside);
+    return is_here;
+}
+
+// Every 64-bit process has the same one as this.
+static void open_vdso(const MappedName *name, const Mapping *mapping, RecordedFile *file)
+{
+    const Elf64_Ehdr *header = (const Elf64_Ehdr *)getauxval(AT_SYSINFO_EHDR);
+    if (!header || mapping->address <= UINT32_MAX)
+        return;
+    size_t size = header->e_shoff + header->e_shnum * sizeof(Elf64_Shdr);
+    error_destroy(elf_parse(name->path, (const uint8_t *)header, size, &file->elf));
+}
+
+static uint32_t add_module(Recording *recording, const MappedName *name, const ElfFile *elf,
+                           Cursor id, uint64_t time)
+{
+    CodeKind kind = names_a_file(name->path) ? CODE_FILE : elf->data ? CODE_VDSO : CODE_UNKNOWN;
+    uint32_t index = recording_add_module(recording, kind, name->path);
+    RecordedModule *module = &recording->modules.items[index];
+    if (id.size)
+        buffer_bytes(&module->build_id, id.data, id.size);
+    module->file_size = elf->size;
+    module->file_time = time;
+    module->has_offsets = !elf->data;
+    if (elf->data && !time && elf->size <= MAX_IMAGE_BYTES) {
+        buffer_bytes(&module->image, elf->data, elf->size);
+        char *mark = strstr(module->path, deleted_mark);
+        if (mark && !mark[strlen(deleted_mark)])
+            *mark = '\0';
+    }
+    return index;
+}
+
+// Runtimes that map their code twice give it a file with no name.
+static bool is_shared_memory(const char *path)
+{
+    static const char *const starts[] = {"/memfd:", "/dev/zero", "/anon_hugepage", "/SYSV"};
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        if (strncmp(path, starts[i], strlen(starts[i])) == 0)
+            return true;
+    return false;
+}
+
+static uint32_t resolve(Binaries *binaries, const MappedName *name, uint32_t pid,
+                        const Mapping *mapping)
+{
+    Binary binary = {0};
+    uint64_t time = 0;
+    if (strcmp(name->path, "[vdso]") == 0)
+        open_vdso(name, mapping, &binary.file);
+    else if (!names_a_file(name->path))
+        return NONE;
+    else if (binaries->is_past ? try_path(name, name->path, &binary.file)
+                               : open_mapped_file(name, pid, mapping, &binary.file))
+        time = file_change_time(name->path);
+    const ElfFile *elf = &binary.file.elf;
+    if (!elf->data && is_shared_memory(name->path))
+        return NONE;
+    Cursor id = elf->data ? elf_build_id(elf) : wanted_id(name);
+    uint64_t *number = map_at(&binaries->by_identity, key_of(name->path, id, time + elf->size));
+    if (*number) {
+        recorded_file_close(&binary.file);
+        return (uint32_t)(*number - 1);
+    }
+    binary.module = add_module(binaries->recording, name, elf, id, time);
+    if (elf->data)
+        cfi_index_open(elf, &binary.unwind_table);
+    VEC_PUSH(&binaries->all, binary);
+    *number = binaries->all.count;
+    return (uint32_t)(*number - 1);
+}
+
+uint32_t binaries_frame(Binaries *binaries, uint32_t pid, const Mapping *mapping, uint64_t address,
+                        bool is_return, Binary **binary)
+{
+    Recording *recording = binaries->recording;
+    *binary = NULL;
+    if (!mapping)
+        return recording_frame(recording, recording_module(recording, CODE_UNKNOWN, "[unknown]"),
+                               address, is_return);
+    MappedName *name = &binaries->names.items[mapping->module];
+    if (!name->is_resolved)
+        name->binary = resolve(binaries, name, pid, mapping);
+    name->is_resolved = true;
+    if (name->binary == NONE) {
+        binaries->jit.is_past = binaries->is_past;
+        return jit_frame(&binaries->jit, recording, pid, address, is_return);
+    }
+    *binary = &binaries->all.items[name->binary];
+    // A call that never returns may be the last thing in its segment.
+    uint64_t offset = address - is_return - mapping->address + mapping->offset;
+    return recording_frame(recording, (*binary)->module,
+                           address_of_offset(&(*binary)->file.elf, offset) + is_return, is_return);
+}
+
+void binaries_deinit(Binaries *binaries)
+{
+    VEC_EACH (binary, &binaries->all) {
+        cfi_index_close(&binary->unwind_table);
+        recorded_file_close(&binary->file);
+    }
+    VEC_EACH (name, &binaries->names) {
+        free(name->path);
+        VEC_FREE(&name->build_id);
+    }
+    VEC_FREE(&binaries->all);
+    VEC_FREE(&binaries->names);
+    map_deinit(&binaries->names_by_key);
+    map_deinit(&binaries->by_identity);
+    jit_maps_deinit(&binaries->jit);
+}

@@ -1,0 +1,105 @@
+#include "recording/open.h"
+
+#include "os/file.h"
+#include "recording/file.h"
+#include "recording/folded.h"
+#include "recording/perf/data.h"
+#include "recording/recorded_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool starts_with(Cursor bytes, const char *magic)
+{
+    const uint8_t *start = cursor_take(&bytes, strlen(magic));
+    return start && memcmp(start, magic, strlen(magic)) == 0;
+}
+
+static bool is_perf_data(Cursor bytes)
+{
+    return starts_with(bytes, "PERFILE2") || starts_with(bytes, "2ELIFREP") ||
+           starts_with(bytes, "PERFFILE");
+}
+
+bool is_recording(Cursor bytes)
+{
+    return starts_with(bytes, RECORDING_MAGIC) || is_perf_data(bytes);
+}
+
+static Error *parse(const char *path, Cursor bytes, uint64_t written, Recording *recording)
+{
+    *recording = (Recording){0};
+    if (starts_with(bytes, RECORDING_MAGIC))
+        TRY(recording_file_read(path, bytes, recording));
+    else if (is_perf_data(bytes))
+        TRY(perf_data_read(path, bytes, written, recording));
+    else
+        TRY(folded_read(path, bytes, recording));
+    recording_finish(recording);
+    return NULL;
+}
+
+Error *recording_parse(const char *path, Cursor bytes, Recording *recording)
+{
+    return parse(path, bytes, 0, recording);
+}
+
+// A pipe does not say how old its bytes are.
+static uint64_t time_written(const struct stat *status)
+{
+    return S_ISREG(status->st_mode) ? file_time_in_nanoseconds(status->st_mtim) : 0;
+}
+
+static Error *read_to_end(const char *path, int fd, Buffer *bytes)
+{
+    for (;;) {
+        VEC_RESERVE(bytes, bytes->count + 65536);
+        ssize_t size = read(fd, bytes->items + bytes->count, bytes->capacity - bytes->count);
+        if (size == 0)
+            return NULL;
+        if (size > 0)
+            bytes->count += (size_t)size;
+        else if (errno != EINTR)
+            return error_from_errno("%s", path);
+    }
+}
+
+static Error *open_stream(const char *path, int fd, Recording *recording)
+{
+    Buffer bytes = {0};
+    Error *error = read_to_end(path, fd, &bytes);
+    struct stat status;
+    if (!error)
+        error = parse(path, cursor_over(bytes.items, bytes.count, 0),
+                      fstat(fd, &status) == 0 ? time_written(&status) : 0, recording);
+    VEC_FREE(&bytes);
+    return error;
+}
+
+static Error *open_pipe(const char *path, Recording *recording)
+{
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return error_from_errno("%s", path);
+    Error *error = open_stream(path, fd, recording);
+    close(fd);
+    return error;
+}
+
+Error *recording_open(const char *path, Recording *recording)
+{
+    *recording = (Recording){0};
+    if (strcmp(path, "-") == 0)
+        return open_stream("standard input", STDIN_FILENO, recording);
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISFIFO(status.st_mode))
+        return open_pipe(path, recording);
+    MappedFile file = {0};
+    TRY(file_map(path, &file));
+    Error *error =
+        parse(path, cursor_over(file.data, file.size, 0), file_change_time(path), recording);
+    file_unmap(&file);
+    return error;
+}
