@@ -41,7 +41,7 @@ target_compile_definitions(hone_core PUBLIC _GNU_SOURCE HONE_VERSION="${PROJECT_
 target_link_libraries(hone_core PUBLIC ${ZSTD} ${ZYDIS} ${IBERTY} ${XXHASH} ZLIB::ZLIB
   Threads::Threads m)
 add_dependencies(hone_core hone_runtime)
-set_source_files_properties(src/emit/runtime.c PROPERTIES
+set_source_files_properties(src/rewrite/emit/runtime.c PROPERTIES
   COMPILE_DEFINITIONS RUNTIME_FOLDER="${CMAKE_BINARY_DIR}/runtime"
   OBJECT_DEPENDS "${CMAKE_BINARY_DIR}/runtime/runtime.elf;${CMAKE_BINARY_DIR}/runtime/huge_pages.elf")
 

@@ -29,7 +29,7 @@ build_for_tracing(trace_preload_memory.so preload_flags ${preload_sources} wrap_
 add_custom_target(hone_trace_runtime DEPENDS ${trace_embedded})
 add_dependencies(hone_core hone_trace_runtime)
 
-set_property(SOURCE src/emit/runtime.c APPEND PROPERTY OBJECT_DEPENDS ${trace_embedded})
+set_property(SOURCE src/rewrite/emit/runtime.c APPEND PROPERTY OBJECT_DEPENDS ${trace_embedded})
 
 # Only so that linters find the sources in compile_commands.json.
 file(GLOB trace_sources CONFIGURE_DEPENDS ${trace_folder}/*.c)

@@ -25,7 +25,7 @@ class HoneSettings:
 
 def pass_levels() -> dict[str, int]:
     """Each pass, with the level that turns it on."""
-    table = (ROOT / "src/passes/switches.h").read_text()
+    table = (ROOT / "src/rewrite/passes/switches.h").read_text()
     return {key: int(level) for key, level in re.findall(r'X\(\w+,\s*"([^"]+)",\s*(\d+)', table)}
 
 

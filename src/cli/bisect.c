@@ -3,7 +3,7 @@
 #include "cli/profile_options.h"
 #include "cli/results.h"
 #include "cli/rewrite_options.h"
-#include "driver/filter_check.h"
+#include "rewrite/filter_check.h"
 #include "text/text.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 #include "cli/completion.h"
 
-#include "passes/switches.h"
+#include "rewrite/passes/switches.h"
 
 void write_pass_keys(Buffer *out)
 {

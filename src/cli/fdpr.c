@@ -4,10 +4,10 @@
 #include "cli/patterns.h"
 #include "cli/results.h"
 #include "cli/rewrite_options.h"
-#include "driver/filter_check.h"
 #include "os/file.h"
 #include "os/folder.h"
 #include "profile/profile.h"
+#include "rewrite/filter_check.h"
 #include "text/text.h"
 
 typedef struct {

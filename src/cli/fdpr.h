@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "passes/switches.h"
+#include "rewrite/passes/switches.h"
 
 enum {
     PHASE_INSTRUMENT = 1,

@@ -1,7 +1,7 @@
 #include "cli/help.h"
 
 #include "cli/parse.h"
-#include "passes/switches.h"
+#include "rewrite/passes/switches.h"
 
 enum {
     WIDTH = 80,

@@ -4,8 +4,8 @@
 #include "cli/inspect_views.h"
 #include "cli/profile_options.h"
 #include "cli/results.h"
-#include "driver/rewrite.h"
 #include "report/inspection.h"
+#include "rewrite/rewrite.h"
 
 static const Option option_functions = {
     .name = "functions",

@@ -1,7 +1,7 @@
 #include "cli/results.h"
 #include "cli/rewrite_options.h"
-#include "driver/filter_check.h"
 #include "os/file.h"
+#include "rewrite/filter_check.h"
 #include "text/text.h"
 
 static const Option option_output = {

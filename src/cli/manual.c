@@ -2,7 +2,7 @@
 #include "cli/help.h"
 #include "os/file.h"
 #include "os/folder.h"
-#include "passes/switches.h"
+#include "rewrite/passes/switches.h"
 
 // An empty line starts a paragraph.
 static void write_roff(Buffer *out, const char *text)

@@ -1,8 +1,8 @@
 #include "cli/profile_options.h"
 #include "cli/results.h"
 #include "cli/rewrite_options.h"
-#include "driver/filter_check.h"
 #include "os/file.h"
+#include "rewrite/filter_check.h"
 #include "text/text.h"
 
 static const Option option_output = {

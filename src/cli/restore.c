@@ -1,4 +1,4 @@
-#include "driver/restore.h"
+#include "rewrite/restore.h"
 
 #include "cli/results.h"
 #include "os/file.h"

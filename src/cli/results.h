@@ -3,7 +3,7 @@
 
 #include "cli/command.h"
 #include "driver/compare.h"
-#include "driver/rewrite.h"
+#include "rewrite/rewrite.h"
 #include "text/table.h"
 
 // As text, or as JSON under --json. Releases the table.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "driver/rewrite.h"
+#include "rewrite/rewrite.h"
 
 extern const Option option_skip, option_skip_file, option_only, option_only_file, option_threads,
     option_no_debug_info, option_level, option_enable, option_disable, option_cpu, option_profiles,

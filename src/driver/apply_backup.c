@@ -1,7 +1,7 @@
 #include "driver/apply_backup.h"
 
-#include "driver/restore.h"
 #include "os/file.h"
+#include "rewrite/restore.h"
 
 #include <unistd.h>
 

@@ -1,7 +1,7 @@
 #include "driver/export.h"
 
 #include "driver/export_trace.h"
-#include "driver/job.h"
+#include "rewrite/job.h"
 
 #include <unistd.h>
 

@@ -4,8 +4,8 @@
 
 #include "driver/compare.h"
 #include "driver/identity.h"
-#include "driver/rewrite.h"
 #include "os/stand_in.h"
+#include "rewrite/rewrite.h"
 
 #define VERDICTS(X) \
     X(KEPT, "kept") \

@@ -1,8 +1,8 @@
 #include "driver/report_counts.h"
 
-#include "driver/job.h"
 #include "elf/original.h"
 #include "recording/recorded_file.h"
+#include "rewrite/job.h"
 
 // A profile of the original also fits a file that was rewritten from it.
 static bool is_profiled(const RecordedModule *module, const Profile *profile)

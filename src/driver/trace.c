@@ -3,13 +3,13 @@
 #include "driver/trace_collect.h"
 #include "driver/trace_rewrite.h"
 #include "driver/trial.h"
-#include "emit/runtime.h"
 #include "os/folder.h"
 #include "os/foreground.h"
 #include "os/interrupt.h"
 #include "os/mirror.h"
 #include "os/scratch.h"
 #include "process/loaded.h"
+#include "rewrite/emit/runtime.h"
 
 #include <pwd.h>
 #include <unistd.h>

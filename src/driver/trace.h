@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/progress.h"
-#include "driver/rewrite.h"
+#include "rewrite/rewrite.h"
 #include "trace/settings.h"
 
 // Functions are traced if any of these is set.

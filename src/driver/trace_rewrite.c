@@ -1,12 +1,12 @@
 #include "driver/trace_rewrite.h"
 
-#include "driver/filter.h"
-#include "driver/job.h"
 #include "os/folder.h"
 #include "os/links.h"
 #include "os/stand_in.h"
-#include "passes/passes.h"
 #include "process/loaded.h"
+#include "rewrite/filter.h"
+#include "rewrite/job.h"
+#include "rewrite/passes/passes.h"
 #include "runtime/trace/session.h"
 #include "text/names.h"
 

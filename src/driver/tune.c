@@ -1,8 +1,8 @@
 #include "driver/tune.h"
 
-#include "driver/filter_check.h"
 #include "driver/tune_folder.h"
 #include "driver/tune_job.h"
+#include "rewrite/filter_check.h"
 
 #include <math.h>
 

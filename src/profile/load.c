@@ -1,9 +1,9 @@
 #include "profile/load.h"
 
-#include "driver/job.h"
 #include "profile/fdata.h"
 #include "profile/match/stale.h"
 #include "profile/recorded.h"
+#include "rewrite/job.h"
 
 #include <unistd.h>
 

@@ -1,7 +1,7 @@
 // Profiles as runs.
 #pragma once
 
-#include "driver/job.h"
+#include "rewrite/job.h"
 #include "view/page.h"
 
 // Reads a profile and opens its program: `binary`, or if that is NULL the one that it names, or

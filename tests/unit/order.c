@@ -1,4 +1,4 @@
-#include "passes/order.h"
+#include "rewrite/passes/order.h"
 #include "base/random.h"
 #include "base/vec.h"
 

@@ -1,8 +1,8 @@
 // Rewrites one function of this very program in memory, damages one thing in the result, and
 // expects the verifier to name it.
-#include "emit/verify.h"
-#include "driver/job.h"
-#include "passes/passes.h"
+#include "rewrite/verify/verify.h"
+#include "rewrite/job.h"
+#include "rewrite/passes/passes.h"
 
 #include <setjmp.h>
 

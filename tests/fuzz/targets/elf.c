@@ -1,7 +1,7 @@
 // The input is a program. It goes through the reader, the analyses, a stress rewrite and the
 // verifier, all in memory, where the sanitizer sees a read of one byte too many.
-#include "driver/job.h"
-#include "passes/passes.h"
+#include "rewrite/job.h"
+#include "rewrite/passes/passes.h"
 #include "target.h"
 
 static void shuffle(void *context, Copy *copy, size_t index, unsigned worker)

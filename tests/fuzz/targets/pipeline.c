@@ -2,9 +2,9 @@
 // with every pass. The files are in the current folder.
 #include "base/buffer.h"
 #include "base/random.h"
-#include "driver/rewrite.h"
 #include "os/file.h"
 #include "profile/file.h"
+#include "rewrite/rewrite.h"
 #include "target.h"
 
 static Error *invent_counts(char *path, uint64_t seed)

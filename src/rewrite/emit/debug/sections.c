@@ -1,0 +1,158 @@
+// Finds the input's debug information, and adds its translation to the output. If that cannot be
+// made, the output has none.
+#include "rewrite/emit/debug/translation.h"
+
+enum {
+    // Real files take under 3 for each byte.
+    WORK_PER_BYTE = 32,
+    WORK_FOR_ANY_FILE = 1 << 24,
+};
+
+#define ALT_LINK ".gnu_debugaltlink"
+
+// Nothing in these depends on where code or entries are. The indexes of names do, and are left out.
+static const char *const unchanged_sections[] = {
+    ".debug_str",   ".debug_line_str", ".debug_str_offsets", ".debug_addr",
+    ".debug_frame", ".debug_macinfo",  ".debug_sup",         ALT_LINK};
+
+static bool translate(Translation *all, const Output *output)
+{
+    address_map_init(&all->map, output);
+    uint64_t size = all->map.copied.count;
+    for (DebugKind kind = 0; kind < DEBUG_SECTION_COUNT; kind++)
+        size += all->old.bytes[kind].size;
+    all->work_left = WORK_FOR_ANY_FILE + WORK_PER_BYTE * size;
+    translate_lines(all);
+    translate_macros(all);
+    translate_units(all);
+    address_map_deinit(&all->map);
+    for (DebugKind kind = 0; kind < DEBUG_SECTION_COUNT; kind++)
+        all->failed |= all->new[kind].count > UINT32_MAX;
+    return !all->failed;
+}
+
+static void translation_deinit(Translation *all)
+{
+    debug_sections_deinit(&all->old);
+    for (DebugKind kind = 0; kind < DEBUG_SECTION_COUNT; kind++)
+        VEC_FREE(&all->new[kind]);
+    map_deinit(&all->line_tables);
+    map_deinit(&all->name_counts);
+    die_references_deinit(&all->references);
+    VEC_FREE(&all->entries);
+    VEC_FREE(&all->mapped);
+}
+
+// Takes over the number of the input's section, so that `strip` drops the old bytes too.
+static void put_section(Output *output, const char *name, Elf64_Shdr header, size_t start)
+{
+    const ElfFile *elf = &output->program->elf;
+    const Section *old = debug_section(elf, name);
+    output_add_section(output, name, header, start);
+    if (old)
+        output->sections.items[old - elf->sections.items] = VEC_POP(&output->sections);
+}
+
+static void write_translated(Output *output, const Translation *all, DebugKind kind)
+{
+    const Buffer *bytes = &all->new[kind];
+    Buffer *file = &output->file;
+    buffer_align(file, 8);
+    size_t start = file->count;
+    Elf64_Shdr header = {.sh_type = SHT_PROGBITS, SHF_COMPRESSED, .sh_addralign = 8};
+    if (!debug_section_compress(file, bytes, all->old.compression)) {
+        header = (Elf64_Shdr){.sh_type = SHT_PROGBITS, .sh_addralign = 1};
+        buffer_bytes(file, bytes->items, bytes->count);
+    }
+    put_section(output, debug_section_name(kind), header, start);
+}
+
+// The path to the file that dwz shares between programs may be relative to the debug file's.
+static void write_alt_link_folder(Buffer *out, const ElfFile *source, Cursor link)
+{
+    char *real = cursor_string(&link)[0] == '/' ? NULL : realpath(source->path, NULL);
+    if (real)
+        buffer_bytes(out, real, (size_t)(path_name(real) - real));
+    free(real);
+}
+
+static void write_unchanged(Output *output, const ElfFile *source, const char *name)
+{
+    const Section *section = debug_section(source, name);
+    if (!section)
+        return;
+    bool is_alt_link = strcmp(name, ALT_LINK) == 0;
+    if (source == &output->program->elf && !is_alt_link) {
+        output->sections.items[section - source->sections.items] = *section;
+        return;
+    }
+    Cursor bytes = elf_section_bytes(source, section);
+    buffer_align(&output->file, 8);
+    size_t start = output->file.count;
+    if (is_alt_link)
+        write_alt_link_folder(&output->file, source, bytes);
+    buffer_bytes(&output->file, bytes.data, bytes.size);
+    Elf64_Shdr header = {.sh_type = SHT_PROGBITS,
+                         section->header.sh_flags & (SHF_COMPRESSED | SHF_MERGE | SHF_STRINGS),
+                         .sh_addralign = section->header.sh_flags & SHF_COMPRESSED ? 8 : 1,
+                         section->header.sh_entsize};
+    VEC_PUSH(&output->names, xstrdup(section->name));
+    put_section(output, VEC_LAST(&output->names), header, start);
+}
+
+static void write_from(Output *output, const ElfFile *source)
+{
+    Translation all = {0};
+    if (debug_sections_read(source, &all.old) && translate(&all, output)) {
+        for (DebugKind kind = 0; kind < DEBUG_SECTION_COUNT; kind++)
+            if (all.new[kind].count)
+                write_translated(output, &all, kind);
+        for (size_t i = 0; i < COUNT_OF(unchanged_sections); i++)
+            write_unchanged(output, source, unchanged_sections[i]);
+    }
+    translation_deinit(&all);
+}
+
+static bool has_debug_info(const ElfFile *elf)
+{
+    return debug_section(elf, debug_section_name(DEBUG_INFO)) != NULL;
+}
+
+// Translating a distribution's debug file takes three times as long as the rewrite, which is not
+// worth it for a copy that is only for training or testing.
+static bool is_wanted(const Output *output, const DebugFile *debug)
+{
+    bool is_system = strncmp(debug->path, SYSTEM_DEBUG_FOLDER, strlen(SYSTEM_DEBUG_FOLDER)) == 0;
+    return !is_system || !(output->counting || output->is_stressed);
+}
+
+// The file whose debug information is to be translated, or NULL. Close `separate` either way.
+static const ElfFile *find_source(const Output *output, DebugFile *separate)
+{
+    const ElfFile *elf = &output->program->elf;
+    *separate = (DebugFile){0};
+    if (output->no_debug_info)
+        return NULL;
+    if (has_debug_info(elf))
+        return elf;
+    debug_file_open(elf, separate);
+    bool found = separate->path && is_wanted(output, separate) && has_debug_info(&separate->elf);
+    return found ? &separate->elf : NULL;
+}
+
+void write_debug_info(Output *output)
+{
+    DebugFile separate;
+    const ElfFile *source = find_source(output, &separate);
+    if (source)
+        write_from(output, source);
+    debug_file_close(&separate);
+}
+
+bool keeps_debug_info(const Output *output)
+{
+    DebugFile separate;
+    bool found = find_source(output, &separate) != NULL;
+    debug_file_close(&separate);
+    return found;
+}

@@ -1,0 +1,174 @@
+// Fills in every field that waited for an address.
+#include "rewrite/emit/output.h"
+
+#include "runtime/trace/session.h"
+
+typedef struct {
+    Output *output;
+    ProfileHeader counts;
+    uint64_t enter_thread, note_target;
+    uint64_t trace_enter, trace_exit, trace_unwound;
+    bool overflowed;
+} Linker;
+
+static uint64_t counter_address(const Linker *linker, uint64_t index)
+{
+    return linker->output->bss.start + COUNTS_OFFSET + counter_offset(linker->counts.shards, index);
+}
+
+static uint64_t resolve(const Linker *linker, const Image *image, const Fixup *fixup)
+{
+    const Output *output = linker->output;
+    const Image *callee = NULL;
+    switch (fixup->kind) {
+    case REF_OLD:
+        return fixup->target;
+    case REF_CALLEE:
+        callee = output_image_at(output, fixup->target);
+        return callee ? image_entry(callee) : fixup->target;
+    case REF_POINTER:
+        return output_pointer_to(output, fixup->target);
+    case REF_TABLE:
+        return image->tables.items[fixup->target].piece.address;
+    case REF_COUNTER:
+        return counter_address(linker, image->first_counter + fixup->target);
+    case REF_COUNTDOWN:
+        return counter_address(linker,
+                               linker->counts.counter_count + image->first_site + fixup->target);
+    case REF_SITE:
+        return image->first_site + fixup->target;
+    case REF_STACK_REGIONS:
+        return output->bss.start;
+    case REF_ENTER_THREAD:
+        return linker->enter_thread;
+    case REF_NOTE_TARGET:
+        return linker->note_target;
+    case REF_TRACE_MUTE:
+        return output->bss.start + LINK_MUTES + image->first_site * sizeof(uint16_t);
+    case REF_TRACE_ENTER:
+        return linker->trace_enter;
+    case REF_TRACE_EXIT:
+        return linker->trace_exit;
+    case REF_TRACE_UNWOUND:
+        return linker->trace_unwound;
+    default:
+        return image->fragments[fixup->kind - FIXUP_FRAGMENT].code.address + fixup->target;
+    }
+}
+
+static void link_piece(Linker *linker, const Image *image, Piece *piece)
+{
+    Output *output = linker->output;
+    VEC_EACH (fixup, &piece->fixups) {
+        uint64_t address = piece->address + fixup->offset;
+        uint8_t *field = output->file.items + (address - output->bias);
+        unsigned size = fixup->field == FIELD_ABSOLUTE_64 ? 8 : 4;
+        Cursor addend = cursor_over(field, size, 0);
+        uint64_t value = resolve(linker, image, fixup) + (uint64_t)cursor_int(&addend, size);
+        if (fixup->field == FIELD_RELATIVE_32)
+            value -= address;
+        else if (fixup->field == FIELD_FROM_PIECE_32)
+            value -= piece->address;
+        linker->overflowed |= size == 4 && !fits_int32((int64_t)value);
+        store_uint(field, value, size);
+    }
+    VEC_FREE(&piece->fixups);
+}
+
+Error *link_images(Output *output)
+{
+    const ElfFile *elf = &output->program->elf;
+    Linker linker = {.output = output};
+    linker.overflowed = output->data.end - elf_segment(elf, PT_LOAD)->p_vaddr > INT32_MAX;
+    if (output->counting) {
+        linker.counts = output->counting->header;
+        linker.enter_thread = runtime_symbol(&output->runtime, "hone_enter_thread").st_value;
+        linker.note_target = runtime_symbol(&output->runtime, "hone_note_target").st_value;
+    }
+    if (output->session) {
+        linker.trace_enter = runtime_symbol(&output->runtime, "hone_trace_enter").st_value;
+        linker.trace_exit = runtime_symbol(&output->runtime, "hone_trace_exit").st_value;
+        linker.trace_unwound = runtime_symbol(&output->runtime, "hone_trace_unwound").st_value;
+    }
+    VEC_EACH (each, &output->images) {
+        Image *image = *each;
+        for (FragmentKind kind = 0; kind < FRAGMENT_COUNT; kind++) {
+            link_piece(&linker, image, &image->fragments[kind].code);
+            link_piece(&linker, image, &image->fragments[kind].lsda);
+        }
+        VEC_EACH (table, &image->tables)
+            link_piece(&linker, image, &table->piece);
+    }
+    if (linker.overflowed)
+        return bad_input(elf, "its data and bss are so large that new code above them would be "
+                              "more than 2 GiB from the old");
+    return NULL;
+}
+
+static void write_jump(Output *output, uint64_t from, uint64_t to, bool is_short)
+{
+    uint64_t end = from + (is_short ? SHORT_JUMP_BYTES : JUMP_BYTES);
+    Code jump = code_jump(is_short, (int32_t)(to - end));
+    memcpy(output_at(output, from), jump.bytes, jump.size);
+}
+
+void write_entry_patches(Output *output)
+{
+    VEC_EACH (patch, &output->patches) {
+        const Image *image = patch->image;
+        uint64_t entry = image->fragments[FRAGMENT_HOT].code.address + image->outer_entry;
+        memset(output_at(output, patch->address), TRAP_BYTE, patch->size);
+        if (patch->island)
+            write_jump(output, patch->address, patch->island, true);
+        write_jump(output, patch->island ? patch->island : patch->address, entry, false);
+    }
+}
+
+static void configure_counting(Output *output, uint64_t address)
+{
+    const ElfFile *elf = &output->program->elf;
+    uint64_t lowest = elf_segment(elf, PT_LOAD)->p_vaddr;
+    RuntimeConfig config = {output->counting->header, (int64_t)(output->bss.start - address),
+                            (int64_t)(lowest - address), elf_end_address(elf) - lowest, ""};
+    strncpy(config.path, output->counting->path, sizeof config.path - 1);
+    memcpy(output_at(output, address), &config, sizeof config);
+}
+
+static void configure_tracing(Output *output, uint64_t address)
+{
+    const ElfFile *elf = &output->program->elf;
+    VEC_EACH (symbol, &output->runtime.symbols) {
+        uint64_t end = symbol->entry.st_value + (uint64_t)runtime_shift(&output->runtime);
+        if (strncmp(symbol->name, "hone_link_use_", strlen("hone_link_use_")) == 0)
+            store_uint(output_at(output, end - 4), output->bss.start - end, 4);
+    }
+    TraceConfig config = {.is_static_program =
+                              elf->header.e_entry && !elf_segment(elf, PT_INTERP) &&
+                              !elf_dynamic(elf, DT_NEEDED) && !elf_dynamic(elf, DT_SONAME)};
+    strncpy(config.path, output->session, sizeof config.path - 1);
+    memcpy(output_at(output, address), &config, sizeof config);
+}
+
+static void configure_huge_pages(Output *output, uint64_t address)
+{
+    const Elf64_Shdr *hot = &output->sections.items[output->code_sections[FRAGMENT_HOT]].header;
+    const uint64_t config[] = {hot->sh_addr - address, align_up(hot->sh_size, output->code_page)};
+    memcpy(output_at(output, address), config, sizeof config);
+}
+
+void configure_runtime(Output *output)
+{
+    uint64_t address = runtime_symbol(&output->runtime, "hone_config").st_value;
+    if (output->counting)
+        configure_counting(output, address);
+    else if (output->session)
+        configure_tracing(output, address);
+    else
+        configure_huge_pages(output, address);
+    const Elf64_Dyn *init = elf_dynamic(&output->program->elf, DT_INIT);
+    if (init) {
+        Elf64_Sym hook = runtime_symbol(&output->runtime, "hone_init");
+        write_jump(output, hook.st_value + hook.st_size - JUMP_BYTES, init->d_un.d_ptr, false);
+        set_dynamic_tag(output, DT_INIT, hook.st_value);
+    }
+}

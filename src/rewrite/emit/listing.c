@@ -1,0 +1,217 @@
+#include "rewrite/emit/listing.h"
+
+enum {
+    // After this many rounds, a function is taken to be adversarial and gets only near jumps.
+    MAX_RELAXATIONS = 24
+};
+
+// A landing pad is given as an offset from the start of its call's fragment, so one that lies in
+// another fragment is reached by a jump from this one.
+static uint32_t local_pad(Copy *copy, uint32_t site, FragmentKind kind, Map *stubs)
+{
+    uint32_t pad = copy->pads.items[site];
+    if (pad == NONE || copy_node(copy, pad)->fragment == kind)
+        return pad;
+    uint64_t *stub = map_at(stubs, pad);
+    if (*stub == 0) {
+        Place start = copy_node(copy, pad)->start;
+        Probe probe = {copy, copy_add_node(copy, start, pad), start};
+        const Cfg *cfg = copy->cfg;
+        if (insn_has(&cfg->steps.items[cfg->sites.items[site].pad].insn, INSN_LANDING))
+            probe_add(&probe, code_landing());
+        copy_node(copy, probe.node)->fragment = kind;
+        VEC_PUSH(&copy->order, probe.node);
+        *stub = probe.node;
+    }
+    return (uint32_t)*stub;
+}
+
+static void find_local_pads(Listing *listing, FragmentKind kind)
+{
+    Copy *copy = listing->copy;
+    U32Vec *pads = &listing->pads[kind];
+    VEC_ZEROED(pads, copy->pads.count);
+    memset(pads->items, 0xff, pads->count * sizeof *pads->items);
+    Map stubs = {0};
+    size_t count = copy->order.count;
+    for (size_t i = 0; pads->count && i < count; i++) {
+        const Node node = *copy_node(copy, copy->order.items[i]);
+        if (node.fragment != kind)
+            continue;
+        VEC_EACH (op, &node.ops)
+            if (op->place.site != NONE && pads->items[op->place.site] == NONE)
+                pads->items[op->place.site] = local_pad(copy, op->place.site, kind, &stubs);
+    }
+    map_deinit(&stubs);
+}
+
+static void add_jump(Listing *listing, Items *items, const Node *from, bool taken)
+{
+    Place place = copy_edge_place(listing->copy, from, taken);
+    VEC_PUSH(items, {.place = place,
+                     taken ? from->taken : from->next,
+                     .kind = ITEM_JUMP,
+                     ROLE_GLUE,
+                     .size = SHORT_JUMP_BYTES});
+    listing->taken_branches += taken ? from->taken_count : from->next_count;
+}
+
+// Ends the node so that, where it can, control falls into `following`.
+static void add_ending(Listing *listing, Items *items, uint32_t index, uint32_t following)
+{
+    const Node *node = copy_node(listing->copy, index);
+    if (node->next == NONE || copy_node(listing->copy, node->next)->kind == BLOCK_HUB)
+        return;
+    bool inverts = false;
+    if (node->rigid) {
+        // It can only hop over the jump that serves its other way.
+        VEC_PUSH(items, {.place = node->branch,
+                         index,
+                         .kind = ITEM_RIGID_BRANCH,
+                         ROLE_BRANCH,
+                         .size = node->rigid->form.size});
+        add_jump(listing, items, node, false);
+        VEC_LAST(items).size = JUMP_BYTES;
+        add_jump(listing, items, node, true);
+        return;
+    }
+    if (node->taken != NONE) {
+        inverts = node->next != following &&
+                  (node->taken == following || node->next_count > node->taken_count);
+        uint8_t condition = inverts ? condition_inverse(node->condition) : node->condition;
+        VEC_PUSH(items, {.place = node->branch,
+                         inverts ? node->next : node->taken,
+                         .kind = ITEM_BRANCH,
+                         node->branch_role,
+                         condition,
+                         SHORT_JUMP_BYTES});
+        listing->taken_branches += inverts ? node->next_count : node->taken_count;
+    }
+    if ((inverts ? node->taken : node->next) != following)
+        add_jump(listing, items, node, inverts);
+}
+
+static void list_fragment(Listing *listing, FragmentKind kind)
+{
+    const Copy *copy = listing->copy;
+    Items *items = &listing->fragments[kind];
+    uint32_t previous = NONE;
+    VEC_EACH (index, &copy->order) {
+        const Node *node = copy_node(copy, *index);
+        if (node->fragment != kind)
+            continue;
+        if (previous != NONE)
+            add_ending(listing, items, previous, *index);
+        previous = *index;
+        VEC_RESERVE(items, items->count + node->ops.count + 1);
+        items->items[items->count++] = (Item){.place = node->start, *index, .kind = ITEM_NODE};
+        VEC_EACH (op, &node->ops)
+            items->items[items->count++] =
+                (Item){op, op->place, NONE, .kind = ITEM_OP, op->role, .size = op->code.size};
+    }
+    if (previous != NONE)
+        add_ending(listing, items, previous, NONE);
+}
+
+static bool is_transfer(const Item *item)
+{
+    return item->kind > ITEM_OP || (item->kind == ITEM_OP && item->op->flow >= FLOW_CALL);
+}
+
+// The bytes from this item on that should not touch a boundary; 0 if there is no such need.
+static uint32_t guarded_size(const Items *items, const Item *item)
+{
+    bool has_next = item != &VEC_LAST(items);
+    if (item->kind == ITEM_OP && item->op->traits & INSN_FUSES && has_next &&
+        item[1].kind == ITEM_BRANCH)
+        return item->size + item[1].size;
+    bool is_fixed = item > items->items && item[-1].kind == ITEM_RIGID_BRANCH;
+    is_fixed |= item > items->items + 1 && item[-2].kind == ITEM_RIGID_BRANCH;
+    return is_transfer(item) && !is_fixed ? item->size : 0;
+}
+
+static bool is_pad(const Listing *listing, FragmentKind kind, uint32_t node)
+{
+    VEC_EACH (pad, &listing->pads[kind])
+        if (*pad == node)
+            return true;
+    return false;
+}
+
+static uint32_t node_padding(const Listing *listing, FragmentKind kind, const Item *item,
+                             uint32_t offset)
+{
+    // An offset of 0 means "no landing pad".
+    if (offset == 0)
+        return is_pad(listing, kind, item->node);
+    const Node *node = copy_node(listing->copy, item->node);
+    uint32_t padding = node->alignment ? (uint32_t)align_up(offset, node->alignment) - offset : 0;
+    return padding <= node->max_padding ? padding : 0;
+}
+
+static void place_items(Listing *listing, FragmentKind kind, uint32_t boundary)
+{
+    Items *items = &listing->fragments[kind];
+    uint32_t offset = 0;
+    VEC_EACH (item, items) {
+        uint32_t padding = 0;
+        if (item->kind == ITEM_NODE)
+            padding = node_padding(listing, kind, item, offset);
+        else if (boundary && offset % boundary + guarded_size(items, item) >= boundary)
+            padding = boundary - offset % boundary;
+        item->padding = (uint8_t)padding;
+        item->offset = offset + padding;
+        offset = item->offset + item->size;
+        if (item->kind == ITEM_NODE)
+            listing->offsets.items[item->node] = item->offset;
+    }
+    listing->sizes[kind] = offset;
+}
+
+static bool widen_jumps(Listing *listing, FragmentKind kind, bool all)
+{
+    bool changed = false;
+    VEC_EACH (item, &listing->fragments[kind]) {
+        if ((item->kind != ITEM_JUMP && item->kind != ITEM_BRANCH) ||
+            item->size != SHORT_JUMP_BYTES)
+            continue;
+        const Node *to = copy_node(listing->copy, item->node);
+        int64_t distance = (int64_t)listing->offsets.items[item->node] - item->offset - item->size;
+        if (all || to->kind != BLOCK_CODE || to->fragment != kind || !fits_int8(distance)) {
+            item->size = item->kind == ITEM_JUMP ? JUMP_BYTES : BRANCH_BYTES;
+            changed = true;
+        }
+    }
+    return changed;
+}
+
+// Widening one jump can push another out of reach, so all start short and are widened until
+// nothing changes. None shrinks again, so this ends.
+static void relax(Listing *listing, FragmentKind kind, uint32_t boundary)
+{
+    int round = 0;
+    do
+        place_items(listing, kind, boundary);
+    while (widen_jumps(listing, kind, ++round > MAX_RELAXATIONS));
+}
+
+void listing_create(Listing *listing, Copy *copy, const AssemblyOptions *options)
+{
+    *listing = (Listing){.copy = copy};
+    for (FragmentKind kind = 0; kind < FRAGMENT_COUNT; kind++)
+        find_local_pads(listing, kind);
+    VEC_ZEROED(&listing->offsets, copy->nodes.count);
+    for (FragmentKind kind = 0; kind < FRAGMENT_COUNT; kind++) {
+        list_fragment(listing, kind);
+        relax(listing, kind, kind == FRAGMENT_HOT ? options->branch_boundary : 0);
+    }
+}
+
+void listing_deinit(Listing *listing)
+{
+    for (FragmentKind kind = 0; kind < FRAGMENT_COUNT; kind++) {
+        VEC_FREE(&listing->fragments[kind]);
+        VEC_FREE(&listing->pads[kind]);
+    }
+    VEC_FREE(&listing->offsets);
+}

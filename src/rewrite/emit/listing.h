@@ -1,0 +1,40 @@
+// A fragment as a flat list of instructions: what lies between a Copy and its Image.
+#pragma once
+
+#include "rewrite/emit/image.h"
+
+typedef enum {
+    ITEM_NODE,  // takes no room: a node starts here
+    ITEM_OP,
+    ITEM_JUMP,
+    ITEM_BRANCH,
+    ITEM_RIGID_BRANCH,
+} ItemKind;
+
+typedef struct {
+    const Op *op;
+    Place place;
+    uint32_t node;  // that starts here, or that it goes to
+    uint32_t offset;
+    uint8_t kind, role, condition, size;
+    uint8_t padding;  // before it
+} Item;
+
+typedef VEC(Item) Items;
+
+typedef struct {
+    Copy *copy;
+    Items fragments[FRAGMENT_COUNT];
+    uint32_t sizes[FRAGMENT_COUNT];
+    U32Vec offsets;               // of each node in its fragment
+    U32Vec pads[FRAGMENT_COUNT];  // for each site, the pad's node in that fragment
+    uint64_t taken_branches;
+} Listing;
+
+// Chooses the jumps, their widths, and the padding.
+void listing_create(Listing *listing, Copy *copy, const AssemblyOptions *options);
+void listing_deinit(Listing *listing);
+
+// Encode a fragment's unwind rows and its exception table.
+void encode_fragment_cfi(const Listing *listing, FragmentKind kind, Buffer *out);
+void encode_fragment_lsda(const Listing *listing, FragmentKind kind, Piece *out);

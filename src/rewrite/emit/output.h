@@ -1,0 +1,95 @@
+// Builds the rewritten file in memory: the input's bytes, with new segments and sections after
+// them.
+//
+//     old segments | counters (bss) | new code | tables, unwind data, moved sections | symbols
+#pragma once
+
+#include "rewrite/emit/entries.h"
+#include "rewrite/emit/runtime.h"
+#include "runtime/abi.h"
+
+// What an instrumented file counts into.
+typedef struct {
+    ProfileHeader header;
+    const char *path;
+} Counting;
+
+typedef struct {
+    bool is_split;  // code and read-only data get a segment each
+    bool needs_bss_segment;
+    Segments kept;          // the old headers that stay
+    U32Vec slid;            // sections that move up within the first page
+    U32Vec evicted;         // sections that move to the new data
+    uint64_t slid_to;       // file offset of the first
+    uint64_t header_bytes;  // to the end of the last
+} HeaderPlan;
+
+typedef struct {
+    // Given.
+    const Program *program;
+    Images images;             // by address
+    Images placement;          // the same, in the order that their code should have
+    const Counting *counting;  // NULL unless instrumenting
+    const char *session;       // NULL unless tracing: the path of the shared memory
+    size_t traced_functions;   // in this file and those before it
+
+    bool wants_huge_pages;
+    bool no_debug_info;
+    bool is_stressed;
+
+    // Found.
+    Buffer file;
+    Image **by_function;
+    EntryPatches patches;
+    HeaderPlan headers;
+    Runtime runtime;
+    Sections sections;  // the old ones keep their numbers
+    StringVec names;
+    uint64_t bias;       // a new byte's address, less its offset in the file
+    uint64_t code_page;  // the size of page that the hot code is laid out for
+    Range bss, code, data;
+    uint32_t code_sections[FRAGMENT_COUNT];
+    uint32_t runtime_section, frame_header_section;
+} Output;
+
+// Fills `file`. The images keep their addresses and spans, but lose their bytes.
+Error *build_output(Output *output);
+// Releases only what build_output found.
+void output_deinit(Output *output);
+
+// Whether the input has debug information, here or in a separate file, that is to be translated.
+bool keeps_debug_info(const Output *output);
+
+// The copy of the function that starts at `address`, or NULL.
+const Image *output_image_at(const Output *output, uint64_t address);
+
+// The value that a pointer to the old address has in the output.
+uint64_t output_pointer_to(const Output *output, uint64_t address);
+
+// For the files of this folder.
+
+// Pads the file to `alignment`, and returns the address that its end has.
+uint64_t output_align(Output *output, uint64_t alignment);
+// Adds a section for the bytes from `start` (an address if it is loaded, else a file offset) to the
+// end of the file. Returns its number.
+uint32_t output_add_section(Output *output, const char *name, Elf64_Shdr header, uint64_t start);
+// Renames an old section so that tools no longer find it.
+void output_retire_section(Output *output, uint32_t index);
+// Where the file holds an old or a new address.
+uint8_t *output_at(Output *output, uint64_t address);
+
+Error *plan_headers(Output *output);
+void write_evicted_sections(Output *output);
+void write_headers(Output *output);
+void set_dynamic_tag(Output *output, int64_t tag, uint64_t value);
+
+void place_code(Output *output);
+void place_tables(Output *output);
+Error *link_images(Output *output);
+void move_pointers(Output *output);
+void write_entry_patches(Output *output);
+void configure_runtime(Output *output);
+void write_frames(Output *output);
+void write_symbols(Output *output);
+void write_probe_notes(Output *output);
+void write_debug_info(Output *output);

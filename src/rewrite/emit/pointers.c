@@ -1,0 +1,73 @@
+// Points every reference to a function at its copy, for the images that take their pointers.
+#include "rewrite/emit/output.h"
+
+uint64_t output_pointer_to(const Output *output, uint64_t address)
+{
+    const Image *image = output_image_at(output, address);
+    return image && image->takes_pointers ? image_entry(image) : address;
+}
+
+// Where the output holds a byte of the input, whose section may have moved.
+static uint8_t *follow_offset(Output *output, uint64_t offset)
+{
+    VEC_EACH (index, &output->headers.evicted) {
+        const Elf64_Shdr *old = &output->program->elf.sections.items[*index].header;
+        if (offset - old->sh_offset < old->sh_size)
+            return output->file.items + output->sections.items[*index].header.sh_offset +
+                   (offset - old->sh_offset);
+    }
+    return output->file.items + offset;
+}
+
+static void move_relocations(Output *output)
+{
+    VEC_EACH (relocation, &output->program->relocations) {
+        uint64_t pointer = output_pointer_to(output, (uint64_t)relocation->addend);
+        if (relocation->type == R_X86_64_RELATIVE && pointer != (uint64_t)relocation->addend)
+            store_uint(follow_offset(output, relocation->addend_offset), pointer, WORD_BYTES);
+    }
+}
+
+static void move_dynamic_symbols(Output *output)
+{
+    const Program *program = output->program;
+    const Section *table = elf_section_of_type(&program->elf, SHT_DYNSYM);
+    for (size_t i = 0; i < program->dynamic_symbols.count; i++) {
+        const Symbol *symbol = &program->dynamic_symbols.items[i];
+        Elf64_Sym entry = symbol->entry;
+        const Image *image =
+            symbol_is_defined(symbol) ? output_image_at(output, entry.st_value) : NULL;
+        if (!image || !image->takes_pointers)
+            continue;
+        entry.st_value = image_entry(image);
+        entry.st_size = image->fragments[FRAGMENT_HOT].size - image->entry;
+        memcpy(follow_offset(output, table->header.sh_offset + i * sizeof entry), &entry,
+               sizeof entry);
+    }
+}
+
+static void move_old_instructions(Output *output)
+{
+    Decoder *decoder = decoder_create();
+    VEC_EACH (taker, &output->program->address_takers) {
+        uint64_t pointer = output_pointer_to(output, taker->target);
+        Insn insn;
+        if (pointer != taker->target &&
+            program_decode(output->program, decoder, taker->source, &insn))
+            store_uint(output_at(output, taker->source + insn.form.displacement_at),
+                       pointer - insn_end(&insn), 4);
+    }
+    decoder_destroy(decoder);
+}
+
+void move_pointers(Output *output)
+{
+    bool any = false;
+    VEC_EACH (image, &output->images)
+        any |= (*image)->takes_pointers;
+    if (!any)
+        return;
+    move_relocations(output);
+    move_dynamic_symbols(output);
+    move_old_instructions(output);
+}

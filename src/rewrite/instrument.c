@@ -1,0 +1,109 @@
+#include "rewrite/job.h"
+#include "rewrite/passes/passes.h"
+
+typedef struct {
+    Buffer plan;
+    uint32_t counters, sites;
+} Planned;
+
+typedef struct {
+    const InstrumentOptions *options;
+    Job job;
+    WordAccess access;
+    FunctionPlan plans[POOL_MAX_WORKERS];
+    Planned *planned;  // by function
+    Buffer plan;
+    Counting counting;
+    char *profile_path;
+    NewFile file;
+} Instrumenting;
+
+static void add_probes(void *context, Copy *copy, size_t index, unsigned worker)
+{
+    Instrumenting *run = context;
+    FunctionPlan *plan = &run->plans[worker];
+    add_counters(copy, run->access, plan);
+    sample_targets(copy, run->access, plan);
+    watch_for_threads(copy, run->access);
+    lower_dispatch(copy);
+    fold_jumps(copy);
+    keep_block_order(copy);
+
+    Planned *planned = &run->planned[index];
+    plan_encode_function(&planned->plan, plan);
+    planned->counters = plan->counter_count;
+    planned->sites = (uint32_t)plan->sites.count;
+}
+
+static void number_counters(Instrumenting *run)
+{
+    const Program *program = run->job.program;
+    ProfileHeader *header = &run->counting.header;
+    char *binary_path = path_absolute(run->options->rewrite.input);
+    plan_encode_start(&run->plan, binary_path, elf_segment(&program->elf, PT_LOAD)->p_vaddr);
+    free(binary_path);
+    VEC_EACH (image, &run->job.output.images) {
+        Planned *planned = &run->planned[(*image)->function - program->functions.items];
+        (*image)->first_counter = header->counter_count;
+        (*image)->first_site = header->site_count;
+        header->counter_count += planned->counters;
+        header->site_count += planned->sites;
+        buffer_bytes(&run->plan, planned->plan.items, planned->plan.count);
+        VEC_FREE(&planned->plan);
+    }
+    header->flags = run->options->exact ? PROFILE_EXACT : 0;
+    header->shards = run->access == WORD_SHARDED ? SHARDS : 1;
+    memcpy(header->binary_hash, hash_bytes(program->elf.data, program->elf.size).bytes,
+           sizeof header->binary_hash);
+    profile_header_seal(header, &run->plan);
+}
+
+static Error *check_profile_path(const Instrumenting *run)
+{
+    const InstrumentOptions *options = run->options;
+    char *output = path_absolute(options->rewrite.output);
+    bool is_output = strcmp(output, run->profile_path) == 0;
+    free(output);
+    if (is_output || file_is_same(options->profile, options->rewrite.input))
+        return error_new("%s: the profile would replace the %s; choose another name with -f",
+                         options->profile, is_output ? "output" : "input");
+    if (strlen(run->profile_path) >= MAX_PROFILE_PATH)
+        return error_new("%s: the path is too long", options->profile);
+    return NULL;
+}
+
+static Error *instrument(Instrumenting *run, RewriteSummary *summary)
+{
+    Job *job = &run->job;
+    TRY(job_open(job, &run->options->rewrite));
+    TRY(check_profile_path(run));
+    run->access = run->options->exact             ? WORD_ATOMIC
+                  : job->program->uses_shard_base ? WORD_PLAIN
+                                                  : WORD_SHARDED;
+    run->planned = xcalloc(job->program->functions.count, sizeof *run->planned);
+    job_copy_functions(job, add_probes, run);
+    number_counters(run);
+    run->counting.path = run->profile_path;
+    job->output.counting = &run->counting;
+    TRY(job_build(job));
+    TRY(job_write(job, &run->file));
+    TRY(profile_create(run->options->profile, &run->counting.header, &run->plan));
+    summarize(job, NULL, summary);
+    summary->counters = run->counting.header.counter_count;
+    return new_file_commit(&run->file);
+}
+
+Error *instrument_file(const InstrumentOptions *options, RewriteSummary *summary)
+{
+    *summary = (RewriteSummary){0};
+    Instrumenting run = {options, .profile_path = path_absolute(options->profile), .file.fd = -1};
+    Error *error = instrument(&run, summary);
+    new_file_close(&run.file);
+    for (size_t i = 0; i < COUNT_OF(run.plans); i++)
+        function_plan_deinit(&run.plans[i]);
+    free(run.planned);
+    free(run.profile_path);
+    VEC_FREE(&run.plan);
+    job_close(&run.job);
+    return error;
+}

@@ -1,0 +1,121 @@
+#include "rewrite/job.h"
+
+#include "rewrite/filter.h"
+#include "rewrite/verify/verify.h"
+
+#include <sys/stat.h>
+
+typedef struct {
+    Cfg cfg;
+    Copy copy;
+} Workspace;
+
+typedef struct {
+    Job *job;
+    Transform *transform;
+    void *context;
+    Workspace *workspaces;
+} Copying;
+
+static Error *prepare(Job *job, const RewriteOptions *options)
+{
+    const Program *program = job->program;
+    const Cursor frames = program->frames.bytes;
+    if (relocation_within(&program->relocations, frames.base, frames.base + frames.size))
+        return bad_input(&program->elf, "its unwind table is relocated as it loads; relink it");
+    job->output.program = program;
+    job->output.no_debug_info = options->no_debug_info;
+    job->outcomes = xcalloc(program->functions.count, sizeof *job->outcomes);
+    for (size_t i = 0; i < program->functions.count; i++)
+        job->outcomes[i].is_wanted = true;
+    apply_filter(&options->filter, program, job->outcomes);
+    return NULL;
+}
+
+Error *job_open(Job *job, const RewriteOptions *options)
+{
+    *job = (Job){.options = options, .program = &job->input.program};
+    if (file_is_same(options->input, options->output))
+        return error_new("%s: the output would replace the input; choose another name with -o",
+                         options->output);
+    TRY(input_open(options->input, options->threads, &job->input));
+    return prepare(job, options);
+}
+
+Error *job_load(Job *job, const RewriteOptions *options, const uint8_t *data, size_t size)
+{
+    *job = (Job){.options = options, .program = &job->input.program};
+    TRY(input_load(options->input, data, size, options->threads, &job->input));
+    return prepare(job, options);
+}
+
+static void copy_function(void *context, size_t index, unsigned worker)
+{
+    const Copying *copying = context;
+    Job *job = copying->job;
+    Outcome *outcome = &job->outcomes[index];
+    Workspace *own = &copying->workspaces[worker];
+    if (!outcome->is_wanted || outcome->skip)
+        return;
+    if (!own->cfg.program)
+        cfg_init(&own->cfg, job->program);
+    outcome->skip = cfg_build(&own->cfg, &job->program->functions.items[index]);
+    if (outcome->skip)
+        return;
+    copy_start(&own->copy, &own->cfg);
+    copying->transform(copying->context, &own->copy, index, worker);
+    outcome->image = assemble(&own->copy, &job->assembly);
+}
+
+void job_copy_functions(Job *job, Transform *transform, void *context)
+{
+    unsigned workers = pool_size(job->options->threads);
+    Copying copying = {job, transform, context, xcalloc(workers, sizeof(Workspace))};
+    pool_run(workers, job->program->functions.count, copy_function, &copying);
+    for (unsigned i = 0; i < workers; i++) {
+        copy_deinit(&copying.workspaces[i].copy);
+        cfg_deinit(&copying.workspaces[i].cfg);
+    }
+    free(copying.workspaces);
+    for (size_t i = 0; i < job->program->functions.count; i++) {
+        if (job->outcomes[i].image) {
+            VEC_PUSH(&job->output.images, job->outcomes[i].image);
+            VEC_PUSH(&job->output.placement, job->outcomes[i].image);
+        }
+    }
+}
+
+void job_explain_called(Job *job)
+{
+    Cfg cfg;
+    cfg_init(&cfg, job->program);
+    for (size_t i = 0; i < job->program->functions.count; i++) {
+        Outcome *outcome = &job->outcomes[i];
+        if (outcome->calls && !outcome->is_wanted && !outcome->skip)
+            outcome->skip = cfg_build(&cfg, &job->program->functions.items[i]);
+    }
+    cfg_deinit(&cfg);
+}
+
+Error *job_build(Job *job)
+{
+    TRY(build_output(&job->output));
+    return verify_output(&job->output, job->options->threads);
+}
+
+Error *job_write(Job *job, NewFile *file)
+{
+    TRY(new_file_open(job->options->output, job->input.file.mode & ~(S_ISUID | S_ISGID), file));
+    return new_file_write(file, job->output.file.items, job->output.file.count);
+}
+
+void job_close(Job *job)
+{
+    output_deinit(&job->output);
+    VEC_EACH (image, &job->output.images)
+        image_destroy(*image);
+    VEC_FREE(&job->output.images);
+    VEC_FREE(&job->output.placement);
+    free(job->outcomes);
+    input_close(&job->input);
+}

@@ -1,0 +1,61 @@
+// One run of the rewriter. Instrumenting and optimizing differ only in which functions they choose,
+// and in the passes that they run on each.
+#pragma once
+
+#include "base/pool.h"
+#include "rewrite/emit/output.h"
+#include "rewrite/rewrite.h"
+
+// An input file. If hone wrote it, the program is its original.
+typedef struct {
+    MappedFile file;
+    Buffer original;
+    Program program;
+} Input;
+
+// Release `input` even after an error.
+Error *input_open(const char *path, unsigned threads, Input *input);
+// The same for bytes that the caller keeps. `input` starts zeroed.
+Error *input_load(const char *path, const uint8_t *data, size_t size, unsigned threads,
+                  Input *input);
+void input_close(Input *input);
+// Why a file of this kind is never rewritten, or NULL.
+Error *refuse_unsafe_kind(const ElfFile *elf);
+
+typedef struct {
+    SkipReason skip;
+    bool is_wanted;
+    Image *image;    // NULL if it was not copied
+    uint64_t calls;  // from the copies, by the profile
+} Outcome;
+
+typedef struct {
+    const RewriteOptions *options;
+    Input input;
+    const Program *program;
+    Outcome *outcomes;  // by function
+    AssemblyOptions assembly;
+    Output output;
+} Job;
+
+// Runs on several threads. `index` is the function's, and `worker` as in PoolTask.
+typedef void Transform(void *context, Copy *copy, size_t index, unsigned worker);
+
+// Release `job` even after an error. Every function starts as wanted.
+Error *job_open(Job *job, const RewriteOptions *options);
+// The same for bytes that the caller keeps; `options->input` only names them.
+Error *job_load(Job *job, const RewriteOptions *options, const uint8_t *data, size_t size);
+// Copies the wanted functions that can be, and lists their images in `output`, by address.
+void job_copy_functions(Job *job, Transform *transform, void *context);
+// Finds why a function that was not wanted could not have been copied anyway, if it was called.
+void job_explain_called(Job *job);
+// Builds and verifies the output in memory.
+Error *job_build(Job *job);
+// Writes the output under no name yet; the caller commits and closes it.
+Error *job_write(Job *job, NewFile *file);
+void job_close(Job *job);
+
+// `profile` may be NULL.
+void summarize(const Job *job, const Profile *profile, RewriteSummary *summary);
+// The branches that the original took.
+uint64_t count_taken_branches(const Copy *copy);

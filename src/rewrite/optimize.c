@@ -1,0 +1,246 @@
+#include "arch/cpu.h"
+#include "profile/load.h"
+#include "rewrite/job.h"
+#include "rewrite/passes/function_order.h"
+#include "rewrite/passes/move_pointers.h"
+#include "rewrite/passes/passes.h"
+
+typedef struct {
+    const OptimizeOptions *options;
+    Job job;
+    Profile profile;
+    ProfileMatch match;
+    Heat heat;
+    CallSummary *calls;  // by function
+    InlineScope inline_scope;
+    bool *is_excluded;  // by function
+    Inliner *inliners[POOL_MAX_WORKERS];
+    uint64_t taken_branches[POOL_MAX_WORKERS];
+    NewFile file;
+} Optimizing;
+
+static Error *read_profiles(Optimizing *run)
+{
+    const ElfFile *elf = &run->job.program->elf;
+    const StringVec *paths = &run->options->profiles;
+    ProfileSources sources = {paths, .match_stale = run->options->match_stale,
+                              .threads = run->options->rewrite.threads};
+    TRY(load_profiles(&sources, run->job.program, &run->profile, &run->match));
+    if (run->profile.functions.count == 0)
+        return error_new("%s: the profile is empty; run the instrumented file first",
+                         paths->count ? paths->items[0] : elf->path);
+    run->heat = measure_heat(&run->profile);
+    return NULL;
+}
+
+static Outcome *outcome_at(Job *job, uint64_t address)
+{
+    const Function *function = program_function_starting(job->program, address);
+    return function ? &job->outcomes[function - job->program->functions.items] : NULL;
+}
+
+static void choose_functions(Optimizing *run)
+{
+    Job *job = &run->job;
+    run->is_excluded = xcalloc(job->program->functions.count, sizeof(bool));
+    for (size_t i = 0; i < job->program->functions.count; i++) {
+        job->outcomes[i].is_wanted = false;
+        run->is_excluded[i] = job->outcomes[i].skip != SKIP_NONE;
+    }
+    VEC_EACH (counts, &run->profile.functions)
+        if (outcome_at(job, counts->address))
+            outcome_at(job, counts->address)->is_wanted = true;
+}
+
+// Functions that are left alone have no counters, so only their callers can tell that they ran.
+static void count_calls(Optimizing *run)
+{
+    for (size_t i = 0; i < run->job.program->functions.count; i++)
+        VEC_EACH (call, &run->calls[i].calls)
+            outcome_at(&run->job, call->callee)->calls += call->count;
+    job_explain_called(&run->job);
+}
+
+static void improve_indirect_calls(const void *context, Copy *copy)
+{
+    const Optimizing *run = context;
+    const bool *on = run->options->passes.on;
+    if (on[PASS_PROMOTE_CALLS])
+        promote_calls(copy, &run->heat);
+    // Pointers that are moved lead to no old entry.
+    if (on[PASS_SKIP_ENTRY_JUMPS] &&
+        !(on[PASS_MOVE_POINTERS] && elf_is_position_independent(&run->job.program->elf)))
+        skip_entry_jumps(copy, &run->heat);
+}
+
+static Inliner *inliner_of(Optimizing *run, unsigned worker)
+{
+    if (!run->inliners[worker])
+        run->inliners[worker] = inliner_create(run->job.program, &run->heat, run->is_excluded,
+                                               run->inline_scope, improve_indirect_calls, run);
+    return run->inliners[worker];
+}
+
+static void optimize_function(void *context, Copy *copy, size_t index, unsigned worker)
+{
+    Optimizing *run = context;
+    const bool *on = run->options->passes.on;
+    const Heat *heat = &run->heat;
+    attach_counts(copy, profile_function(&run->profile, copy->cfg->function->address));
+    run->taken_branches[worker] += count_taken_branches(copy);
+    lower_dispatch(copy);
+    improve_indirect_calls(run, copy);
+    if (run->inline_scope != INLINE_NOTHING)
+        inline_calls(inliner_of(run, worker), copy, &run->calls[index].absorbed);
+    if (on[PASS_BYPASS_PLT])
+        bypass_plt(copy);
+    if (on[PASS_FOLD_JUMPS])
+        fold_jumps(copy);
+    if (on[PASS_ORDER_BLOCKS])
+        order_blocks(copy);
+    else
+        keep_block_order(copy);
+    if (on[PASS_SPLIT_COLD])
+        split_cold_blocks(copy);
+    if (on[PASS_ALIGN])
+        align_hot_code(copy, heat);
+    summarize_calls(copy, &run->profile, &run->calls[index]);
+}
+
+static void hand_over_pointers(Job *job)
+{
+    VEC_EACH (each, &job->output.images) {
+        Image *image = *each;
+        Fragment *hot = &image->fragments[FRAGMENT_HOT];
+        image->takes_pointers =
+            image->entry == 0 && pointers_can_move(job->program, image->function);
+        if (image->takes_pointers)
+            hot->alignment = MAX(hot->alignment, pointer_alignment(image->function));
+    }
+}
+
+// By image.
+static CallSummary *summarize_images(const Optimizing *run)
+{
+    const Images *images = &run->job.output.images;
+    CallSummary *copied = xcalloc(images->count, sizeof *copied);
+    for (size_t i = 0; i < images->count; i++) {
+        const Image *image = images->items[i];
+        copied[i] = run->calls[image->function - run->job.program->functions.items];
+        copied[i].size = image->fragments[FRAGMENT_HOT].size;
+    }
+    count_remaining_calls(copied, images->count);
+    return copied;
+}
+
+// What an inlined callee executes is counted in its callers' copies, and not again in its own.
+static void discount_inlined(const Images *images, const CallSummary *copied)
+{
+    for (size_t i = 0; i < images->count; i++) {
+        Image *image = images->items[i];
+        image->taken_branches = remaining_part(&copied[i], image->taken_branches);
+        if (copied[i].entries && !copied[i].remaining)
+            image->executed.count = 0;
+    }
+}
+
+static void place_by_calls(Output *output, const CallSummary *copied)
+{
+    uint32_t *order = xcalloc(output->images.count, sizeof *order);
+    order_functions(copied, output->images.count, order);
+    for (size_t i = 0; i < output->images.count; i++)
+        output->placement.items[i] = output->images.items[order[i]];
+    free(order);
+}
+
+static Error *copy_by_profile(Optimizing *run)
+{
+    TRY(read_profiles(run));
+    choose_functions(run);
+    // A breakpoint in a callee would miss its inlined bodies, and a backtrace its frame.
+    if (run->options->passes.on[PASS_INLINE] && !keeps_debug_info(&run->job.output))
+        run->inline_scope = scope_for_stack_walks(run->job.program, &run->profile);
+    run->calls = xcalloc(run->job.program->functions.count, sizeof *run->calls);
+    job_copy_functions(&run->job, optimize_function, run);
+    count_calls(run);
+    CallSummary *copied = summarize_images(run);
+    discount_inlined(&run->job.output.images, copied);
+    if (run->options->passes.on[PASS_ORDER_FUNCTIONS])
+        place_by_calls(&run->job.output, copied);
+    free(copied);
+    return NULL;
+}
+
+static void stress_function(void *context, Copy *copy, size_t index, unsigned worker)
+{
+    (void)index;
+    (void)worker;
+    const Optimizing *run = context;
+    Random random = {run->options->seed};
+    random.state = random_next(&random) ^ copy->cfg->function->address;
+    lower_dispatch(copy);
+    if (random_below(&random, 2))
+        fold_jumps(copy);
+    shuffle_blocks(copy, &random);
+}
+
+static void copy_for_stress(Optimizing *run)
+{
+    run->job.output.is_stressed = true;
+    job_copy_functions(&run->job, stress_function, run);
+    Images *placement = &run->job.output.placement;
+    Random random = {run->options->seed};
+    for (size_t i = placement->count; i > 1; i--) {
+        Image **other = &placement->items[random_below(&random, i)];
+        Image *image = *other;
+        *other = placement->items[i - 1];
+        placement->items[i - 1] = image;
+    }
+}
+
+static Error *optimize(Optimizing *run, RewriteSummary *summary)
+{
+    const OptimizeOptions *options = run->options;
+    VEC_EACH (path, &options->profiles)
+        if (file_is_same(*path, options->rewrite.output))
+            return error_new(
+                "%s: the output would replace the profile; choose another name with -o", *path);
+    const Cpu *cpu = NULL;
+    TRY(find_cpu(options->cpu, &cpu));
+    TRY(job_open(&run->job, &options->rewrite));
+    if (options->passes.on[PASS_BRANCH_BOUNDARIES])
+        run->job.assembly.branch_boundary = cpu->branch_boundary;
+    run->job.output.wants_huge_pages = options->passes.on[PASS_HUGE_PAGES];
+    if (options->stress)
+        copy_for_stress(run);
+    else
+        TRY(copy_by_profile(run));
+    if (options->passes.on[PASS_MOVE_POINTERS])
+        hand_over_pointers(&run->job);
+    TRY(job_build(&run->job));
+    TRY(job_write(&run->job, &run->file));
+    summarize(&run->job, options->stress ? NULL : &run->profile, summary);
+    summary->match = run->match;
+    for (size_t i = 0; i < COUNT_OF(run->taken_branches); i++)
+        summary->taken_branches_before += run->taken_branches[i];
+    return new_file_commit(&run->file);
+}
+
+Error *optimize_file(const OptimizeOptions *options, RewriteSummary *summary)
+{
+    *summary = (RewriteSummary){0};
+    Optimizing run = {options, .file.fd = -1};
+    Error *error = optimize(&run, summary);
+    new_file_close(&run.file);
+    for (size_t i = 0; run.calls && i < run.job.program->functions.count; i++) {
+        VEC_FREE(&run.calls[i].calls);
+        VEC_FREE(&run.calls[i].absorbed);
+    }
+    for (size_t i = 0; i < COUNT_OF(run.inliners); i++)
+        inliner_destroy(run.inliners[i]);
+    free(run.is_excluded);
+    free(run.calls);
+    profile_deinit(&run.profile);
+    job_close(&run.job);
+    return error;
+}

@@ -1,0 +1,103 @@
+#include "rewrite/passes/function_order.h"
+
+#include "rewrite/passes/order.h"
+
+static void add_call(CallSummary *summary, const Function *callee, uint64_t count, uint32_t offset)
+{
+    if (callee && count)
+        VEC_PUSH(&summary->calls, {callee->address, count, offset});
+}
+
+static void add_op_calls(const Copy *copy, const Profile *profile, const Op *op, uint64_t count,
+                         uint32_t offset, CallSummary *summary)
+{
+    const Program *program = copy->cfg->program;
+    if (op->ref.kind == REF_CALLEE || op->ref.kind == REF_OLD) {
+        Insn call = {.target = op->ref.target};
+        call.form.traits = op->ref.kind == REF_OLD ? INSN_PC_RELATIVE : 0;
+        add_call(summary, program_callee(program, &call), count, offset);
+        return;
+    }
+    const Function *owner = program_function_at(program, op->place.origin);
+    const FunctionCounts *counts = profile_function(profile, owner->address);
+    const BlockCount *block = counts_block_at(counts, op->place.origin);
+    for (size_t i = VEC_LOWER_BOUND(&counts->targets, op->place.origin);
+         block && i < counts->targets.count && counts->targets.items[i].site == op->place.origin;
+         i++)
+        add_call(summary, program_function_starting(program, counts->targets.items[i].target),
+                 scale_count(counts->targets.items[i].count, count, block->count), offset);
+}
+
+static void add_tail_call(const Copy *copy, uint32_t to, uint64_t count, uint32_t offset,
+                          CallSummary *summary)
+{
+    if (to != NONE && copy_node(copy, to)->kind == BLOCK_EXIT)
+        add_call(
+            summary,
+            program_callee(copy->cfg->program, &(Insn){.target = copy_node(copy, to)->address}),
+            count, offset);
+}
+
+void summarize_calls(const Copy *copy, const Profile *profile, CallSummary *summary)
+{
+    summary->address = copy->cfg->function->address;
+    summary->entries = copy->counts->calls;
+    uint32_t offset = 0;
+    VEC_EACH (index, &copy->order) {
+        const Node *node = copy_node(copy, *index);
+        if (node->fragment != FRAGMENT_HOT)
+            continue;
+
+        VEC_EACH (op, &node->ops) {
+            offset += op->code.size;
+            if (op->flow == FLOW_CALL || op->flow == FLOW_CALL_INDIRECT ||
+                op->flow == FLOW_JUMP_INDIRECT)
+                add_op_calls(copy, profile, op, node->count, offset, summary);
+        }
+        add_tail_call(copy, node->next, node->next_count, offset, summary);
+        add_tail_call(copy, node->taken, node->taken_count, offset, summary);
+    }
+}
+
+static size_t index_of(const CallSummary *functions, size_t count, uint64_t address)
+{
+    size_t at = lower_bound(functions, count, sizeof *functions, address);
+    return at < count && functions[at].address == address ? at : count;
+}
+
+void count_remaining_calls(CallSummary *functions, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        functions[i].remaining = functions[i].entries;
+    for (size_t i = 0; i < count; i++) {
+        VEC_EACH (call, &functions[i].absorbed) {
+            size_t callee = index_of(functions, count, call->callee);
+            if (callee < count)
+                functions[callee].remaining -= MIN(functions[callee].remaining, call->count);
+        }
+    }
+}
+
+uint64_t remaining_part(const CallSummary *function, uint64_t count)
+{
+    return function->entries ? scale_count(count, function->remaining, function->entries) : count;
+}
+
+void order_functions(const CallSummary *functions, size_t count, uint32_t *order)
+{
+    VEC(OrderNode) nodes = {0};
+    VEC(OrderEdge) edges = {0};
+    for (uint32_t from = 0; from < count; from++) {
+        const CallSummary *caller = &functions[from];
+        VEC_PUSH(&nodes, {MAX(caller->remaining, 1), MAX(caller->size, 1)});
+        VEC_EACH (call, &caller->calls) {
+            size_t to = index_of(functions, count, call->callee);
+            if (to < count)
+                VEC_PUSH(&edges, {from, (uint32_t)to, remaining_part(caller, call->count),
+                                  MIN(call->offset, caller->size)});
+        }
+    }
+    order_by_cdsort(&(OrderGraph){nodes.items, nodes.count, edges.items, edges.count}, order);
+    VEC_FREE(&nodes);
+    VEC_FREE(&edges);
+}

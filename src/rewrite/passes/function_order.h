@@ -1,0 +1,29 @@
+// Places functions near those that call them most.
+#pragma once
+
+#include "rewrite/passes/passes.h"
+
+typedef struct {
+    uint64_t callee;  // its old address
+    uint64_t count;
+    uint32_t offset;  // roughly, in the caller's hot code
+} CallCount;
+
+// What the order needs to know of one copy.
+typedef struct {
+    uint64_t address;
+    uint64_t entries;
+    uint64_t remaining;  // the entries that are left, now that some calls are inlined
+    uint32_t size;       // of its hot code
+    VEC(CallCount) calls;
+    AbsorbedCalls absorbed;
+} CallSummary;
+
+// Needs the copy's final order and fragments. Leaves `size` to the caller.
+void summarize_calls(const Copy *copy, const Profile *profile, CallSummary *summary);
+// Sets `remaining`. `functions` are by address.
+void count_remaining_calls(CallSummary *functions, size_t count);
+// The part of something counted in the function that still happens in its own copy.
+uint64_t remaining_part(const CallSummary *function, uint64_t count);
+// Needs the remaining calls. Writes a permutation of their indexes.
+void order_functions(const CallSummary *functions, size_t count, uint32_t *order);

@@ -1,0 +1,70 @@
+// The pipelines that turn one file into another: instrument, optimize and stress.
+#pragma once
+
+#include "base/error.h"
+#include "base/vec.h"
+#include "profile/profile.h"
+#include "program/skip.h"
+#include "rewrite/passes/switches.h"
+
+// A pattern is a shell glob over a function's symbol, its demangled name or `fn_<hex address>`;
+// or an address inside the function, as `0x...`.
+typedef struct {
+    StringVec skip;  // leave these alone
+    StringVec only;  // if not empty, leave all others alone
+} FunctionFilter;
+
+typedef struct {
+    const char *input, *output;
+    FunctionFilter filter;
+    unsigned threads;  // 0 for one per core; the output is the same for any number
+    bool no_debug_info;
+} RewriteOptions;
+
+typedef struct {
+    RewriteOptions rewrite;
+    const char *profile;
+    bool exact;
+} InstrumentOptions;
+
+typedef struct {
+    RewriteOptions rewrite;
+    StringVec profiles;  // their counts are added; unused under `stress`
+    bool match_stale;    // they may be of older builds
+    PassSwitches passes;
+    const char *cpu;  // NULL for this machine's
+    bool stress;      // copy every function, and shuffle and split its blocks by `seed`
+    uint64_t seed;
+} OptimizeOptions;
+
+typedef struct {
+    uint64_t functions, bytes;
+    uint64_t weight;  // executed instructions, or an estimate of them; 0 without a profile
+} Tally;
+
+typedef struct {
+    uint64_t address;
+    char *name;  // demangled, or fn_<hex address>
+} CopiedFunction;
+
+typedef struct {
+    Tally copied;
+    Tally not_run;  // left in place since the profile never saw them
+    Tally skipped[SKIP_REASON_COUNT];
+    uint64_t unpatched_entries;  // copies that only other copies reach: no room for an entry jump
+    uint64_t counters;
+    // The rest needs a profile.
+    uint64_t hot_bytes_before, hot_bytes_after;  // the 64-byte lines that executed code touches
+    uint64_t hot_pages_before, hot_pages_after;  // the same for 4 KB pages
+    uint64_t taken_branches_before, taken_branches_after;
+    ProfileMatch match;
+    VEC(CopiedFunction) functions;  // by address
+} RewriteSummary;
+
+// Each fills `summary`, which the caller releases whether or not there was an error.
+Error *instrument_file(const InstrumentOptions *options, RewriteSummary *summary);
+Error *optimize_file(const OptimizeOptions *options, RewriteSummary *summary);
+void rewrite_summary_deinit(RewriteSummary *summary);
+
+// NULL if the file is of a kind that can be rewritten; otherwise why not. Takes milliseconds.
+Error *check_rewritable(const char *path);

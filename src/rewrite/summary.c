@@ -1,0 +1,112 @@
+// What a run of the rewriter did, in figures.
+#include "rewrite/job.h"
+#include "text/names.h"
+
+enum {
+    LINE_BYTES = 64,
+    BYTES_PER_INSTRUCTION = 4,  // on average
+};
+
+uint64_t count_taken_branches(const Copy *copy)
+{
+    const Cfg *cfg = copy->cfg;
+    uint64_t taken = 0;
+    for (uint32_t i = 0; i < cfg->code_blocks; i++) {
+        const Node *node = copy_node(copy, i);
+        bool jumps = cfg_last_step(cfg, &cfg->blocks.items[i])->insn.form.flow == FLOW_JUMP;
+        taken += node->taken_count + (jumps ? node->next_count : 0);
+    }
+    return taken;
+}
+
+typedef struct {
+    Map lines, pages;
+} Footprint;
+
+static void touch(Footprint *footprint, uint64_t start, uint64_t end)
+{
+    for (uint64_t line = start / LINE_BYTES; line * LINE_BYTES < end; line++) {
+        map_at(&footprint->lines, line);
+        map_at(&footprint->pages, line * LINE_BYTES / PAGE_BYTES);
+    }
+}
+
+static void finish_footprint(Footprint *footprint, uint64_t *bytes, uint64_t *pages)
+{
+    *bytes = footprint->lines.count * LINE_BYTES;
+    *pages = footprint->pages.count;
+    map_deinit(&footprint->lines);
+    map_deinit(&footprint->pages);
+}
+
+static void measure_hot_code(const Job *job, const Profile *profile, RewriteSummary *summary)
+{
+    Footprint before = {0};
+    Footprint after = {0};
+    VEC_EACH (each, &job->output.images) {
+        const Image *image = *each;
+        const FunctionCounts *counts = profile_function(profile, image->function->address);
+        VEC_EACH (block, &counts->blocks)
+            if (block->count && block->size <= image->function->size)
+                touch(&before, block->address, block->address + block->size);
+        uint64_t start = image->fragments[FRAGMENT_HOT].code.address;
+        VEC_EACH (range, &image->executed)
+            touch(&after, start + range->start, start + range->end);
+        summary->taken_branches_after += image->taken_branches;
+    }
+    finish_footprint(&before, &summary->hot_bytes_before, &summary->hot_pages_before);
+    finish_footprint(&after, &summary->hot_bytes_after, &summary->hot_pages_after);
+}
+
+static uint64_t executed_instructions(const FunctionCounts *counts)
+{
+    uint64_t bytes = 0;
+    VEC_EACH (block, &counts->blocks)
+        bytes += block->count * block->size;
+    return (bytes + BYTES_PER_INSTRUCTION - 1) / BYTES_PER_INSTRUCTION;
+}
+
+static void tally(Tally *tally, const Function *function, uint64_t weight)
+{
+    tally->functions++;
+    tally->bytes += function->size;
+    tally->weight += weight;
+}
+
+// A function that could not be counted is taken to run all of its code once a call.
+static uint64_t weight_of(const Job *job, const Profile *profile, size_t index)
+{
+    const Function *function = &job->program->functions.items[index];
+    const FunctionCounts *counts = profile ? profile_function(profile, function->address) : NULL;
+    if (counts)
+        return executed_instructions(counts);
+    return job->outcomes[index].calls * (function->size / BYTES_PER_INSTRUCTION + 1);
+}
+
+void summarize(const Job *job, const Profile *profile, RewriteSummary *summary)
+{
+    for (size_t i = 0; i < job->program->functions.count; i++) {
+        const Function *function = &job->program->functions.items[i];
+        const Outcome *outcome = &job->outcomes[i];
+        uint64_t weight = weight_of(job, profile, i);
+        if (outcome->skip)
+            tally(&summary->skipped[outcome->skip], function, weight);
+        else if (!outcome->image)
+            tally(&summary->not_run, function, 0);
+        if (!outcome->image)
+            continue;
+        tally(&summary->copied, function, weight);
+        summary->unpatched_entries += !outcome->image->is_patched;
+        VEC_PUSH(&summary->functions,
+                 {function->address, display_name(function->symbol, function->address)});
+    }
+    if (profile)
+        measure_hot_code(job, profile, summary);
+}
+
+void rewrite_summary_deinit(RewriteSummary *summary)
+{
+    VEC_EACH (function, &summary->functions)
+        free(function->name);
+    VEC_FREE(&summary->functions);
+}

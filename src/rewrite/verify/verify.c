@@ -1,0 +1,217 @@
+#include "rewrite/verify/verify.h"
+
+#include "base/pool.h"
+#include "cfi/pointer.h"
+#include "rewrite/verify/verifier.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    CopyChecker *checker;
+    size_t image;  // the first that failed
+    const char *problem;
+    uint64_t where;
+} Worker;
+
+typedef struct {
+    const Verifier *verifier;
+    Worker workers[POOL_MAX_WORKERS];
+} Checking;
+
+static Error *failed(const Verifier *verifier, const char *problem, uint64_t where)
+{
+    return bad_input(&verifier->output->program->elf,
+                     "the verifier rejected the output (%s, at 0x%" PRIx64
+                     "); this is a bug in hone",
+                     problem, where);
+}
+
+// The unwinder's binary search must find every record.
+static Error *check_frame_index(const Verifier *verifier)
+{
+    const Elf64_Phdr *segment = elf_segment(&verifier->elf, PT_GNU_EH_FRAME);
+    Cursor in = elf_bytes_at(&verifier->elf, segment ? segment->p_vaddr : 0);
+    const EhFrame *frames = &verifier->frames;
+    cursor_take(&in, 4);
+    bool agrees = read_pointer(&in, POINTER_RELATIVE_32) == frames->bytes.base &&
+                  cursor_uint(&in, 4) == frames->fdes.count;
+    VEC_EACH (fde, &frames->fdes)
+        agrees = agrees && in.base + (uint64_t)cursor_int(&in, 4) == fde->start &&
+                 in.base + (uint64_t)cursor_int(&in, 4) == frames->bytes.base + fde->offset;
+    VEC_EACH (old, &verifier->output->program->frames.fdes) {
+        size_t at = VEC_LOWER_BOUND(&frames->fdes, old->start);
+        while (at < frames->fdes.count && frames->fdes.items[at].offset < old->offset)
+            at++;
+        const Fde *now = at < frames->fdes.count ? &frames->fdes.items[at] : NULL;
+        agrees = agrees && now && now->start == old->start && now->lsda == old->lsda;
+    }
+    return agrees && !in.failed ? NULL : failed(verifier, "a wrong unwind index", in.base);
+}
+
+static uint64_t jump_target(const Verifier *verifier, Decoder *decoder, uint64_t address)
+{
+    Cursor in = elf_bytes_at(&verifier->elf, address);
+    Insn insn;
+    bool jumps = decode(decoder, in.data, in.size, address, &insn) && insn.form.flow == FLOW_JUMP;
+    return jumps ? insn.target : 0;
+}
+
+static Error *check_entry_jumps(Verifier *verifier, Decoder *decoder)
+{
+    VEC_EACH (patch, &verifier->output->patches) {
+        const Image *image = patch->image;
+        uint64_t target = jump_target(verifier, decoder, patch->address);
+        if (patch->island && target == patch->island)
+            target = jump_target(verifier, decoder, target);
+        if (target != image->fragments[FRAGMENT_HOT].code.address + image->outer_entry)
+            return failed(verifier, "an entry jump that misses its copy", patch->address);
+        for (unsigned i = 1; i < patch->size; i++)
+            bitmap_add(&verifier->overwritten, patch->address + i);
+        for (unsigned i = 0; patch->island && i < JUMP_BYTES; i++)
+            bitmap_add(&verifier->overwritten, patch->island + i);
+    }
+    VEC_EACH (reference, &verifier->output->program->references)
+        if (bitmap_has(&verifier->overwritten, reference->target))
+            return failed(verifier, "an entry jump over another target", reference->target);
+    return NULL;
+}
+
+// An old instruction that takes a function's address must give what the new ones give.
+static Error *check_old_pointers(const Verifier *verifier, Decoder *decoder, Bitmap *changed)
+{
+    const Output *output = verifier->output;
+    VEC_EACH (taker, &output->program->address_takers) {
+        uint64_t pointer = output_pointer_to(output, taker->target);
+        if (pointer == taker->target || bitmap_has(&verifier->overwritten, taker->source + 1))
+            continue;
+        Cursor in = elf_bytes_at(&verifier->elf, taker->source);
+        Insn insn;
+        if (!decode(decoder, in.data, in.size, taker->source, &insn) || insn.target != pointer)
+            return failed(verifier, "a pointer that was left behind", taker->source);
+        for (unsigned i = 0; i < insn.form.displacement_size; i++)
+            bitmap_add(changed, taker->source + insn.form.displacement_at + i);
+    }
+    return NULL;
+}
+
+// The loader must find the same relocations and symbols, wherever their tables now are, and give
+// each function the address that the code does.
+static Error *check_loader_tables(const Verifier *verifier, Relocations *relocations,
+                                  Symbols *symbols)
+{
+    const Output *output = verifier->output;
+    const Program *program = output->program;
+    TRY(elf_read_relocations(&verifier->elf, relocations));
+    elf_read_symbols(&verifier->elf, elf_section_of_type(&verifier->elf, SHT_DYNSYM), symbols);
+    if (relocations->count != program->relocations.count ||
+        symbols->count != program->dynamic_symbols.count)
+        return failed(verifier, "lost relocations or symbols", 0);
+    // Relocations of one place may come in another order, so they are compared by a sum.
+    uint64_t difference = 0;
+    VEC_EACH (old, &program->relocations)
+        difference += (old->place | 1) * (old->type == R_X86_64_RELATIVE
+                                              ? output_pointer_to(output, (uint64_t)old->addend)
+                                              : (uint64_t)old->addend);
+    VEC_EACH (now, relocations)
+        difference -= (now->place | 1) * (uint64_t)now->addend;
+    if (difference)
+        return failed(verifier, "a changed relocation", 0);
+    for (size_t i = 0; i < symbols->count; i++) {
+        const Symbol *old = &program->dynamic_symbols.items[i];
+        uint64_t value = old->entry.st_value;
+        if (symbols->items[i].entry.st_value !=
+            (symbol_is_defined(old) ? output_pointer_to(output, value) : value))
+            return failed(verifier, "a changed dynamic symbol", value);
+    }
+    return NULL;
+}
+
+static Error *check_old_code(const Verifier *verifier, const Bitmap *changed)
+{
+    const Program *program = verifier->output->program;
+    VEC_EACH (range, &program->code) {
+        const uint8_t *old = elf_bytes_at(&program->elf, range->start).data;
+        Cursor now = elf_bytes_at(&verifier->elf, range->start);
+        for (uint64_t at = 0; at < range->end - range->start; at++)
+            if (at >= now.size ||
+                (old[at] != now.data[at] && !bitmap_has(changed, range->start + at) &&
+                 !bitmap_has(&verifier->overwritten, range->start + at) &&
+                 !bitmap_has(&verifier->overwritten, range->start + at + 1)))
+                return failed(verifier, "changed old code", range->start + at);
+    }
+    return NULL;
+}
+
+static void check_one(void *context, size_t index, unsigned number)
+{
+    Checking *checking = context;
+    Worker *worker = &checking->workers[number];
+    if (!worker->checker)
+        worker->checker = copy_checker_create(checking->verifier);
+    if (worker->problem)
+        return;
+    worker->image = index;
+    worker->problem = check_copy(worker->checker, checking->verifier->output->images.items[index],
+                                 &worker->where);
+}
+
+static Error *check_copies(const Verifier *verifier, unsigned threads)
+{
+    const Output *output = verifier->output;
+    Checking checking = {.verifier = verifier};
+    pool_run(pool_size(threads), output->images.count, check_one, &checking);
+    const Worker *first = NULL;
+    for (Worker *worker = checking.workers; worker < checking.workers + POOL_MAX_WORKERS;
+         worker++) {
+        copy_checker_destroy(worker->checker);
+        if (worker->problem && (!first || worker->image < first->image))
+            first = worker;
+    }
+    if (!first)
+        return NULL;
+    uint64_t address = output->images.items[first->image]->function->address;
+    Error *cause = failed(verifier, first->problem, first->where);
+    Error *error = error_new("%s, and `--skip 0x%" PRIx64 "` avoids it", cause->message, address);
+    error_destroy(cause);
+    return error;
+}
+
+static Error *run_checks(Verifier *verifier, Decoder *decoder, unsigned threads)
+{
+    const Output *output = verifier->output;
+    TRY(error_prefix(
+        elf_parse("its output", output->file.items, output->file.count, &verifier->elf), "%s",
+        output->program->elf.path));
+    TRY(eh_frame_read(&verifier->elf, &verifier->frames));
+    TRY(check_frame_index(verifier));
+    TRY(check_entry_jumps(verifier, decoder));
+    Bitmap changed = bitmap_create(verifier->overwritten.start, verifier->overwritten.size);
+    Error *error = check_old_pointers(verifier, decoder, &changed);
+    if (!error)
+        error = check_old_code(verifier, &changed);
+    bitmap_destroy(&changed);
+    Relocations relocations = {0};
+    Symbols symbols = {0};
+    if (!error)
+        error = check_loader_tables(verifier, &relocations, &symbols);
+    VEC_FREE(&relocations);
+    VEC_FREE(&symbols);
+    TRY(error);
+    VEC_EACH (image, &output->images)
+        *map_at(&verifier->old_entries, image_entry(*image)) = (*image)->function->address;
+    return check_copies(verifier, threads);
+}
+
+Error *verify_output(const Output *output, unsigned threads)
+{
+    const Bitmap *span = &output->program->instruction_starts;
+    Verifier verifier = {.output = output, .overwritten = bitmap_create(span->start, span->size)};
+    Decoder *decoder = decoder_create();
+    Error *error = run_checks(&verifier, decoder, threads);
+    decoder_destroy(decoder);
+    bitmap_destroy(&verifier.overwritten);
+    map_deinit(&verifier.old_entries);
+    eh_frame_deinit(&verifier.frames);
+    elf_deinit(&verifier.elf);
+    return error;
+}
