@@ -2,7 +2,7 @@
 #include "cli/results.h"
 #include "cli/sample_options.h"
 #include "cli/trace_options.h"
-#include "report/trace_listing.h"
+#include "trace/tables/listing.h"
 
 #include <unistd.h>
 

@@ -1,7 +1,7 @@
 #include "cli/trace_options.h"
 #include "cli/view.h"
-#include "report/trace_tables.h"
 #include "text/text.h"
+#include "trace/tables/tables.h"
 
 #include <sys/stat.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "driver/trace.h"
+#include "trace/run.h"
 
 extern const Option option_trace_output, option_pause, option_resume;
 extern const Option *const trace_options[];

@@ -3,7 +3,7 @@
 #include "driver/trace_choice.h"
 #include "os/file.h"
 #include "report/export_chrome.h"
-#include "report/trace_tables.h"
+#include "trace/tables/tables.h"
 
 typedef struct {
     Trace trace;

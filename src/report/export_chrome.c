@@ -2,8 +2,8 @@
 // asynchronous ones ("b" and "e").
 #include "report/export_chrome.h"
 
-#include "report/trace_fields.h"
 #include "text/text.h"
+#include "trace/tables/fields.h"
 
 #include <inttypes.h>
 

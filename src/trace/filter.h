@@ -1,7 +1,7 @@
 // Which events of a trace are wanted.
 #pragma once
 
-#include "trace/reader.h"
+#include "trace/file/reader.h"
 
 typedef struct {
     uint64_t from, to;

@@ -1,6 +1,6 @@
 #include "view/timeline.h"
 
-#include "trace/threads.h"
+#include "trace/summary/threads.h"
 #include "view/lanes.h"
 
 enum {

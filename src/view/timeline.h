@@ -1,9 +1,9 @@
 // A trace's spans as rows for each thread, with what its locks add up to.
 #pragma once
 
-#include "report/trace_places.h"
 #include "text/json.h"
-#include "trace/locks.h"
+#include "trace/summary/locks.h"
+#include "trace/tables/places.h"
 
 // Writes the members "names", "threads", "locks", "spanCount" and "resolution". The names begin
 // with the trace's own.

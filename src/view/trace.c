@@ -1,7 +1,7 @@
 #include "driver/trace_choice.h"
-#include "report/trace_tables.h"
-#include "trace/calls.h"
-#include "trace/io.h"
+#include "trace/summary/calls.h"
+#include "trace/summary/io.h"
+#include "trace/tables/tables.h"
 #include "view/page.h"
 #include "view/timeline.h"
 

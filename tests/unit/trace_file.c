@@ -1,8 +1,8 @@
 // What the trace writer is given, the reader gives back: whole, and as far as any cut.
 #include "property.h"
-#include "trace/histogram.h"
-#include "trace/reader.h"
-#include "trace/writer.h"
+#include "trace/file/reader.h"
+#include "trace/file/writer.h"
+#include "trace/summary/histogram.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

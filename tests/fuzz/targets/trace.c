@@ -1,7 +1,7 @@
 // The input is a trace file. Whatever it holds, its events come in order and well nested.
 #include "report/export_chrome.h"
-#include "report/trace_listing.h"
 #include "target.h"
+#include "trace/tables/listing.h"
 
 #include <assert.h>
 #include <sys/mman.h>

@@ -1,0 +1,26 @@
+// Drains the threads' chunks into a trace file while the program runs. Nothing in the shared memory
+// is trusted: a program with a wild pointer spoils only its own events.
+#pragma once
+
+#include "trace/collect/track.h"
+
+typedef struct {
+    const TraceSettings *settings;
+    const SharedSession *shared;
+    const TraceClock *clock;
+    const TracedFiles *files;
+    const char *mirror;  // or NULL
+    char *const *command;
+    NewFile *file;
+} Collection;
+
+typedef struct Collector Collector;
+
+Collector *collector_create(const Collection *collection);
+// Drains what is there. Returns how many milliseconds may pass before the next round.
+int collector_round(Collector *collector);
+// A pause also brings the file up to date.
+void collector_set_paused(Collector *collector, bool is_paused);
+// Stops the recording, completes the file and releases the collector. `status` is the command's, or
+// -1. Sets `survivors` if any traced thread is still running.
+Error *collector_finish(Collector *collector, int status, bool *survivors);

@@ -1,0 +1,242 @@
+#include "trace/collect/track.h"
+
+enum {
+    BURST_NS = 100000000,  // a thread may use this much of its rate at once
+};
+
+static void omit(Recorder *recorder, uint32_t name, Omission why)
+{
+    recorder->writer.trace.names.items[name].omitted[why]++;
+}
+
+static bool is_within_rate(uint64_t rate, Track *track, uint64_t time)
+{
+    double next = MAX(track->next_allowed, (double)time - BURST_NS);
+    if (next > (double)time)
+        return false;
+    track->next_allowed = next + 1e9 / (double)rate;
+    return true;
+}
+
+// Counts the call if it is not to be written.
+static inline bool admit(Recorder *recorder, Track *track, uint32_t name, uint64_t time)
+{
+    const TraceSettings *settings = recorder->settings;
+    if (settings->max_bytes && recorder->writer.size >= settings->max_bytes) {
+        omit(recorder, name, OMITTED_SIZE);
+        return false;
+    }
+    if (settings->max_rate && !is_within_rate(settings->max_rate, track, time)) {
+        omit(recorder, name, OMITTED_RATE);
+        return false;
+    }
+    return true;
+}
+
+static inline void settle(Recorder *recorder, Track *track, size_t count)
+{
+    for (; track->settled < count; track->settled++) {
+        TrackFrame *frame = &track->frames.items[track->settled];
+        frame->is_written = admit(recorder, track, frame->name, frame->time);
+        if (frame->is_written)
+            writer_put_event(&recorder->writer, &track->out, CODE_CALL, frame->time, frame->name,
+                             frame->function == NONE ? &frame->values : NULL);
+    }
+}
+
+static inline void end_call(Recorder *recorder, Track *track, EventCode code, uint64_t time,
+                            const EventValues *values)
+{
+    const TrackFrame *frame = &VEC_LAST(&track->frames);
+    track->time = MAX(track->time, time);
+    if (track->settled < track->frames.count) {
+        if (track->time - frame->time < recorder->settings->min_duration_ns)
+            omit(recorder, frame->name, OMITTED_SHORT);
+        else
+            settle(recorder, track, track->frames.count);
+    }
+    if (frame->is_written)
+        writer_put_event(&recorder->writer, &track->out, code, track->time, NONE, values);
+    track->frames.count--;
+    track->settled = MIN(track->settled, track->frames.count);
+}
+
+static void cut_all(Recorder *recorder, Track *track, uint64_t time)
+{
+    while (track->frames.count)
+        end_call(recorder, track, CODE_CUT, time, NULL);
+}
+
+// No exit is recorded in a pause, or once a function is muted, so its call has to end there.
+static inline void cut_unwatched(Recorder *recorder, Track *track, uint64_t time)
+{
+    const Trace *trace = &recorder->writer.trace;
+    const FunctionState *functions = recorder->catalog.functions.items;
+    while (track->pauses_seen < trace->pauses.count &&
+           trace->pauses.items[track->pauses_seen].start < time)
+        cut_all(recorder, track, trace->pauses.items[track->pauses_seen++].start);
+    while (track->frames.count && VEC_LAST(&track->frames).function != NONE &&
+           functions[VEC_LAST(&track->frames).function].muted_at < time)
+        end_call(recorder, track, CODE_CUT, functions[VEC_LAST(&track->frames).function].muted_at,
+                 NULL);
+}
+
+static inline void unwind_below(Recorder *recorder, Track *track, uint64_t height)
+{
+    while (track->frames.count && VEC_LAST(&track->frames).height < height)
+        end_call(recorder, track, CODE_UNWOUND, track->time, NULL);
+}
+
+// NULL if calls are nested too deeply.
+static inline TrackFrame *begin_call(Recorder *recorder, Track *track, uint64_t height,
+                                     uint32_t name, uint32_t function)
+{
+    unwind_below(recorder, track, height + 1);
+    if (track->frames.count == MAX_DEPTH) {
+        recorder->dropped += 2;
+        return NULL;
+    }
+    VEC_RESERVE(&track->frames, track->frames.count + 1);
+    TrackFrame *frame = &track->frames.items[track->frames.count++];
+    frame_begin(frame, height, track->time, name, function, false);
+    return frame;
+}
+
+// The call may have begun before a fork, or in a pause.
+static inline bool is_returning(Recorder *recorder, Track *track, uint64_t height, uint32_t name)
+{
+    unwind_below(recorder, track, height);
+    return track->frames.count && VEC_LAST(&track->frames).height == height &&
+           VEC_LAST(&track->frames).name == name;
+}
+
+static EventValues values_of(Catalog *catalog, const Arguments *arguments, TraceAct act)
+{
+    EventValues values = {arguments->object, arguments->detail, arguments->result,
+                          place_in(catalog_place(catalog, arguments->site)), ""};
+    if (may_be_place(act_shapes[act].object))
+        values.object = catalog_place(catalog, values.object);
+    if (may_be_place(act_shapes[act].detail))
+        values.detail = catalog_place(catalog, values.detail);
+    return values;
+}
+
+static void remember(Recorder *recorder, LibraryCall call, const Arguments *arguments,
+                     uint32_t name, const EventValues *values)
+{
+    KnownEvent *known = known_event(recorder, arguments);
+    known->arguments = *arguments;
+    known->size = pack_instant(&recorder->writer, name, values, known->bytes, sizeof known->bytes);
+    known->what = known->size ? library_what(RECORD_INSTANT, call, CALL_RECORD_BYTES) : 0;
+}
+
+static void add_library_call(Recorder *recorder, Track *track, uint32_t kind, LibraryCall call,
+                             uint64_t height, const Arguments *arguments, const char *text)
+{
+    const LibraryCallInfo *info = &library_calls[call];
+    uint32_t name = catalog_name(&recorder->catalog, call, text);
+    if (kind == RECORD_RETURN) {
+        if (is_returning(recorder, track, height, name))
+            end_call(recorder, track, CODE_RETURN, track->time,
+                     &(EventValues){.result = arguments->result, .text = text});
+        return;
+    }
+    bool may_be_short = recorder->settings->min_duration_ns && info->group != GROUP_PROCESS &&
+                        info->group != GROUP_USER;
+    if (kind == RECORD_INSTANT && may_be_short) {
+        omit(recorder, name, OMITTED_SHORT);
+        return;
+    }
+    EventValues values = values_of(&recorder->catalog, arguments, info->act);
+    // Text does not outlast its record, so only what is written at once can have any.
+    values.text = may_be_short || info->group == GROUP_USER ? "" : text;
+    TrackFrame *frame =
+        kind == RECORD_CALL ? begin_call(recorder, track, height, name, NONE) : NULL;
+    if (frame)
+        frame->values = values;
+    if (kind == RECORD_INSTANT)
+        unwind_below(recorder, track, height + 1);
+    if (kind == RECORD_INSTANT && info->group == GROUP_SYNC && !*text)
+        remember(recorder, call, arguments, name, &values);
+    if (!may_be_short)
+        settle(recorder, track, track->frames.count);
+    EventCode code = call == CALL_begin ? CODE_INTERVAL_BEGIN
+                     : call == CALL_end ? CODE_INTERVAL_END
+                                        : CODE_INSTANT;
+    if (kind == RECORD_INSTANT && admit(recorder, track, name, track->time))
+        writer_put_event(&recorder->writer, &track->out, code, track->time, name, &values);
+}
+
+// The traced program can write anywhere in a record, at any time, so this works on a copy.
+static void add_long_record(Recorder *recorder, Track *track, const Record *record, uint32_t what,
+                            uint32_t size, uint64_t height)
+{
+    Arguments arguments;
+    char text[MAX_RECORD_TEXT + 1];
+    size_t length = size - CALL_RECORD_BYTES;
+    memcpy(&arguments, record + 1, sizeof arguments);
+    if (length)
+        memcpy(text, (const char *)(record + 1) + sizeof arguments, length);
+    text[length] = '\0';
+    uint32_t kind = what >> RECORD_KIND_SHIFT;
+    LibraryCall call = what % (1 << LIBRARY_SIZE_SHIFT);
+    if (kind == RECORD_SIGNAL_STACK) {
+        track->signal_stack = arguments.object;
+        track->signal_stack_size = arguments.detail;
+    } else if (call < LIBRARY_CALL_COUNT) {
+        add_library_call(recorder, track, kind, call, height, &arguments, text);
+    }
+}
+
+static void restart(Recorder *recorder, Track *track)
+{
+    if (track->frames.count &&
+        VEC_LAST(&track->frames).name == recorder->catalog.library_names[CALL_exec])
+        end_call(recorder, track, CODE_RETURN, track->time, &(EventValues){.text = ""});
+    cut_all(recorder, track, track->time);
+    track->signal_stack_size = 0;
+}
+
+void track_add(Recorder *recorder, Track *track, const Record *record, uint32_t what, uint32_t size,
+               uint64_t time)
+{
+    Catalog *catalog = &recorder->catalog;
+    uint32_t kind = what >> RECORD_KIND_SHIFT;
+    uint32_t number = what % MAX_TRACED_FUNCTIONS;
+    uint64_t height = height_of(track, record->stamp >> STAMP_TIME_BITS);
+    cut_unwatched(recorder, track, time);
+    track->time = MAX(track->time, time);
+    if (kind == RECORD_ENTER && number < catalog->functions.count) {
+        begin_call(recorder, track, height, catalog_note_call(catalog, number, time), number);
+        if (!recorder->settings->min_duration_ns)
+            settle(recorder, track, track->frames.count);
+    } else if (kind == RECORD_EXIT && number < catalog->functions.count) {
+        if (is_returning(recorder, track, height, catalog->functions.items[number].name))
+            end_call(recorder, track, CODE_RETURN, time, NULL);
+    } else if (kind >= RECORD_CALL) {
+        add_long_record(recorder, track, record, what, size, height);
+    } else if (kind == RECORD_UNWOUND) {
+        unwind_below(recorder, track, height);
+    } else if (kind == RECORD_RESTART) {
+        restart(recorder, track);
+    }
+}
+
+void track_settle(Recorder *recorder, Track *track, uint64_t time)
+{
+    cut_unwatched(recorder, track, time);
+    size_t count = track->settled;
+    while (count < track->frames.count &&
+           track->frames.items[count].time + recorder->settings->min_duration_ns <= time)
+        count++;
+    settle(recorder, track, count);
+}
+
+void track_finish(Recorder *recorder, Track *track, uint64_t time)
+{
+    cut_unwatched(recorder, track, time);
+    cut_all(recorder, track, time);
+    writer_end_block(&recorder->writer, &track->out);
+    thread_writer_deinit(&track->out);
+    VEC_FREE(&track->frames);
+}

@@ -1,0 +1,130 @@
+#include "trace/tables/fields.h"
+
+#include "text/text.h"
+
+#include <inttypes.h>
+
+static const char *const labels[] = {
+    [HOLDS_ADDRESS] = "address", [HOLDS_SIZE] = "size",   [HOLDS_VALUE] = "value",
+    [HOLDS_FD] = "fd",           [HOLDS_PEER] = "peer",   [HOLDS_OWNER] = "owner",
+    [HOLDS_LOCK] = "lock",       [HOLDS_MUTEX] = "mutex", [HOLDS_ROUTINE] = "routine",
+};
+
+static ActShape shape_of(const Trace *trace, const TraceEvent *event)
+{
+    return act_shapes[trace->names.items[event->name].act];
+}
+
+static bool is_worth_showing(const TraceEvent *event, Holds holds, uint64_t value)
+{
+    return holds != HOLDS_NONE && !event->began_unseen && (value || holds != HOLDS_OWNER);
+}
+
+static bool has_result(const Trace *trace, const TraceEvent *event)
+{
+    return shape_of(trace, event).result != HOLDS_NONE && event->kind != EVENT_BEGIN &&
+           event->ending == ENDED_BY_RETURN;
+}
+
+static void write_value(Buffer *out, TracePlaces *places, Holds holds, uint64_t value, bool as_json)
+{
+    if (may_be_place(holds))
+        (as_json ? write_json_string : write_printable)(out, name_of_object(places, value));
+    else if (holds == HOLDS_ADDRESS)
+        buffer_format(out, as_json ? "\"0x%" PRIx64 "\"" : "0x%" PRIx64, value);
+    else
+        buffer_format(out, holds == HOLDS_SIZE ? "%" PRIu64 : "%" PRId64, value);
+}
+
+static void write_error(Buffer *out, int64_t result)
+{
+    const char *name = strerrorname_np((int)-result);
+    if (name)
+        buffer_format(out, "%s", name);
+    else
+        buffer_format(out, "error %d", (int)-result);
+}
+
+static void write_json_value(Buffer *out, TracePlaces *places, const TraceEvent *event, Holds holds,
+                             uint64_t value)
+{
+    if (!is_worth_showing(event, holds, value))
+        return;
+    buffer_format(out, ", \"%s\": ", labels[holds]);
+    write_value(out, places, holds, value, true);
+}
+
+static void write_json_text(Buffer *out, const char *key, const char *text)
+{
+    if (!text || !*text)
+        return;
+    buffer_format(out, ", \"%s\": ", key);
+    write_json_string(out, text);
+}
+
+void write_json_fields(Buffer *out, TracePlaces *places, const TraceEvent *event,
+                       const LockUse *holder)
+{
+    ActShape shape = shape_of(places->trace, event);
+    write_json_value(out, places, event, shape.object, event->object);
+    write_json_value(out, places, event, shape.detail, event->detail);
+    write_json_text(out, "path", event->text);
+    if (has_result(places->trace, event) && is_failure(event->result)) {
+        buffer_format(out, ", \"error\": \"");
+        write_error(out, event->result);
+        buffer_format(out, "\"");
+    } else if (has_result(places->trace, event)) {
+        buffer_format(out, ", \"result\": ");
+        write_value(out, places, shape.result, (uint64_t)event->result, true);
+    }
+    write_json_text(out, "site", name_of_site(places, event->site));
+    if (holder) {
+        write_json_text(out, "holder", name_of_thread(places, holder->thread));
+        buffer_format(out, ", \"holder_tid\": %" PRIu32,
+                      places->trace->threads.items[holder->thread].tid);
+        write_json_text(out, "holder_site", name_of_site(places, holder->site));
+    }
+    if (event->ending != ENDED_BY_RETURN)
+        write_json_text(out, "ending", event->ending == ENDED_UNSEEN ? "unfinished" : "unwound");
+    if (event->began_unseen)
+        buffer_format(out, ", \"began_earlier\": true");
+}
+
+void write_arguments(Buffer *out, TracePlaces *places, const TraceEvent *event)
+{
+    const TraceName *name = &places->trace->names.items[event->name];
+    ActShape shape = shape_of(places->trace, event);
+    if (name->act == ACT_COUNTER)
+        buffer_format(out, " = %" PRId64, (int64_t)event->detail);
+    if (name->group == GROUP_FUNCTIONS || name->group == GROUP_USER)
+        return;
+    VEC_PUSH(out, '(');
+    const Holds kinds[] = {shape.object, shape.detail};
+    const uint64_t values[] = {event->object, event->detail};
+    const char *separator = "";
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        if (!is_worth_showing(event, kinds[i], values[i]))
+            continue;
+        buffer_format(out, "%s%s=", separator, labels[kinds[i]]);
+        write_value(out, places, kinds[i], values[i], false);
+        separator = ", ";
+    }
+    if (*event->text) {
+        buffer_format(out, "%s\"", separator);
+        write_printable(out, event->text);
+        VEC_PUSH(out, '"');
+    }
+    VEC_PUSH(out, ')');
+}
+
+void write_result(Buffer *out, const Trace *trace, const TraceEvent *event)
+{
+    Holds holds = shape_of(trace, event).result;
+    if (!has_result(trace, event) || (holds == HOLDS_STATUS && event->result == 0))
+        return;
+    buffer_format(out, " = ");
+    if (is_failure(event->result))
+        write_error(out, event->result);
+    else
+        write_value(out, NULL, holds, (uint64_t)event->result, false);
+}

@@ -1,0 +1,189 @@
+#include "trace/tables/listing.h"
+
+#include "text/text.h"
+#include "trace/tables/fields.h"
+
+#include <inttypes.h>
+
+enum {
+    MAX_INDENT = 60
+};
+
+typedef struct {
+    const TraceView *view;
+    const Outlet *outlet;
+    bool as_json;
+    LockTracker locks;
+    Error *error;
+    uint64_t rows;
+    Buffer duration;
+
+    // A BEGIN is held back until it is known whether its END comes next.
+    bool is_holding, has_holder;
+    TraceEvent held;
+    Buffer held_text;
+    LockUse holder;
+} Lister;
+
+static void write_json_row(Lister *lister, const TraceEvent *event, const LockUse *holder)
+{
+    static const char *const kinds[] = {"begin", "end", "instant"};
+    Buffer *out = lister->outlet->out;
+    const Trace *trace = lister->view->trace;
+    const TraceThread *thread = &trace->threads.items[event->thread];
+    const TraceName *name = &trace->names.items[event->name];
+    buffer_format(out,
+                  "%s\n  {\"time_ns\": %" PRIu64 ", \"pid\": %u, \"tid\": %u, \"depth\": %u, "
+                  "\"kind\": \"%s\", \"group\": \"%s\", \"name\": ",
+                  lister->rows ? "," : "", event->time, thread->pid, thread->tid, event->depth,
+                  kinds[event->kind], group_names[name->group]);
+    write_json_string(out, name->text);
+    if (event->kind == EVENT_END)
+        buffer_format(out, ", \"duration_ns\": %" PRIu64, event->duration);
+    write_json_fields(out, lister->view->places, event, holder);
+    VEC_PUSH(out, '}');
+    lister->rows++;
+}
+
+static void write_remarks(Lister *lister, const TraceEvent *event, const LockUse *holder,
+                          bool with_site)
+{
+    Buffer *out = lister->outlet->out;
+    TracePlaces *places = lister->view->places;
+    if (event->ending != ENDED_BY_RETURN)
+        buffer_format(out, event->ending == ENDED_UNSEEN ? " [unfinished]" : " [unwound]");
+    if (event->began_unseen && with_site)
+        buffer_format(out, " [began earlier]");
+    if (event->site != NONE && with_site) {
+        buffer_format(out, "  at ");
+        write_printable(out, name_of_site(places, event->site));
+    }
+    if (holder) {
+        buffer_format(out, "  held by ");
+        write_printable(out, name_of_thread(places, holder->thread));
+    }
+    if (holder && holder->site != NONE) {
+        buffer_format(out, " since ");
+        write_printable(out, name_of_site(places, holder->site));
+    }
+}
+
+// `is_whole` for an END that stands for its BEGIN too.
+static void write_line(Lister *lister, const TraceEvent *event, const LockUse *holder,
+                       bool is_whole)
+{
+    Buffer *out = lister->outlet->out;
+    const Trace *trace = lister->view->trace;
+    const TraceName *name = &trace->names.items[event->name];
+    bool is_end = event->kind == EVENT_END && !is_whole;
+    uint64_t time = is_whole ? event->time - event->duration : event->time;
+    if (!lister->rows++)
+        buffer_format(out, "%14s %8s %9s  %s\n", "seconds", "thread", "duration", "event");
+    lister->duration.count = 0;
+    if (event->kind == EVENT_END)
+        write_nanoseconds(&lister->duration, (double)event->duration);
+    buffer_string(&lister->duration, "");
+    buffer_format(out, "%4" PRIu64 ".%09" PRIu64 " %8u %9s  %*s%s", time / 1000000000,
+                  time % 1000000000, trace->threads.items[event->thread].tid,
+                  (char *)lister->duration.items, 2 * (int)MIN(event->depth, MAX_INDENT), "",
+                  event->is_interval         ? (is_end ? "end " : "begin ")
+                  : is_end                   ? "} "
+                  : name->act == ACT_MARK    ? "mark "
+                  : name->act == ACT_COUNTER ? "counter "
+                                             : "");
+    write_printable(out, name->text);
+    if (!is_end || *event->text)
+        write_arguments(out, lister->view->places, event);
+    write_result(out, trace, event);
+    if (event->kind == EVENT_BEGIN && !event->is_interval)
+        buffer_format(out, " {");
+    write_remarks(lister, event, is_end ? NULL : holder, !is_end);
+    VEC_PUSH(out, '\n');
+}
+
+static bool is_full(const Lister *lister)
+{
+    return lister->view->max_rows && lister->rows >= lister->view->max_rows;
+}
+
+static void release_held(Lister *lister)
+{
+    if (lister->is_holding && !is_full(lister))
+        write_line(lister, &lister->held, lister->has_holder ? &lister->holder : NULL, false);
+    lister->is_holding = false;
+}
+
+static void hold(Lister *lister, const TraceEvent *event, const LockUse *holder)
+{
+    lister->held = *event;
+    lister->held_text.count = 0;
+    buffer_string(&lister->held_text, event->text);
+    lister->held.text = (char *)lister->held_text.items;
+    lister->has_holder = holder != NULL;
+    lister->holder = holder ? *holder : (LockUse){0};
+    lister->is_holding = true;
+}
+
+static void write_text(Lister *lister, const TraceEvent *event, const LockUse *holder)
+{
+    const TraceEvent *held = &lister->held;
+    if (lister->is_holding && event->kind == EVENT_END && !event->is_interval &&
+        event->thread == held->thread && event->depth == held->depth) {
+        TraceEvent whole = *event;
+        whole.text = *event->text ? event->text : held->text;
+        lister->is_holding = false;
+        write_line(lister, &whole, holder, true);
+        return;
+    }
+    release_held(lister);
+    if (event->kind == EVENT_BEGIN && !event->is_interval)
+        hold(lister, event, holder);
+    else if (!is_full(lister))
+        write_line(lister, event, holder, false);
+}
+
+static bool list_event(void *context, const TraceEvent *event)
+{
+    Lister *lister = context;
+    const TraceFilter *filter = lister->view->filter;
+    const LockUse *holder = lock_tracker_add(&lister->locks, event);
+    if (event->time < filter->from || event->time > filter->to ||
+        !wants_thread(filter, event->thread) || !wants_name(filter, event->name))
+        return event->time <= filter->to;
+    if (lister->as_json)
+        write_json_row(lister, event, holder);
+    else
+        write_text(lister, event, holder);
+    lister->error = outlet_relieve(lister->outlet);
+    return !lister->error && !is_full(lister);
+}
+
+// The figures follow the rows as they do in any table.
+static void end_json(const Trace *trace, Buffer *out)
+{
+    Table table = {0};
+    Buffer text = {0};
+    add_trace_figures(trace, &table);
+    table_write_json(&table, &text);
+    const uint8_t *rest = memchr(text.items, ']', text.count);
+    VEC_PUSH(out, '\n');
+    buffer_bytes(out, rest, (size_t)(text.items + text.count - rest));
+    VEC_FREE(&text);
+    table_deinit(&table);
+}
+
+Error *list_events(const TraceView *view, bool as_json, const Outlet *outlet)
+{
+    Lister lister = {view, outlet, .as_json = as_json};
+    lock_tracker_init(&lister.locks, view->trace, view->filter);
+    if (as_json)
+        buffer_format(outlet->out, "{\"rows\": [");
+    Error *error = trace_read(view->trace, NONE, list_event, &lister);
+    release_held(&lister);
+    if (as_json)
+        end_json(view->trace, outlet->out);
+    lock_tracker_deinit(&lister.locks);
+    VEC_FREE(&lister.duration);
+    VEC_FREE(&lister.held_text);
+    return error ? error : lister.error;
+}

@@ -1,0 +1,54 @@
+#include "trace/tables/rows.h"
+
+#include <math.h>
+
+int compare_row_orders(const void *left, const void *right)
+{
+    const RowOrder *a = left;
+    const RowOrder *b = right;
+    return a->rank != b->rank     ? COMPARE(a->rank, b->rank)
+           : a->time != b->time   ? COMPARE(b->time, a->time)
+           : a->count != b->count ? COMPARE(b->count, a->count)
+                                  : COMPARE(a->index, b->index);
+}
+
+void sort_trace_rows(const TraceView *view, RowOrders *rows)
+{
+    VEC_SORT(rows, compare_row_orders);
+    if (view->max_rows && rows->count > view->max_rows) {
+        VEC_PUSH(view->notes,
+                 xformat("%zu more rows; --limit 0 shows all", rows->count - view->max_rows));
+        rows->count = view->max_rows;
+    }
+}
+
+void put_count_cell(Table *table, const char *key, const char *title, uint64_t count)
+{
+    table_put(table, key, title, CELL_MAYBE, (Cell){.number = count});
+}
+
+void put_text_cell(Table *table, const char *key, const char *title, const char *text)
+{
+    table_put(table, key, title, CELL_TEXT, (Cell){.text = text});
+}
+
+// JSON gets every digit.
+void put_time_cell(Table *table, const char *key, const char *title, uint64_t ns)
+{
+    put_count_cell(table, key, NULL, ns);
+    table_put(table, NULL, title, CELL_TIME, (Cell){.real = ns == NO_NUMBER ? NAN : (double)ns});
+}
+
+uint64_t percentile_cell(const Histogram *histogram, double share)
+{
+    return histogram->count ? histogram_percentile(histogram, share) : NO_NUMBER;
+}
+
+void put_duration_cells(Table *table, const Histogram *durations)
+{
+    put_time_cell(table, "min_ns", NULL, durations->count ? durations->least : NO_NUMBER);
+    put_time_cell(table, "p50_ns", "median", percentile_cell(durations, 0.5));
+    put_time_cell(table, "p90_ns", NULL, percentile_cell(durations, 0.9));
+    put_time_cell(table, "p99_ns", "p99", percentile_cell(durations, 0.99));
+    put_time_cell(table, "max_ns", "max", percentile_cell(durations, 1));
+}

@@ -1,0 +1,179 @@
+// The tables of locks, I/O and threads.
+#include "trace/summary/io.h"
+#include "trace/summary/locks.h"
+#include "trace/summary/threads.h"
+#include "trace/tables/rows.h"
+
+static const char *const lock_kinds[] = {"mutex", "rwlock", "condition", "semaphore", "barrier"};
+
+static void put_lock_costs(const TraceView *view, const TraceLock *lock, const LockCosts *costs,
+                           Table *table)
+{
+    bool has_holders = lock->kind <= LOCK_RWLOCK;
+    put_text_cell(table, "name", "lock", name_of_object(view->places, lock->object));
+    put_text_cell(table, "kind", "kind", lock_kinds[lock->kind]);
+    put_count_cell(table, "pid", NULL, lock->pid);
+    put_count_cell(table, "count", "count", costs->count);
+    put_count_cell(table, "contended", "contended", has_holders ? costs->contended : NO_NUMBER);
+    put_count_cell(table, "failed", NULL, costs->failed);
+    put_time_cell(table, "total_ns", "waited", costs->wait_ns);
+    put_time_cell(table, "hold_ns", "held", has_holders ? costs->hold_ns : NO_NUMBER);
+}
+
+static void put_lock_row(const TraceView *view, const LockTracker *tracker, const TraceLock *lock,
+                         Table *table)
+{
+    const LockUse *holder =
+        lock->worst_holder == NONE ? NULL : &tracker->uses.items[lock->worst_holder];
+    const LockUse *waiter =
+        lock->worst_waiter == NONE ? NULL : &tracker->uses.items[lock->worst_waiter];
+    put_lock_costs(view, lock, &lock->costs, table);
+    put_time_cell(table, "max_wait_ns", "max wait", lock->longest_wait_ns);
+    put_time_cell(table, "max_hold_ns", NULL,
+                  lock->kind <= LOCK_RWLOCK ? lock->longest_hold_ns : NO_NUMBER);
+    put_text_cell(table, "holder", "worst holder",
+                  holder ? name_of_thread(view->places, holder->thread) : NULL);
+    put_count_cell(table, "holder_tid", NULL,
+                   holder ? view->trace->threads.items[holder->thread].tid : NO_NUMBER);
+    put_text_cell(table, "holder_site", "taken at",
+                  holder ? name_of_site(view->places, holder->site) : NULL);
+    put_text_cell(table, "waiter", NULL,
+                  waiter ? name_of_thread(view->places, waiter->thread) : NULL);
+    put_count_cell(table, "waiter_tid", NULL,
+                   waiter ? view->trace->threads.items[waiter->thread].tid : NO_NUMBER);
+    put_text_cell(table, "waiter_site", NULL,
+                  waiter ? name_of_site(view->places, waiter->site) : NULL);
+    table_end_row(table);
+}
+
+static void put_use_row(const TraceView *view, const LockTracker *tracker, const LockUse *use,
+                        Table *table)
+{
+    const TraceLock *lock = &tracker->locks.items[use->lock];
+    put_lock_costs(view, lock, &use->costs, table);
+    put_time_cell(table, "blocking_ns", "kept waiting",
+                  lock->kind <= LOCK_RWLOCK ? use->costs.blocking_ns : NO_NUMBER);
+    put_text_cell(table, "thread", "thread", name_of_thread(view->places, use->thread));
+    put_count_cell(table, "tid", NULL, view->trace->threads.items[use->thread].tid);
+    put_text_cell(table, "site", "site", name_of_site(view->places, use->site));
+    table_end_row(table);
+}
+
+// Waiting on a condition is often just being idle, so true locks come first.
+static void add_lock_order(RowOrders *rows, LockKind kind, const LockCosts *costs, uint64_t time,
+                           uint32_t index)
+{
+    if (costs->count || costs->failed || time)
+        VEC_PUSH(rows, {kind > LOCK_RWLOCK ? 1 : time ? 0 : 2, time, costs->count, index});
+}
+
+static Error *tabulate_locking(const TraceView *view, bool by_use, Table *table)
+{
+    LockTracker tracker;
+    Error *error = summarize_locks(view->trace, view->filter, &tracker);
+    RowOrders rows = {0};
+    for (uint32_t i = 0; !error && !by_use && i < tracker.locks.count; i++) {
+        const TraceLock *lock = &tracker.locks.items[i];
+        add_lock_order(&rows, lock->kind, &lock->costs, lock->costs.wait_ns, i);
+    }
+    for (uint32_t i = 0; !error && by_use && i < tracker.uses.count; i++) {
+        const LockUse *use = &tracker.uses.items[i];
+        add_lock_order(&rows, tracker.locks.items[use->lock].kind, &use->costs,
+                       use->costs.wait_ns + use->costs.blocking_ns, i);
+    }
+    sort_trace_rows(view, &rows);
+    VEC_EACH (row, &rows) {
+        if (by_use)
+            put_use_row(view, &tracker, &tracker.uses.items[row->index], table);
+        else
+            put_lock_row(view, &tracker, &tracker.locks.items[row->index], table);
+    }
+    if (tracker.untracked)
+        VEC_PUSH(view->notes,
+                 xformat("there are too many locks to follow, so %llu events are left out",
+                         (unsigned long long)tracker.untracked));
+    VEC_FREE(&rows);
+    lock_tracker_deinit(&tracker);
+    return error;
+}
+
+Error *tabulate_locks(const TraceView *view, Table *table)
+{
+    return tabulate_locking(view, false, table);
+}
+
+Error *tabulate_lock_sites(const TraceView *view, Table *table)
+{
+    return tabulate_locking(view, true, table);
+}
+
+static Error *tabulate_io_by(const TraceView *view, bool by_file, Table *table)
+{
+    IoSummary summary;
+    Error *error = summarize_io(view->trace, view->filter, by_file, &summary);
+    RowOrders rows = {0};
+    for (uint32_t i = 0; !error && i < summary.rows.count; i++)
+        VEC_PUSH(&rows, {0, summary.rows.items[i].total_ns, summary.rows.items[i].count, i});
+    sort_trace_rows(view, &rows);
+    VEC_EACH (row, &rows) {
+        const IoCosts *costs = &summary.rows.items[row->index];
+        put_text_cell(table, "name", "call", view->trace->names.items[costs->name].text);
+        put_count_cell(table, "count", "count", costs->count);
+        put_count_cell(table, "failed", "failed", costs->failed);
+        table_put(table, "bytes", "bytes", CELL_SIZE, (Cell){.number = costs->bytes});
+        put_count_cell(table, "p50_bytes", "median size", percentile_cell(&costs->sizes, 0.5));
+        put_count_cell(table, "max_bytes", NULL, percentile_cell(&costs->sizes, 1));
+        put_time_cell(table, "total_ns", "total", costs->total_ns);
+        put_duration_cells(table, &costs->durations);
+        if (by_file)
+            put_text_cell(table, "file", "file", *costs->file ? costs->file : NULL);
+        table_end_row(table);
+    }
+    VEC_FREE(&rows);
+    io_summary_deinit(&summary);
+    return error;
+}
+
+Error *tabulate_io(const TraceView *view, Table *table)
+{
+    return tabulate_io_by(view, false, table);
+}
+
+Error *tabulate_io_files(const TraceView *view, Table *table)
+{
+    return tabulate_io_by(view, true, table);
+}
+
+Error *tabulate_threads(const TraceView *view, Table *table)
+{
+    RowOrders rows = {0};
+    for (uint32_t i = 0; i < view->trace->threads.count; i++)
+        if (wants_thread(view->filter, i))
+            VEC_PUSH(&rows, {0, ~view->trace->threads.items[i].start, 0, i});
+    sort_trace_rows(view, &rows);
+    Error *error = NULL;
+    for (size_t i = 0; i < rows.count && !error; i++) {
+        const TraceThread *thread = &view->trace->threads.items[rows.items[i].index];
+        ThreadTimes times;
+        error = summarize_thread(view->trace, view->filter, rows.items[i].index, &times);
+        put_text_cell(table, "name", "thread", thread->name);
+        put_count_cell(table, "pid", NULL, thread->pid);
+        put_count_cell(table, "tid", NULL, thread->tid);
+        char *ids = xformat("%u/%u", thread->pid, thread->tid);
+        put_text_cell(table, NULL, "pid/tid", ids);
+        free(ids);
+        put_count_cell(table, "count", "events", times.events);
+        put_time_cell(table, "start_ns", "start", thread->start);
+        put_time_cell(table, "total_ns", "lifetime", times.total_ns);
+        put_time_cell(table, "cpu_ns", "cpu", thread->cpu_ns ? thread->cpu_ns : NO_NUMBER);
+        put_time_cell(table, "running_ns", "running", times.running_ns);
+        put_time_cell(table, "waiting_ns", NULL, times.total_ns - times.running_ns);
+        put_time_cell(table, "lock_ns", "locks", times.waiting_ns[WAITS_FOR_LOCK]);
+        put_time_cell(table, "signal_ns", "conditions", times.waiting_ns[WAITS_FOR_SIGNAL]);
+        put_time_cell(table, "io_ns", "io", times.waiting_ns[WAITS_FOR_IO]);
+        put_time_cell(table, "sleep_ns", "sleep+join", times.waiting_ns[WAITS_OTHERWISE]);
+        table_end_row(table);
+    }
+    VEC_FREE(&rows);
+    return error;
+}
