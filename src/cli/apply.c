@@ -1,4 +1,4 @@
-#include "driver/apply.h"
+#include "tune/apply/apply.h"
 
 #include "cli/results.h"
 #include "text/text.h"

@@ -1,4 +1,4 @@
-#include "driver/bisect.h"
+#include "tune/bisect.h"
 
 #include "cli/profile_options.h"
 #include "cli/results.h"

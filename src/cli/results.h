@@ -2,9 +2,9 @@
 #pragma once
 
 #include "cli/command.h"
-#include "driver/compare.h"
 #include "rewrite/rewrite.h"
 #include "text/table.h"
+#include "tune/trial/compare.h"
 
 // As text, or as JSON under --json. Releases the table.
 void print_table(Call *call, Table *table);

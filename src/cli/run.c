@@ -1,4 +1,4 @@
-#include "driver/run.h"
+#include "tune/run.h"
 
 #include "cli/command.h"
 

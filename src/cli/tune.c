@@ -1,4 +1,4 @@
-#include "driver/tune.h"
+#include "tune/tune.h"
 
 #include "cli/results.h"
 #include "cli/rewrite_options.h"

@@ -1,6 +1,5 @@
 #include "trace/run.h"
 
-#include "driver/trial.h"
 #include "os/folder.h"
 #include "os/foreground.h"
 #include "os/interrupt.h"
@@ -10,6 +9,7 @@
 #include "trace/collect/process.h"
 #include "trace/loaded.h"
 #include "trace/probes.h"
+#include "tune/trial/trial.h"
 
 #include <pwd.h>
 #include <unistd.h>

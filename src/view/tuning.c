@@ -1,5 +1,5 @@
 // A tuned folder: what its manifest says.
-#include "driver/manifest.h"
+#include "tune/folder/manifest.h"
 #include "view/tuned_code.h"
 
 static void write_change(Buffer *out, const char *key, double before, double after)

@@ -1,5 +1,5 @@
 // What `tune` makes of a measurement.
-#include "driver/tune_job.h"
+#include "tune/job.h"
 
 #include <setjmp.h>
 

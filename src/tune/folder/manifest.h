@@ -1,0 +1,63 @@
+// The record of a tuned folder: what was tuned, from which originals, and with what result.
+// docs/tune.md describes the file. Every later release must read what this one writes.
+#pragma once
+
+#include "os/stand_in.h"
+#include "rewrite/rewrite.h"
+#include "tune/folder/identity.h"
+#include "tune/trial/compare.h"
+
+#define VERDICTS(X) \
+    X(KEPT, "kept") \
+    X(SLOWER, "slower") \
+    X(UNPROVEN, "unproven") \
+    X(MISBEHAVES, "misbehaves") \
+    X(DROPPED, "dropped")
+
+typedef enum {
+#define X(name, key) VERDICT_##name,
+    VERDICTS(X)
+#undef X
+    VERDICT_COUNT
+} Verdict;
+
+typedef struct {
+    char *original;  // a real path
+    StringVec links;
+    char *launcher;   // or NULL
+    char *name;       // of its copy and profile in the folder
+    Verdict verdict;  // only a kept file has a copy
+    double share;     // of the command's time; NAN if unknown
+    Identity original_id, copy_id;
+    RewriteSummary summary;  // without its list of functions
+} TunedFile;
+
+typedef struct {
+    StringVec command;
+    StringVec passes;  // the keys of those that were on
+    char *chosen;      // the options that a search settled on, or NULL
+    StringVec tried;   // the others, each with its outcome
+    char *cpu;         // or NULL
+    FunctionFilter filter;
+    Comparison measured;  // of the kept files together; if there are none, of all that were tried
+    VEC(TunedFile) files;
+} Manifest;
+
+// Release `manifest` even after an error.
+Error *manifest_read(const char *folder, Manifest *manifest);
+Error *manifest_write(const char *folder, const Manifest *manifest);
+void manifest_deinit(Manifest *manifest);
+void tuned_file_deinit(TunedFile *file);
+
+size_t manifest_count(const Manifest *manifest, Verdict verdict);
+const char *verdict_key(Verdict verdict);
+
+#define COPIES_FOLDER "files"
+#define PROFILES_FOLDER "profiles"
+
+// The caller frees these.
+char *copy_path(const char *folder, const TunedFile *file);
+char *profile_path(const char *folder, const TunedFile *file);
+
+// It borrows from both arguments.
+StandIn stand_in_for(const TunedFile *file, const char *copy);

@@ -1,0 +1,54 @@
+// What the steps of `tune` share. Each works on the files that are still kept, and may change
+// their verdict.
+#pragma once
+
+#include "tune/trial/trial.h"
+#include "tune/tune.h"
+
+// A file with less of the command's time is not worth the wait.
+#define MIN_SHARE 0.02
+
+enum {
+    // Beyond these a run counts as hung. Threads that share counters can be very slow.
+    INSTRUMENTED_SLOWDOWN = 200,
+    OPTIMIZED_SLOWDOWN = 10,
+};
+
+typedef struct {
+    const TuneOptions *options;
+    const Progress *progress;
+    Manifest *manifest;
+    const char *scratch;  // laid out like the output folder
+    size_t named_count;   // the first files are those that the user named
+    bool shares_unknown;  // sampling was forbidden, so the profiles must tell
+    Trial trial;
+} TuneJob;
+
+// tune_find.c
+Error *add_named_files(TuneJob *job);
+Error *find_busy_files(TuneJob *job);
+
+// tune_rewrite.c
+Error *instrument_files(TuneJob *job);
+Error *train_files(TuneJob *job);
+Error *optimize_files(TuneJob *job, const OptimizeOptions *recipe);
+// Writes the file's copy under `folder`, and replaces `summary`.
+Error *optimize_into(TuneJob *job, const OptimizeOptions *recipe, const TunedFile *file,
+                     const char *folder, RewriteSummary *summary);
+
+// tune_search.c
+// The kept copies were made with `passes`. Changes both to the best that it finds.
+Error *search_choices(TuneJob *job, PassSwitches *passes);
+
+// tune_select.c
+typedef enum {
+    CHECK_INSTRUMENTED,  // only the exit status counts, since timing may show in the output
+    CHECK_OPTIMIZED,
+} CheckKind;
+
+StandIns kept_copies(const TuneJob *job, const char *folder);
+void free_copies(StandIns *copies);
+void choose_method(TuneJob *job);
+Error *keep_well_behaved(TuneJob *job, CheckKind kind);
+Verdict judge_speed(const Comparison *comparison);
+Error *keep_faster(TuneJob *job);

@@ -1,0 +1,81 @@
+#include "tune/survey/survey.h"
+
+#include "os/sysfs.h"
+#include "tune/survey/glance.h"
+
+enum {
+    SAMPLES_PER_SECOND = 4000,
+    RING_BYTES = 256 << 10,
+};
+
+static void count_event(void *context, const Event *event)
+{
+    Survey *survey = context;
+    spaces_update(&survey->spaces, event);
+    Space *space = spaces_at(&survey->spaces, event->pid);
+    if (event->kind == EVENT_MAP)
+        space_map(space, event, modules_add(&survey->modules, event->name, space->program));
+    if (event->kind != EVENT_SAMPLE)
+        return;
+    survey->modules.samples++;
+    const Mapping *mapping = space_find(space, event->address);
+    if (mapping)
+        survey->modules.all.items[mapping->module].samples++;
+}
+
+static Error *sample_user_time(Sampler *sampler, pid_t pid)
+{
+    struct perf_event_attr attr = sampler_attr((struct perf_event_attr){
+        .type = PERF_TYPE_SOFTWARE,
+        .config = PERF_COUNT_SW_CPU_CLOCK,
+        .sample_period = 1000000000 / SAMPLES_PER_SECOND,
+        .enable_on_exec = 1,
+        .exclude_kernel = 1,
+        .exclude_hv = 1,
+    });
+    U32Vec cpus = {0};
+    list_online_cpus(&cpus);
+    Error *error = NULL;
+    VEC_EACH (cpu, &cpus)
+        if (!error && !sampler_add(sampler, &attr, pid, *cpu))
+            error = error_from_errno("perf_event_open");
+    VEC_FREE(&cpus);
+    return error ? error : sampler_start(sampler, RING_BYTES);
+}
+
+static void on_created(void *context, pid_t pid)
+{
+    Survey *survey = context;
+    survey->pid = pid;
+    survey->refusal = sample_user_time(&survey->sampler, pid);
+    if (survey->refusal)
+        sampler_close(&survey->sampler);
+}
+
+static void on_tick(void *context)
+{
+    Survey *survey = context;
+    if (survey->refusal)
+        glance_at_family(survey->pid, &survey->modules);
+    else
+        sampler_poll(&survey->sampler);
+}
+
+Onlooker survey_begin(Survey *survey)
+{
+    *survey = (Survey){.sampler = {.handler = count_event, .context = survey}};
+    return (Onlooker){on_created, on_tick, survey};
+}
+
+void survey_finish(Survey *survey)
+{
+    sampler_stop(&survey->sampler);
+    sampler_close(&survey->sampler);
+    spaces_deinit(&survey->spaces);
+}
+
+void survey_deinit(Survey *survey)
+{
+    modules_deinit(&survey->modules);
+    error_destroy(survey->refusal);
+}

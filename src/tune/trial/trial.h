@@ -1,0 +1,41 @@
+// Running one command again and again, with different files standing in, and telling whether it
+// still does what it did with the originals.
+#pragma once
+
+#include "tune/trial/compare.h"
+#include "tune/trial/products.h"
+
+typedef struct {
+    char *const *argv;
+    const char *scratch;
+    const Progress *progress;
+    bool mirror;  // rather than a namespace
+    Feed feed;
+    Products expected;  // what the originals produce every time
+    double seconds;     // that they take
+} Trial;
+
+typedef struct {
+    char *text;   // such as "changed standard output"; NULL if there is no difference
+    bool failed;  // the command itself said so
+} Difference;
+
+void trial_init(Trial *trial, char *const *argv, const char *scratch, const Progress *progress);
+void trial_deinit(Trial *trial);
+
+// These two run the originals, which must succeed. The second finds what varies by itself.
+Error *trial_first_run(Trial *trial, Onlooker onlooker);
+Error *trial_second_run(Trial *trial);
+
+// True if that is `wanted`, or if namespaces are forbidden, which it then says.
+bool must_use_mirror(const StandIns *files, bool wanted, const Progress *progress);
+
+// Runs the command with `files`, which may make it `slowdown` times slower before it counts as
+// hung. Any files that it writes are left as the originals write them. The caller frees the text.
+Error *trial_check(Trial *trial, const StandIns *files, double slowdown, Difference *difference);
+// Its time with `files` over its time with the originals.
+Error *trial_measure(Trial *trial, const StandIns *files, const ComparePlan *plan,
+                     Comparison *result);
+// Its time with `b` over its time with `a`.
+Error *trial_compare(Trial *trial, const StandIns *a, const StandIns *b, const ComparePlan *plan,
+                     Comparison *result);

@@ -1,0 +1,109 @@
+#include "tune/tune.h"
+
+#include "rewrite/filter_check.h"
+#include "tune/folder/folder.h"
+#include "tune/job.h"
+
+#include <math.h>
+
+static void copy_strings(StringVec *to, const StringVec *from)
+{
+    VEC_EACH (string, from)
+        VEC_PUSH(to, xstrdup(*string));
+}
+
+static void record_recipe(Manifest *manifest, char *const *argv, const OptimizeOptions *recipe)
+{
+    for (; *argv; argv++)
+        VEC_PUSH(&manifest->command, xstrdup(*argv));
+    for (Pass pass = 0; pass < PASS_COUNT; pass++)
+        if (recipe->passes.on[pass])
+            VEC_PUSH(&manifest->passes, xstrdup(pass_key(pass)));
+    manifest->cpu = recipe->cpu ? xstrdup(recipe->cpu) : NULL;
+    copy_strings(&manifest->filter.skip, &recipe->rewrite.filter.skip);
+    copy_strings(&manifest->filter.only, &recipe->rewrite.filter.only);
+}
+
+static int by_falling_share(const void *a, const void *b)
+{
+    const TunedFile *first = a;
+    const TunedFile *second = b;
+    int order = COMPARE(fmax(second->share, 0), fmax(first->share, 0));
+    return order ? order : strcmp(first->name, second->name);
+}
+
+// Files that were dropped before they were optimized leave no record.
+static void rank_files(Manifest *manifest)
+{
+    size_t kept = 0;
+    VEC_EACH (file, &manifest->files) {
+        if (file->verdict == VERDICT_DROPPED)
+            tuned_file_deinit(file);
+        else
+            manifest->files.items[kept++] = *file;
+    }
+    manifest->files.count = kept;
+    VEC_SORT(&manifest->files, by_falling_share);
+}
+
+static void announce_runs(const TuneJob *job)
+{
+    const TuneOptions *options = job->options;
+    unsigned rounds = options->plan.rounds ? options->plan.rounds : ENOUGH_ROUNDS;
+    progress_note(job->progress, "the command took %.2f s, and will run at least %u more times",
+                  job->trial.seconds, 3 + (options->measure ? 2 * rounds : 0));
+}
+
+static Error *check_patterns(const TuneJob *job)
+{
+    StringVec paths = {0};
+    VEC_EACH (file, &job->manifest->files)
+        VEC_PUSH(&paths, file->original);
+    Error *error = check_filter_across(&job->options->optimize.rewrite, &paths, job->progress);
+    VEC_FREE(&paths);
+    return error;
+}
+
+static Error *run_steps(TuneJob *job)
+{
+    OptimizeOptions recipe = job->options->optimize;
+    TRY(add_named_files(job));
+    TRY(find_busy_files(job));
+    TRY(check_patterns(job));
+    announce_runs(job);
+    progress_step(job->progress, "running the command again, to learn what it always produces");
+    TRY(trial_second_run(&job->trial));
+    TRY(instrument_files(job));
+    choose_method(job);
+    TRY(train_files(job));
+    TRY(optimize_files(job, &recipe));
+    rank_files(job->manifest);
+    TRY(keep_well_behaved(job, CHECK_OPTIMIZED));
+    if (job->options->search)
+        TRY(search_choices(job, &recipe.passes));
+    if (job->options->measure)
+        TRY(keep_faster(job));
+    record_recipe(job->manifest, job->options->argv, &recipe);
+    return NULL;
+}
+
+Error *tune(const TuneOptions *options, const Progress *progress, Manifest *manifest)
+{
+    *manifest = (Manifest){0};
+    TuneJob job = {.options = options, .progress = progress, .manifest = manifest};
+    // The counts must go to the scratch folder.
+    unsetenv("FDPR_PROF_DIR");
+    unsetenv("FDPR_PROF_NAME");
+    TuneFolder folder;
+    Error *error = tune_folder_open(options->folder, &folder);
+    if (!error) {
+        job.scratch = folder.scratch.path;
+        trial_init(&job.trial, options->argv, job.scratch, progress);
+        error = run_steps(&job);
+        trial_deinit(&job.trial);
+    }
+    if (!error)
+        error = tune_folder_commit(&folder, manifest);
+    tune_folder_close(&folder);
+    return error;
+}
