@@ -34,7 +34,7 @@ find_package(ZLIB REQUIRED)
 add_subdirectory(runtime)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER core_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+list(FILTER core_sources EXCLUDE REGEX "/src/cli/")
 add_library(hone_core STATIC ${core_sources})
 target_include_directories(hone_core PUBLIC src include .)
 target_compile_definitions(hone_core PUBLIC _GNU_SOURCE HONE_VERSION="${PROJECT_VERSION}")
@@ -45,7 +45,7 @@ set_source_files_properties(src/rewrite/emit/runtime.c PROPERTIES
   COMPILE_DEFINITIONS RUNTIME_FOLDER="${CMAKE_BINARY_DIR}/runtime"
   OBJECT_DEPENDS "${CMAKE_BINARY_DIR}/runtime/runtime.elf;${CMAKE_BINARY_DIR}/runtime/huge_pages.elf")
 
-file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(hone ${cli_sources})
 target_link_libraries(hone PRIVATE hone_core)
 

@@ -1,7 +1,7 @@
-#include "driver/annotate.h"
+#include "report/annotate/annotate.h"
 
+#include "cli/options/sample.h"
 #include "cli/results.h"
-#include "cli/sample_options.h"
 
 static const Option option_function = {
     .name = "function",

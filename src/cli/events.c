@@ -1,7 +1,7 @@
-#include "cli/quantity.h"
+#include "cli/options/quantity.h"
+#include "cli/options/sample.h"
+#include "cli/options/trace.h"
 #include "cli/results.h"
-#include "cli/sample_options.h"
-#include "cli/trace_options.h"
 #include "trace/tables/listing.h"
 
 #include <unistd.h>

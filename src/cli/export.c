@@ -1,7 +1,7 @@
-#include "driver/export.h"
+#include "export/export.h"
 
-#include "cli/profile_options.h"
-#include "cli/sample_options.h"
+#include "cli/options/profile.h"
+#include "cli/options/sample.h"
 #include "cli/suggest.h"
 
 #include <unistd.h>

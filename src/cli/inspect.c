@@ -1,10 +1,10 @@
-#include "driver/inspect.h"
 #include "api/choose.h"
-#include "cli/debug_options.h"
 #include "cli/inspect_views.h"
-#include "cli/profile_options.h"
+#include "cli/options/debug.h"
+#include "cli/options/profile.h"
 #include "cli/results.h"
-#include "report/inspection.h"
+#include "inspect/inspection.h"
+#include "inspect/rows.h"
 #include "rewrite/rewrite.h"
 
 static const Option option_functions = {

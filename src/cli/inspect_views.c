@@ -2,9 +2,9 @@
 
 #include "api/error.h"
 #include "cli/results.h"
-#include "driver/inspect.h"
+#include "inspect/inspection.h"
+#include "inspect/rows.h"
 #include "os/file.h"
-#include "report/inspection.h"
 
 #include <inttypes.h>
 #include <unistd.h>

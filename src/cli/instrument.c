@@ -1,5 +1,5 @@
+#include "cli/options/rewrite.h"
 #include "cli/results.h"
-#include "cli/rewrite_options.h"
 #include "os/file.h"
 #include "rewrite/filter_check.h"
 #include "text/text.h"

@@ -1,4 +1,4 @@
-#include "cli/help.h"
+#include "cli/help/help.h"
 #include "cli/parse.h"
 #include "os/file.h"
 #include "os/interrupt.h"

@@ -1,6 +1,6 @@
-#include "cli/profile_options.h"
+#include "cli/options/profile.h"
+#include "cli/options/rewrite.h"
 #include "cli/results.h"
-#include "cli/rewrite_options.h"
 #include "os/file.h"
 #include "rewrite/filter_check.h"
 #include "text/text.h"

@@ -1,8 +1,8 @@
-#include "driver/pipeline.h"
+#include "pipeline/request.h"
 
 #include "api/choose.h"
-#include "cli/debug_options.h"
-#include "report/pipeline.h"
+#include "cli/options/debug.h"
+#include "pipeline/output/output.h"
 
 static const Option option_core = {
     .name = "cpu",

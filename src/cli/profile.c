@@ -1,4 +1,4 @@
-#include "cli/profile_options.h"
+#include "cli/options/profile.h"
 #include "cli/results.h"
 #include "profile/tables.h"
 #include "text/text.h"

@@ -1,7 +1,7 @@
-#include "driver/report.h"
+#include "report/report.h"
 
+#include "cli/options/sample.h"
 #include "cli/results.h"
-#include "cli/sample_options.h"
 
 #include <unistd.h>
 

@@ -1,6 +1,6 @@
 #include "cli/results.h"
 
-#include "cli/profile_options.h"
+#include "cli/options/profile.h"
 #include "text/text.h"
 
 #include <inttypes.h>

@@ -1,4 +1,4 @@
-#include "cli/trace_options.h"
+#include "cli/options/trace.h"
 #include "cli/view.h"
 #include "text/text.h"
 #include "trace/tables/tables.h"

@@ -1,7 +1,7 @@
 #include "tune/tune.h"
 
+#include "cli/options/rewrite.h"
 #include "cli/results.h"
-#include "cli/rewrite_options.h"
 #include "cli/view.h"
 #include "text/text.h"
 

@@ -1,6 +1,6 @@
 #include "cli/view.h"
 
-#include "cli/sample_options.h"
+#include "cli/options/sample.h"
 #include "os/file.h"
 #include "recording/last.h"
 #include "view/view.h"

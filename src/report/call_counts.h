@@ -3,7 +3,7 @@
 
 #include "profile/profile.h"
 #include "program/program.h"
-#include "report/places.h"
+#include "report/places/places.h"
 
 typedef struct {
     uint32_t caller, callee;  // routines

@@ -1,7 +1,7 @@
 #include "report/cost_table.h"
 
+#include "inspect/sources.h"
 #include "os/file.h"
-#include "report/sources.h"
 #include "text/short_name.h"
 
 #include <inttypes.h>

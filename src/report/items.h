@@ -2,7 +2,7 @@
 // first, so that a stack becomes a path of items.
 #pragma once
 
-#include "report/places.h"
+#include "report/places/places.h"
 
 #define GROUPINGS(X) \
     X(BY_FUNCTION, "function") \

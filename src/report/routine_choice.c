@@ -1,6 +1,6 @@
 #include "report/routine_choice.h"
 
-#include "report/sources.h"
+#include "inspect/sources.h"
 #include "text/short_name.h"
 
 #include <fnmatch.h>

@@ -2,7 +2,7 @@
 // caller frees.
 #pragma once
 
-#include "report/places.h"
+#include "report/places/places.h"
 
 // By name or symbol; failing that, without parameters or namespace, or in Fortran's other case;
 // failing that, as a glob. 0x... is an address in the function. NULL if nothing matches.

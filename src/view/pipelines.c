@@ -1,6 +1,6 @@
 // The pipeline analysis of each of the costliest innermost loops.
 #include "api/error.h"
-#include "report/pipeline.h"
+#include "pipeline/output/output.h"
 #include "view/run.h"
 
 #include <math.h>

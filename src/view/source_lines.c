@@ -1,5 +1,5 @@
 // Of each source file, only the lines around those that the page refers to.
-#include "report/sources.h"
+#include "inspect/sources.h"
 #include "view/run.h"
 
 enum {

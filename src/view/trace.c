@@ -1,4 +1,4 @@
-#include "driver/trace_choice.h"
+#include "report/trace_choice.h"
 #include "trace/summary/calls.h"
 #include "trace/summary/io.h"
 #include "trace/tables/tables.h"

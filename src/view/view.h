@@ -1,7 +1,7 @@
 // Any mix of hone's files, as one HTML page.
 #pragma once
 
-#include "driver/report_input.h"
+#include "report/input.h"
 
 #define DEFAULT_PAGE "report.html"
 

@@ -1,5 +1,5 @@
 // The input is a trace file. Whatever it holds, its events come in order and well nested.
-#include "report/export_chrome.h"
+#include "export/chrome.h"
 #include "target.h"
 #include "trace/tables/listing.h"
 

@@ -1,0 +1,116 @@
+#include "export/export.h"
+
+#include "export/trace.h"
+#include "rewrite/job.h"
+
+#include <unistd.h>
+
+typedef struct {
+    Profile named;  // read only for the path of its binary
+    Profile profile;
+    Input input;
+    SampleInput samples;
+} Exporting;
+
+static Error *find_binary(const ExportOptions *options, Exporting *run, const char **binary)
+{
+    *binary = options->binary;
+    if (*binary)
+        return NULL;
+    TRY(load_profiles(&options->sources, NULL, &run->named, &(ProfileMatch){0}));
+    *binary = run->named.binary_path;
+    if (access(*binary, R_OK) != 0)
+        return error_new(
+            "%s: is the profile of %s, which cannot be read; name that program with --binary",
+            options->sources.paths->items[0], *binary);
+    return NULL;
+}
+
+static Error *export_profile(const ExportOptions *options, Exporting *run, Buffer *out,
+                             ProfileMatch *match)
+{
+    const char *binary = NULL;
+    TRY(find_binary(options, run, &binary));
+    if (options->output)
+        TRY(check_profile_output(&options->sources, binary, options->output));
+    TRY(input_open(binary, options->sources.threads, &run->input));
+    TRY(load_profiles(&options->sources, &run->input.program, &run->profile, match));
+    if (run->profile.functions.count == 0)
+        return error_new("%s: the profile is empty; run the instrumented file first",
+                         options->sources.paths->items[0]);
+    return options->format->write_profile(&run->profile, &run->input.program, out);
+}
+
+static Error *check_sample_output(const SampleInput *input, const char *output)
+{
+    StringVec paths = {0};
+    VEC_PUSH(&paths, xstrdup(input->path));
+    VEC_EACH (module, &input->recording.modules)
+        VEC_PUSH(&paths, xstrdup(module->path));
+    Error *error = check_profile_output(&(ProfileSources){.paths = &paths}, NULL, output);
+    string_vec_free(&paths);
+    return error;
+}
+
+static Error *export_samples(const ExportOptions *options, const Progress *progress,
+                             SampleInput *input, Buffer *out)
+{
+    TRY(sample_input_open(&options->samples, progress, input));
+    if (options->output)
+        TRY(check_sample_output(input, options->output));
+    return error_prefix(options->format->write_samples(&input->selection, &input->places, out),
+                        "%s", input->path);
+}
+
+// Text and pipes have no mark. They are .fdata if the options suit that, and else folded stacks.
+static FileMark kind_of(const ExportOptions *options)
+{
+    FileMark mark = options->samples.path ? file_mark(options->samples.path) : MARK_RECORDING;
+    if (mark != MARK_NONE)
+        return mark;
+    return options->binary || !options->format->write_samples ? MARK_PROFILE : MARK_RECORDING;
+}
+
+static Error *check_kind(const ExportOptions *options, FileMark kind)
+{
+    const ExportFormat *format = options->format;
+    const char *path = options->samples.path ? options->samples.path : "the last recording";
+    if (kind == MARK_TRACE && !format->takes_traces)
+        return error_new("%s: is a trace, which goes only to chrome", path);
+    if (kind == MARK_RECORDING && !format->write_samples)
+        return error_new("%s: holds samples, and %s needs the counts of a profile; samples go to "
+                         "callgrind, chrome, folded or pprof",
+                         path, format->name);
+    if (kind == MARK_PROFILE && !format->write_profile)
+        return error_new("%s: holds counts, and %s needs the stacks of a recording; counts go to "
+                         "callgrind, fdata or lcov",
+                         path, format->name);
+    if (kind != MARK_PROFILE && (options->binary || options->sources.match_stale))
+        return error_new("%s: is not a profile, which --binary and --match-stale are for", path);
+    if (kind == MARK_PROFILE ? options->chooses_samples
+                             : kind == MARK_TRACE && options->samples.filter.event)
+        return error_new("%s: is not a recording, so it has no samples to choose among", path);
+    return NULL;
+}
+
+Error *export_file(const ExportOptions *options, const Progress *progress, const Outlet *outlet,
+                   ProfileMatch *match)
+{
+    FileMark kind = kind_of(options);
+    TRY(check_kind(options, kind));
+    if (kind == MARK_TRACE)
+        return export_trace(options, progress, outlet);
+    Exporting run = {0};
+    Buffer text = {0};
+    Buffer *out = options->output ? &text : outlet->out;
+    Error *error = kind == MARK_PROFILE ? export_profile(options, &run, out, match)
+                                        : export_samples(options, progress, &run.samples, out);
+    if (!error && options->output)
+        error = file_write(options->output, text.items, text.count, file_default_mode());
+    VEC_FREE(&text);
+    sample_input_close(&run.samples);
+    input_close(&run.input);
+    profile_deinit(&run.profile);
+    profile_deinit(&run.named);
+    return error;
+}

@@ -1,0 +1,41 @@
+// Folded stacks: a line for each stack, with its frames from the root and then its cost.
+#include "export/formats.h"
+#include "report/breakdown.h"
+
+#include <inttypes.h>
+
+static void append_frame(Buffer *line, const char *name)
+{
+    size_t start = line->count;
+    write_on_one_line(line, name);
+    for (size_t i = start; i < line->count; i++)
+        if (line->items[i] == ';')
+            line->items[i] = ':';
+}
+
+Error *export_folded(const Selection *selection, Places *places, Buffer *out)
+{
+    Breakdown functions;
+    breakdown_make(selection, places, BY_FUNCTION, NULL, NULL, &functions);
+    Buffer line = {0};
+    U64Vec ends = {0};  // of the line, at each depth
+    VEC_PUSH(&ends, 0);
+    for (uint32_t at = 0; (at = call_tree_next(&functions.tree, at, true)) != NONE;) {
+        const CallNode *node = &functions.tree.nodes.items[at];
+        ends.count = node->depth;
+        line.count = VEC_LAST(&ends);
+        buffer_fill(&line, ';', node->depth > 1);
+        append_frame(&line, item_name(&functions.items, &functions.items.items.items[node->item]));
+        VEC_PUSH(&ends, line.count);
+        if (!node->self.samples)
+            continue;
+        buffer_bytes(out, line.items, line.count);
+        // Samples of a hardware event differ in weight, and those of a clock do not.
+        buffer_format(out, " %" PRIu64 "\n",
+                      selection_event(selection)->is_time ? node->self.samples : node->self.weight);
+    }
+    VEC_FREE(&line);
+    VEC_FREE(&ends);
+    breakdown_deinit(&functions);
+    return NULL;
+}

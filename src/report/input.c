@@ -1,0 +1,103 @@
+#include "report/input.h"
+
+#include "os/file.h"
+#include "profile/profile.h"
+#include "recording/last.h"
+#include "recording/open.h"
+#include "report/routine_choice.h"
+#include "trace/trace.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    MAX_WARNINGS = 5
+};
+
+void note_warnings(const Progress *progress, const StringVec *warnings)
+{
+    Map seen = {0};
+    VEC(const char *) distinct = {0};
+    VEC_EACH (warning, warnings)
+        if (!(*map_at(&seen, name_key(*warning)))++)
+            VEC_PUSH(&distinct, *warning);
+    size_t shown = distinct.count > MAX_WARNINGS + 1 ? MAX_WARNINGS : distinct.count;
+    for (size_t i = 0; i < shown; i++)
+        progress_note(progress, "%s", distinct.items[i]);
+    if (shown < distinct.count)
+        progress_note(progress, "and %zu more like these", distinct.count - shown);
+    VEC_FREE(&distinct);
+    map_deinit(&seen);
+}
+
+static void note_other_events(const SampleInput *input, const Progress *progress)
+{
+    const Recording *recording = &input->recording;
+    if (input->selection.filter.event || recording->events.count == 1)
+        return;
+    VEC_EACH (sample, &recording->samples) {
+        if (sample->event != input->selection.event) {
+            progress_note(progress, "%s: has other events too, such as %s; choose one with --event",
+                          input->path, recording->events.items[sample->event].name);
+            return;
+        }
+    }
+}
+
+FileMark file_mark(const char *path)
+{
+    if (profile_kind(path) != PROFILE_KIND_OTHER)
+        return MARK_PROFILE;
+    // Opening a pipe, even for a moment, could end its writer.
+    struct stat status;
+    MappedFile file = {0};
+    if (stat(path, &status) == 0 && S_ISREG(status.st_mode))
+        error_destroy(file_map(path, &file));
+    Cursor bytes = cursor_over(file.data, file.size, 0);
+    FileMark mark = is_recording(bytes) ? MARK_RECORDING : is_trace(bytes) ? MARK_TRACE : MARK_NONE;
+    file_unmap(&file);
+    return mark;
+}
+
+Error *sample_input_open(const SampleSource *source, const Progress *progress, SampleInput *input)
+{
+    *input = (SampleInput){.path = source->path ? xstrdup(source->path) : last_recording()};
+    if (!source->path && access(input->path, F_OK) != 0 && errno == ENOENT)
+        return error_new("%s: no such recording; make one with 'hone record -- COMMAND', or name "
+                         "another",
+                         input->path);
+    FileMark mark = file_mark(input->path);
+    if (mark == MARK_PROFILE || mark == MARK_TRACE)
+        return error_new("%s: is a %s, and has no samples; read it with 'hone %s'", input->path,
+                         mark == MARK_TRACE ? "trace" : "profile",
+                         mark == MARK_TRACE ? "events" : "profile show");
+    progress_step(progress, "reading %s", input->path);
+    TRY(recording_open(input->path, &input->recording));
+    note_warnings(progress, &input->recording.warnings);
+    TRY(error_prefix(selection_make(&input->recording, &source->filter, &input->selection), "%s",
+                     input->path));
+    note_other_events(input, progress);
+    progress_step(progress, "finding functions");
+    places_find(&input->recording, source->detail, &input->places);
+    note_warnings(progress, &input->places.warnings);
+    return NULL;
+}
+
+void sample_input_close(SampleInput *input)
+{
+    places_deinit(&input->places);
+    selection_deinit(&input->selection);
+    recording_deinit(&input->recording);
+    free(input->path);
+    input->path = NULL;
+}
+
+Error *sample_input_choose(const SampleInput *input, const char *pattern, bool **is_chosen)
+{
+    *is_chosen = routines_named(&input->places, pattern);
+    return *is_chosen ? NULL
+                      : error_new("%s: no sample is in a function named '%s'; 'hone report' lists "
+                                  "them, and a glob such as '*name*' matches part of one",
+                                  input->path, pattern);
+}
