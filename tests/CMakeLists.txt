@@ -1,4 +1,5 @@
-# Shell tests are tests/<group>/<behaviour>.sh; unit tests are cmocka programs, tests/unit/*.c.
+# The folders mirror those of src. In them, a shell test is <behaviour>.sh, and a C file is a cmocka
+# program.
 set(run ${CMAKE_CURRENT_SOURCE_DIR}/run)
 
 function(add_shell_test name)
@@ -7,7 +8,8 @@ function(add_shell_test name)
     ENVIRONMENT HONE=$<TARGET_FILE:hone> TIMEOUT 180 SKIP_RETURN_CODE 77)
 endfunction()
 
-file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.sh)
+file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.sh)
+list(FILTER scripts EXCLUDE REGEX "^[^/]*$|^field/|/slow/")
 foreach(script ${scripts})
   string(REGEX REPLACE "\\.sh$" "" name ${script})
   add_shell_test(${name} ${CMAKE_CURRENT_SOURCE_DIR}/${script})
@@ -30,19 +32,23 @@ foreach(entry
     unwind-at-every-instruction:clang,mold,Os,no-pie)
   string(REPLACE ":" ";" parts ${entry})
   list(POP_FRONT parts test variant)
-  add_shell_test(hazards/${entry} ${CMAKE_CURRENT_SOURCE_DIR}/hazards/${test}.sh ${variant})
+  add_shell_test(rewrite/hazards/${entry}
+    ${CMAKE_CURRENT_SOURCE_DIR}/rewrite/hazards/${test}.sh ${variant})
 endforeach()
 
 # Plain `make` builds the tool alone, and must not need cmocka.
 add_custom_target(unit_tests)
-file(GLOB units CONFIGURE_DEPENDS unit/*.c)
+file(GLOB_RECURSE units CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
+list(FILTER units EXCLUDE REGEX "programs/|^field/|^fuzz/")
 foreach(unit ${units})
-  get_filename_component(name ${unit} NAME_WE)
-  add_executable(unit_${name} EXCLUDE_FROM_ALL ${unit})
-  target_link_libraries(unit_${name} PRIVATE hone_core cmocka)
-  target_compile_definitions(unit_${name} PRIVATE TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
-  add_dependencies(unit_tests unit_${name})
-  add_test(NAME unit/${name} COMMAND unit_${name})
+  string(REGEX REPLACE "\\.c$" "" name ${unit})
+  string(REPLACE "/" "_" target unit/${name})
+  add_executable(${target} EXCLUDE_FROM_ALL ${unit})
+  target_link_libraries(${target} PRIVATE hone_core cmocka)
+  target_include_directories(${target} PRIVATE .)
+  target_compile_definitions(${target} PRIVATE TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
+  add_dependencies(unit_tests ${target})
+  add_test(NAME unit/${name} COMMAND ${target})
   set_tests_properties(unit/${name} PROPERTIES TIMEOUT 180)
 endforeach()
 

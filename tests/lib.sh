@@ -8,7 +8,7 @@ set -Eeuo pipefail
 shopt -s inherit_errexit
 trap 'fail "status $? from: $BASH_COMMAND"' ERR
 
-# The test's own folder, where its programs are.
+# The folder that has the test's programs: its own, or that of the common.bash that it starts with.
 HERE=$(dirname "$0")
 
 hone() { "$HONE" "$@"; }

@@ -18,7 +18,7 @@ make_glibc_copies() {
     libc=$(gcc -print-file-name=libc.so.6)
     mkdir -p instrumented optimized stressed
     gcc -O1 -fno-builtin -pthread -D_GNU_SOURCE -I"$TESTS" -o trainer \
-        "$TESTS/hazards/programs/glibc.c"
+        "$TESTS/rewrite/hazards/programs/glibc.c"
 
     hone instrument "$libc" -o instrumented/libc.so.6 -f "$PWD/libc.nprof" >/dev/null
     LD_LIBRARY_PATH=$PWD/instrumented ./trainer >/dev/null

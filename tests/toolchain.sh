@@ -17,10 +17,10 @@ elif [[ $KIND == relr ]]; then
     KIND=static-pie
 fi
 
-# source_path NAME: a source is looked for here, then in programs/ beside the test, then beside it.
+# source_path NAME: a source is looked for here, then in $HERE, then among the shared ones.
 source_path() {
     local folder
-    for folder in "" "$HERE/programs/" "$HERE/"; do
+    for folder in "" "$HERE/programs/" "$HERE/" "$TESTS/programs/"; do
         if [[ -e $folder$1 ]]; then
             echo "$folder$1"
             return

@@ -1,5 +1,5 @@
 # A file that cannot be rewritten gets one line that names it, status 1, and no output.
-. "$TESTS/cli/common.bash"
+. "$TESTS/lib.sh"
 
 build work.c
 echo 'not a program' >text

@@ -1,5 +1,5 @@
 # Outputs go to the current folder, and the profile goes beside the instrumented file.
-. "$TESTS/cli/common.bash"
+. "$TESTS/lib.sh"
 
 mkdir bin out
 build -o bin/prog work.c

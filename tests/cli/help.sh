@@ -1,5 +1,5 @@
 # Every command in the overview has help with an example, and the manual names its options.
-. "$TESTS/cli/common.bash"
+. "$TESTS/lib.sh"
 
 expect_status 0 hone --version
 expect_match '^hone [0-9]+\.[0-9]+' stdout

@@ -1,5 +1,5 @@
 # JSON stays valid, and tables printable, whatever bytes a name holds.
-. "$TESTS/cli/common.bash"
+. "$TESTS/lib.sh"
 
 build work.c
 objcopy --redefine-sym collatz=$'a"b\\c\e[1m\xff\xed\xa0\x80é' prog

@@ -1,5 +1,5 @@
 # A file of patterns means the same however an editor saved it.
-. "$TESTS/cli/common.bash"
+. "$TESTS/lib.sh"
 
 build work.c
 hone optimize -q prog --stress 1 --skip step --skip 'coll*' -o expected

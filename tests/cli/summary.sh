@@ -1,5 +1,5 @@
 # The summary accounts for all execution, in words or as JSON, and -q drops it.
-. "$TESTS/cli/common.bash"
+. "$TESTS/lib.sh"
 
 build work.c
 train

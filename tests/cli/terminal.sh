@@ -1,5 +1,5 @@
 # Progress and colour appear only on a terminal, and -q and NO_COLOR turn them off.
-. "$TESTS/cli/common.bash"
+. "$TESTS/lib.sh"
 
 command -v script >/dev/null || skip "needs script(1)"
 on_terminal() { TERM=xterm script -qec "$(printf '%q ' "$@")" /dev/null >screen || true; }

@@ -1,5 +1,5 @@
 # A pattern that matches nothing is an error for --only, and a note for --skip.
-. "$TESTS/cli/common.bash"
+. "$TESTS/tune/common.bash"
 
 build_work_with_library
 expect_error "prog: no function for --only matches 'stpe'" \

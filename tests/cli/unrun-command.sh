@@ -1,5 +1,5 @@
 # Every command that runs another gives a shell's status, and the true cause, when that cannot start.
-. "$TESTS/cli/common.bash"
+. "$TESTS/tune/common.bash"
 
 as_user=()
 if ((EUID == 0)); then as_user=(setpriv --reuid=65534 --regid=65534 --clear-groups); fi

@@ -1,5 +1,5 @@
 # A result that cannot be written is a failure.
-. "$TESTS/cli/common.bash"
+. "$TESTS/lib.sh"
 
 to_full_disk() { "$@" >/dev/full; }
 to_closed_output() { "$@" >&-; }

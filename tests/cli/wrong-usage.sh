@@ -1,5 +1,5 @@
 # Wrong usage is one line and status 2, with a suggestion where there is one.
-. "$TESTS/cli/common.bash"
+. "$TESTS/lib.sh"
 
 wrong() {
     local pattern=$1

@@ -25,7 +25,8 @@ def status_of(settings: Settings, test: Path) -> int:
 
 
 def run_suite(settings: Settings, optimized: Path) -> Score:
-    tests = settings.select(sorted((ROOT / "tests").glob("*/*.sh")), str)
+    tests = settings.select([test for test in sorted((ROOT / "tests").glob("*/**/*.sh"))
+                             if test.parent.name not in ("slow", "sources")], str)
     progress(f"self: {len(tests)} tests")
     statuses = list(replace(settings, hone=optimized).map(status_of, tests))
     for test, status in zip(tests, statuses):

@@ -4,7 +4,7 @@
 # works_from PREFIX: with nothing but what is installed there, hone tunes and fdpr optimizes.
 works_from() {
     local bin=$1/bin
-    build "$TESTS/cli/programs/work.c"
+    build work.c
     ./prog >expected
     "$bin/hone" tune -q --no-measure --named-only --binary prog -- ./prog
     same_output "$bin/hone" run -q hone.out -- ./prog

@@ -1,5 +1,5 @@
 # The examples build against an installed and then moved library, which exports just its headers.
-. "$TESTS/library/common.bash"
+. "$TESTS/api/common.bash"
 
 DESTDIR='' cmake --install "${HONE%/*}" --prefix "$PWD/first" >/dev/null
 mv first usr
@@ -24,7 +24,7 @@ gcc "${SANITIZE[@]}" $examples/loops_at.c clash.c "${flags[@]/#-lhone/-l:libhone
 CFLAGS="${SANITIZE[*]}" cmake -S $examples -B by-cmake -DCMAKE_PREFIX_PATH="$PWD/usr" >/dev/null
 cmake --build by-cmake >/dev/null
 
-source=$TESTS/library/programs/counted.c
+source=$TESTS/api/programs/counted.c
 build "$source" -g
 inner=$(line_of INNER "$source")
 address=$(hone inspect prog --lines --json <<<"counted.c:$((inner + 1))" |

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 . "$TESTS/lib.sh"
+HERE=$TESTS/profile
 
 # rows VIEW PROFILE [OPTION...]: the rows of `profile show --VIEW`, in an order that can be compared.
 rows() {

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 . "$TESTS/lib.sh"
+HERE=$TESTS/report
 
 export XDG_STATE_HOME=$PWD/state
 

@@ -17,7 +17,7 @@ expect_rows "$node" '1solve:798:498 2alloc:400:100'
 hone report new --diff old --tree >text
 expect_match '^ +400 +100 +-30.0% +±4.4 +\* .*│ ├ alloc$' text
 
-python3 -B - "$TESTS/sampled/programs" <<'END'
+python3 -B - "$TESTS/recording/programs" <<'END'
 import sys
 sys.path.append(sys.argv[1])
 from perf_data import as_pipe, attr, record, sample, text, words

@@ -1,6 +1,6 @@
 # What the doctor says matches what then happens, also where perf_event_open and ptrace are forbidden.
 . "$TESTS/stat/common.bash"
-compile -o forbid "$TESTS/record/programs/forbid.c"
+compile -o forbid forbid.c
 ./forbid perf true || skip "no seccomp here"
 
 is() { jq --arg name "$1" '.rows[] | select(.name == $name) | .available' found; }

@@ -1,7 +1,7 @@
 # Probes keep live flags and registers and the red zone, and can be unwound from.
 . "$TESTS/trace/common.bash"
 
-HERE=$TESTS/hazards
+HERE=$TESTS/rewrite/hazards
 while read -r name function; do
     build "$name.c" "$name.S"
     traced -F '*' --mute-rate 0 -- ./prog

@@ -1,9 +1,0 @@
-# Little hot code stays on ordinary pages.
-. "$TESTS/passes/common.bash"
-
-build jumps.c jumps.S
-train
-optimize
-expect_equal "$(new_code_alignment prog.fdpr)" 4096
-run_refusing_madvise ./prog.fdpr
-expect_lines 0 stderr

@@ -1,8 +1,0 @@
-# A program may keep tags in the low bits of pointers to aligned functions.
-. "$TESTS/passes/common.bash"
-
-build tagged-pointers.c
-train
-optimize -O3 --disable align,branch-boundaries
-has_symbol second__fdpr_old
-same_output

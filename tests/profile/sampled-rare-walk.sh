@@ -1,0 +1,30 @@
+# Samples cannot show that the stack is never walked, so only leaves lose their frames. Counts can.
+. "$TESTS/recording/common.bash"
+
+calls() { disassemble_copy spin | grep -c "call.*<$1>" || true; }
+
+build rare-walk.c -Wl,--build-id=0x01
+hone record -q -F 2000 -o old.data ./prog >/dev/null
+hone profile merge -q -o old.nprof --binary prog old.data
+
+build rare-walk.c -Wl,--build-id=0x02
+hone record -q -F 2000 ./prog >/dev/null
+hone profile merge -q -o merged.nprof --binary prog hone.data
+train
+optimize
+expect_equal "$(calls step) $(calls calling) $(calls outer)" '0 0 0'
+
+./prog walk >walked
+for profiles in hone.data merged.nprof 'old.nprof --match-stale' 'prog.nprof -f hone.data'; do
+    # shellcheck disable=SC2086
+    optimize -q -f $profiles
+    expect_equal "$(./prog.fdpr walk)" "$(cat walked)"
+    expect_equal "$(calls step) $(calls calling) $(calls outer)" '0 1 1'
+    expect_equal "$(disassemble_copy outer | grep -c 'call.*<report>')" 1
+done
+
+# A walk that was counted keeps every frame, whatever samples are added.
+./prog.instr walk >/dev/null
+optimize -q -f prog.nprof -f hone.data
+expect_equal "$(./prog.fdpr walk)" "$(cat walked)"
+expect_equal "$(calls step)" 1

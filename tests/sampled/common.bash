@@ -1,5 +1,0 @@
-# shellcheck shell=bash
-. "$TESTS/lib.sh"
-
-make_up() { python3 -B "$HERE/programs/$1.py"; }
-folded() { hone export "$1" --format folded; }
