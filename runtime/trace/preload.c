@@ -23,7 +23,7 @@ static bool is_glibc(void)
     return dlvsym != NULL && on_exit != NULL;
 }
 
-Function *look_up(Real *real)
+WrappedFunction *look_up(Real *real)
 {
     if (is_looking_up)
         return NULL;
@@ -33,8 +33,8 @@ Function *look_up(Real *real)
                                               : dlsym(RTLD_NEXT, real->name);
     is_looking_up = false;
     errno = saved;
-    __atomic_store_n(&real->function, (Function *)found, __ATOMIC_RELAXED);
-    return (Function *)found;
+    __atomic_store_n(&real->function, (WrappedFunction *)found, __ATOMIC_RELAXED);
+    return (WrappedFunction *)found;
 }
 
 // Other libraries start first, and may call a wrapper.

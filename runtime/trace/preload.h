@@ -17,10 +17,10 @@
 #pragma weak on_exit
 #pragma weak _dl_find_object
 
-typedef long Function(long a, long b, long c, long d, long e, long f);
+typedef long WrappedFunction(long a, long b, long c, long d, long e, long f);
 
 typedef struct {
-    _Alignas(32) Function *function;
+    _Alignas(32) WrappedFunction *function;
     const char *name;
     const char *version;  // or NULL
 } Real;
@@ -34,7 +34,7 @@ extern uint64_t page_cache[];
 extern uint64_t place_offsets[];
 
 // NULL while the dynamic linker, in looking up one function, calls another.
-Function *look_up(Real *real);
+WrappedFunction *look_up(Real *real);
 // NULL if there is none.
 Session *start_preload(void);
 uint64_t find_place(uint64_t address);
@@ -54,9 +54,9 @@ enum {
     MAX_LOADED_MODULES = 1 << PAGE_SHIFT,
 };
 
-static inline Function *real_function(Real *real)
+static inline WrappedFunction *real_function(Real *real)
 {
-    Function *function = __atomic_load_n(&real->function, __ATOMIC_RELAXED);
+    WrappedFunction *function = __atomic_load_n(&real->function, __ATOMIC_RELAXED);
     return function ? function : look_up(real);
 }
 

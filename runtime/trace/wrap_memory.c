@@ -5,7 +5,7 @@
 #define ALLOCATION(symbol, call, object, size, outcome) \
     WRAPPER(symbol) \
     { \
-        Function *real = REAL(symbol); \
+        WrappedFunction *real = REAL(symbol); \
         long r = real ? real(ARGUMENTS) : 0; \
         if (is_traced(CALL_##call)) \
             record_call(RECORD_INSTANT, CALL_##call, \
@@ -32,7 +32,7 @@ WRAPPER(free)
 {
     if (a && is_traced(CALL_free))
         record_call(RECORD_INSTANT, CALL_free, (Arguments){a, 0, CALL_SITE, 0}, now(), CALL_STACK);
-    Function *real = REAL(free);
+    WrappedFunction *real = REAL(free);
     return real ? real(ARGUMENTS) : 0;
 }
 

@@ -179,10 +179,10 @@ static double seconds_of(struct timeval time)
     return (double)time.tv_sec + (double)time.tv_usec / 1e6;
 }
 
-Outcome child_wait(const Child *child)
+ChildEnd child_wait(const Child *child)
 {
     int pidfd = (int)syscall(SYS_pidfd_open, child->pid, 0);
-    Outcome outcome = {.timed_out = !watch_until_end(child, pidfd)};
+    ChildEnd outcome = {.timed_out = !watch_until_end(child, pidfd)};
     struct rusage usage = {0};
     wait4(child->pid, &outcome.status, 0, &usage);
     outcome.wall = monotonic_seconds() - child->started;
@@ -208,7 +208,7 @@ static char *telling_line(int fd)
     return best ? xformat(" (%.200s)", best) : xstrdup("");
 }
 
-char *outcome_text(const Outcome *outcome, int errors)
+char *outcome_text(const ChildEnd *outcome, int errors)
 {
     char *said = telling_line(errors);
     char *text = NULL;

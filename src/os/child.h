@@ -40,14 +40,14 @@ typedef struct {
     int status;  // as from wait
     bool timed_out;
     double wall, cpu;  // in seconds; `cpu` includes the children that it waited for
-} Outcome;
+} ChildEnd;
 
 // Interrupts are held from a successful start until the wait, which passes them on to the child.
 Error *child_start(const Command *command, const Launch *launch, Child *child);
-Outcome child_wait(const Child *child);
+ChildEnd child_wait(const Child *child);
 
 // Such as "exited with status 1", with the most telling line of the file `errors`, unless that is
 // -1. The caller frees it.
-char *outcome_text(const Outcome *outcome, int errors);
+char *outcome_text(const ChildEnd *outcome, int errors);
 
 double monotonic_seconds(void);

@@ -69,7 +69,7 @@ static void name_limit(const Body *body, Analysis *analysis)
     if (analysis->cycles < bound * (1 + TOLERANCE))
         analysis->cycles = bound;
     double enough = analysis->cycles * (1 - WINDOW_SHARE);
-    if (bound < enough && simulate(body, (Trial){.endless_window = true}, NULL) < enough)
+    if (bound < enough && simulate(body, (SimulationPlan){.endless_window = true}, NULL) < enough)
         analysis->limit = LIMIT_WINDOW;
 }
 
@@ -86,8 +86,9 @@ void analyse_path(const Core *core, const InsnList *lead_in, const InsnList *pat
         analysis->bounds[LIMIT_ISSUE] = (double)body.slots / core->issue_width;
         bound_by_ports(&body, analysis);
         bound_by_chain(&body, analysis);
-        analysis->cycles = simulate(&body, (Trial){.timeline_iterations = timeline_iterations},
-                                    &analysis->timeline);
+        analysis->cycles =
+            simulate(&body, (SimulationPlan){.timeline_iterations = timeline_iterations},
+                     &analysis->timeline);
         name_limit(&body, analysis);
     }
     body_deinit(&body);

@@ -55,7 +55,7 @@ typedef struct {
     unsigned slots;
     PortLoad ports;
     PortSet busiest_ports;
-    Chain chain;
+    CriticalChain chain;
     Timeline timeline;  // each instruction of the first iteration, then of the second, and so on
     bool calls;         // what the callees do is not counted
 } Analysis;

@@ -14,7 +14,7 @@ bool body_build(const Core *core, const InsnList *lead_in, const InsnList *path,
     VEC_ZEROED(&body->steps, path->count);
     bool known = true;
     for (size_t i = 0; i < path->count; i++) {
-        Step *step = &body->steps.items[i];
+        BodyStep *step = &body->steps.items[i];
         const Insn *next = &path->items[(i + 1) % path->count];
         step->insn = path->items[i];
         bool adjacent = next->address == insn_end(&step->insn);

@@ -21,7 +21,7 @@ typedef struct {
     uint32_t first_node, node_count;
     uint32_t main_node;    // the one that computes, or else stores, or else loads
     uint32_t fetch_cycle;  // within the iteration
-} Step;
+} BodyStep;
 
 typedef struct {
     uint32_t from;      // a node
@@ -34,12 +34,12 @@ typedef struct {
     uint32_t step;
     Stage stage;
     uint32_t first_input, input_count;
-} Task;
+} BodyTask;
 
 typedef struct {
     const Core *core;
-    VEC(Step) steps;
-    VEC(Task) nodes;
+    VEC(BodyStep) steps;
+    VEC(BodyTask) nodes;
     VEC(Dependency) inputs;
     uint32_t slots;
     double fetch_cycles;

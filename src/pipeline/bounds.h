@@ -14,13 +14,13 @@ typedef struct {
     uint32_t step;
     uint32_t latency;     // until the next link can start
     bool through_memory;  // the next link loads what this one passes on
-} Link;
+} ChainLink;
 
 typedef struct {
-    VEC(Link) links;  // in order; the first waits for the last
+    VEC(ChainLink) links;  // in order; the first waits for the last
     uint32_t latency, iterations;
-} Chain;
+} CriticalChain;
 
 // The cycle of dependencies with the most latency for each iteration that it spans. It has no links
 // if no iteration waits for an earlier one.
-void find_critical_chain(const Body *body, Chain *chain);
+void find_critical_chain(const Body *body, CriticalChain *chain);

@@ -9,11 +9,11 @@ typedef struct {
     uint32_t visitor;
 } Reach;
 
-static bool lengthen_paths(const Body *body, const Chain *best, Reach *reach)
+static bool lengthen_paths(const Body *body, const CriticalChain *best, Reach *reach)
 {
     bool changed = false;
     for (size_t i = 0; i < body->nodes.count; i++) {
-        const Task *node = &body->nodes.items[i];
+        const BodyTask *node = &body->nodes.items[i];
         for (uint32_t k = 0; k < node->input_count; k++) {
             const Dependency *input = &body->inputs.items[node->first_input + k];
             int64_t length = reach[input->from].length +
@@ -52,7 +52,7 @@ static uint32_t earliest_on_cycle(const Reach *reach, uint32_t node)
 }
 
 // Stages of one instruction that follow each other make one link.
-static void take_cycle(const Body *body, const Reach *reach, uint32_t first, Chain *chain)
+static void take_cycle(const Body *body, const Reach *reach, uint32_t first, CriticalChain *chain)
 {
     chain->links.count = chain->latency = chain->iterations = 0;
     uint32_t at = first;
@@ -60,22 +60,22 @@ static void take_cycle(const Body *body, const Reach *reach, uint32_t first, Cha
         const Dependency *by = reach[at].by;
         uint32_t step = body->nodes.items[by->from].step;
         if (!chain->links.count || step != VEC_LAST(&chain->links).step || by->distance)
-            VEC_PUSH(&chain->links, (Link){step, 0, by->through_memory});
+            VEC_PUSH(&chain->links, (ChainLink){step, 0, by->through_memory});
         VEC_LAST(&chain->links).latency += by->latency;
         chain->latency += by->latency;
         chain->iterations += by->distance;
         at = by->from;
     } while (at != first);
     for (size_t low = 0, high = chain->links.count - 1; low < high; low++, high--) {
-        Link link = chain->links.items[low];
+        ChainLink link = chain->links.items[low];
         chain->links.items[low] = chain->links.items[high];
         chain->links.items[high] = link;
     }
 }
 
-void find_critical_chain(const Body *body, Chain *chain)
+void find_critical_chain(const Body *body, CriticalChain *chain)
 {
-    *chain = (Chain){.iterations = 1};
+    *chain = (CriticalChain){.iterations = 1};
     Reach *reach = xcalloc(body->nodes.count, sizeof *reach);
     while (lengthen_paths(body, chain, reach)) {
         uint32_t node = find_cycle(body, reach);

@@ -22,14 +22,14 @@ static uint32_t add_node(Body *body, uint32_t step, Stage stage)
 {
     if (!stage.exists)
         return NONE;
-    VEC_PUSH(&body->nodes, (Task){.step = step, .stage = stage});
+    VEC_PUSH(&body->nodes, (BodyTask){.step = step, .stage = stage});
     return (uint32_t)body->nodes.count - 1;
 }
 
 // A load that is renamed still runs, to check the guess, but nothing waits for it.
 static void add_nodes(Body *body, uint32_t index, Parts *parts)
 {
-    Step *step = &body->steps.items[index];
+    BodyStep *step = &body->steps.items[index];
     const Demand *demand = &step->demand;
     step->first_node = (uint32_t)body->nodes.count;
     parts->load = add_node(body, index, demand->load);
@@ -52,7 +52,7 @@ static void find_writers(const Body *body, Parts *parts)
     memset(writers, 0xff, sizeof writers);
     for (size_t i = 0; i < 2 * body->steps.count; i++) {
         uint32_t index = (uint32_t)(i % body->steps.count);
-        const Step *step = &body->steps.items[index];
+        const BodyStep *step = &body->steps.items[index];
         memcpy(parts[index].writers, writers, sizeof writers);
         for (unsigned place = 0; place < PLACE_COUNT; place++) {
             // What a callee leaves in the registers that it may change does not come from here.
@@ -120,7 +120,7 @@ static void depend_on_stored_value(const Wiring *wiring, uint32_t index, Depende
         depend_on_places(wiring, index, wiring->body->steps.items[index].demand.reads, like);
 }
 
-static void depend_on_store(const Wiring *wiring, const Step *load)
+static void depend_on_store(const Wiring *wiring, const BodyStep *load)
 {
     const Parts *store = &wiring->parts[load->store];
     Dependency dependency = {store->store, load->store_distance, .through_memory = true};
@@ -132,7 +132,7 @@ static void depend_on_store(const Wiring *wiring, const Step *load)
 static void connect_node(const Wiring *wiring, uint32_t node)
 {
     uint32_t index = wiring->body->nodes.items[node].step;
-    const Step *step = &wiring->body->steps.items[index];
+    const BodyStep *step = &wiring->body->steps.items[index];
     const Parts *parts = &wiring->parts[index];
     if (node == parts->load || node == parts->store_address)
         depend_on_places(wiring, index, step->demand.address_reads, (Dependency){0});
@@ -161,7 +161,7 @@ void connect_stages(Body *body)
         add_nodes(body, i, &wiring.parts[i]);
     find_writers(body, wiring.parts);
     for (uint32_t i = 0; i < body->nodes.count; i++) {
-        Task *node = &body->nodes.items[i];
+        BodyTask *node = &body->nodes.items[i];
         node->first_input = (uint32_t)body->inputs.count;
         connect_node(&wiring, i);
         node->input_count = (uint32_t)body->inputs.count - node->first_input;

@@ -3,12 +3,12 @@
 #include "pipeline/body.h"
 
 // Skylake's fix for its jump erratum keeps such code out of the cache of decoded operations.
-static bool straddles(const Body *body, const Step *step)
+static bool straddles(const Body *body, const BodyStep *step)
 {
     unsigned boundary = body->core->branch_boundary;
     if (!boundary || step->insn.form.flow < FLOW_CALL)
         return false;
-    const Step *first = step > body->steps.items && step[-1].demand.fused ? step - 1 : step;
+    const BodyStep *first = step > body->steps.items && step[-1].demand.fused ? step - 1 : step;
     return first->insn.address / boundary != insn_end(&step->insn) / boundary;
 }
 
@@ -34,7 +34,7 @@ void plan_fetching(Body *body)
     unsigned line_size = decoded ? core->decode_bytes : core->fetch_line;
     uint32_t fetch = 0;  // with which this run of adjacent instructions began
     uint32_t fetched = 0;
-    const Step *first = body->steps.items;
+    const BodyStep *first = body->steps.items;
     VEC_EACH (step, &body->steps) {
         fetched += step->demand.fetch_slots;
         uint64_t lines = (insn_end(&step->insn) - 1) / line_size - first->insn.address / line_size;

@@ -43,7 +43,7 @@ static uint64_t value_of(const Machine *machine, const Sum *sum)
     return value;
 }
 
-static uint64_t hash_inputs(const Machine *machine, const Step *step, uint32_t iteration)
+static uint64_t hash_inputs(const Machine *machine, const BodyStep *step, uint32_t iteration)
 {
     const Demand *demand = &step->demand;
     // What flags and vector registers hold is not followed, so it may differ each time.
@@ -56,7 +56,7 @@ static uint64_t hash_inputs(const Machine *machine, const Step *step, uint32_t i
     return made_up(made_up(hash) + (demand->load.exists ? machine->values[REG_LOADED] : 0));
 }
 
-static void execute(Machine *machine, const Step *step, uint64_t address, uint32_t iteration)
+static void execute(Machine *machine, const BodyStep *step, uint64_t address, uint32_t iteration)
 {
     const Demand *demand = &step->demand;
     if (demand->load.exists) {
@@ -77,23 +77,23 @@ static void execute(Machine *machine, const Step *step, uint64_t address, uint32
             machine->values[reg] = demand->has_result ? result : made_up(hash + reg);
 }
 
-static uint64_t address_of(const Machine *machine, const Step *step, uint32_t iteration)
+static uint64_t address_of(const Machine *machine, const BodyStep *step, uint32_t iteration)
 {
     return step->demand.scattered ? hash_inputs(machine, step, iteration)
                                   : value_of(machine, &step->demand.address);
 }
 
 // The core guesses that a load reads the latest store of one instruction.
-static bool is_renamed(const Body *body, const Step *load)
+static bool is_renamed(const Body *body, const BodyStep *load)
 {
-    const Step *store = &body->steps.items[load->store];
+    const BodyStep *store = &body->steps.items[load->store];
     const Demand *demand = &load->demand;
     return demand->renames_memory && store->demand.renames_memory && load->store_fits &&
            load->store_distance == (store >= load) &&
            (load->address_moves || demand->renames_in_place);
 }
 
-static void find_store(const Machine *machine, Body *body, Step *load, uint64_t address,
+static void find_store(const Machine *machine, Body *body, BodyStep *load, uint64_t address,
                        uint32_t iteration)
 {
     uint8_t size = load->demand.access_size;
@@ -125,7 +125,7 @@ static void charge_split(const Core *core, Demand *demand, uint64_t address)
             (float)core->split_cycles / ITERATIONS;
 }
 
-static void charge_commit(Machine *machine, const Core *core, Step *step, uint64_t address)
+static void charge_commit(Machine *machine, const Core *core, BodyStep *step, uint64_t address)
 {
     uint64_t lines = (address % CACHE_LINE_BYTES + step->demand.access_size - 1) / CACHE_LINE_BYTES;
     for (uint64_t line = address / CACHE_LINE_BYTES; line <= address / CACHE_LINE_BYTES + lines;
@@ -144,7 +144,7 @@ static void charge_commit(Machine *machine, const Core *core, Step *step, uint64
 static void run_iteration(Machine *machine, Body *body, uint32_t iteration)
 {
     for (uint32_t i = 0; i < body->steps.count; i++) {
-        Step *step = &body->steps.items[i];
+        BodyStep *step = &body->steps.items[i];
         Demand *demand = &step->demand;
         uint64_t address = address_of(machine, step, iteration);
         step->address_moves = address != step->last_address;
@@ -168,7 +168,7 @@ void follow_memory(Body *body, const InsnList *lead_in)
     for (unsigned reg = 0; reg < REG_COUNT; reg++)
         machine.values[reg] = made_up(reg);
     VEC_EACH (insn, lead_in) {
-        Step step = {.insn = *insn};
+        BodyStep step = {.insn = *insn};
         describe_demand(body->core, insn, NULL, false, &step.demand);
         execute(&machine, &step, address_of(&machine, &step, 0), 0);
     }

@@ -21,7 +21,7 @@ typedef struct {
 
 typedef struct {
     const Body *body;
-    Trial trial;
+    SimulationPlan trial;
     VEC(Cycle) cycles;
     uint32_t *starts;    // of each node in each iteration
     U32Vec retirements;  // of each slot
@@ -55,7 +55,7 @@ static void count_waiting(Simulation *sim, uint32_t cycle)
     }
 }
 
-static bool has_room(const Simulation *sim, const Step *step)
+static bool has_room(const Simulation *sim, const BodyStep *step)
 {
     PortSet wanted = 0;
     for (uint32_t i = 0; i < step->node_count; i++)
@@ -72,7 +72,7 @@ static bool has_room(const Simulation *sim, const Step *step)
     return true;
 }
 
-static uint32_t issue(Simulation *sim, const Step *step, uint32_t iteration)
+static uint32_t issue(Simulation *sim, const BodyStep *step, uint32_t iteration)
 {
     const Core *core = sim->body->core;
     uint32_t cycle = (uint32_t)(iteration * sim->body->fetch_cycles) + step->fetch_cycle;
@@ -121,7 +121,7 @@ static uint32_t book(Simulation *sim, PortSet ports, unsigned count, uint32_t re
     return first;
 }
 
-static uint32_t ready_cycle(const Simulation *sim, const Task *node, uint32_t iteration)
+static uint32_t ready_cycle(const Simulation *sim, const BodyTask *node, uint32_t iteration)
 {
     uint32_t ready = 0;
     for (uint32_t i = 0; i < node->input_count; i++) {
@@ -135,7 +135,7 @@ static uint32_t ready_cycle(const Simulation *sim, const Task *node, uint32_t it
 }
 
 // Returns the cycle that the node's latency counts from.
-static uint32_t run_node(Simulation *sim, const Task *node, uint32_t iteration, uint32_t issued)
+static uint32_t run_node(Simulation *sim, const BodyTask *node, uint32_t iteration, uint32_t issued)
 {
     uint32_t start = MAX(ready_cycle(sim, node, iteration), issued + 1);
     uint32_t end = start;
@@ -149,12 +149,12 @@ static uint32_t run_node(Simulation *sim, const Task *node, uint32_t iteration, 
     return MAX(start + node->stage.latency, end + !!node->stage.latency) - node->stage.latency;
 }
 
-static Passage run_step(Simulation *sim, const Step *step, uint32_t iteration)
+static Passage run_step(Simulation *sim, const BodyStep *step, uint32_t iteration)
 {
     const Body *body = sim->body;
     Passage passage = {.issued = issue(sim, step, iteration)};
     for (uint32_t i = step->first_node; i < step->first_node + step->node_count; i++) {
-        const Task *node = &body->nodes.items[i];
+        const BodyTask *node = &body->nodes.items[i];
         uint32_t start = run_node(sim, node, iteration, passage.issued);
         sim->starts[iteration * body->nodes.count + i] = start;
         uint32_t end = start + MAX(node->stage.latency, !!node->stage.uses[0].ports);
@@ -186,7 +186,7 @@ static double slope(const uint32_t *values, size_t count)
     return moment / spread;
 }
 
-double simulate(const Body *body, Trial trial, Timeline *timeline)
+double simulate(const Body *body, SimulationPlan trial, Timeline *timeline)
 {
     uint32_t iterations = MAX(LEAST_ITERATIONS, WINDOWS * body->core->window / body->slots);
     iterations = MAX(iterations, trial.timeline_iterations);

@@ -16,7 +16,7 @@ typedef VEC(Passage) Timeline;
 typedef struct {
     bool endless_window;  // as if the core could hold any number of operations
     uint32_t timeline_iterations;
-} Trial;
+} SimulationPlan;
 
 // Cycles per iteration once the loop has settled. Adds the first iterations to `timeline`.
-double simulate(const Body *body, Trial trial, Timeline *timeline);
+double simulate(const Body *body, SimulationPlan trial, Timeline *timeline);

@@ -60,7 +60,7 @@ typedef struct {
     // holds the target's address, or `base` if the jump takes its target straight from memory.
     Reg kept;
     bool keeps_base;
-} Table;
+} JumpTable;
 
 typedef enum {
     JUMP_UNSEEN,
@@ -101,7 +101,7 @@ typedef struct {
     uint32_t entry, code_blocks;
     U32Vec successors, predecessors;  // landing pads included, without repeats
     VEC(IndirectJump) jumps;
-    VEC(Table) tables;
+    VEC(JumpTable) tables;
 
     CfiTable cfi;
     const Cie *cie;  // NULL without an unwind entry
@@ -137,7 +137,7 @@ static inline const Step *cfg_last_step(const Cfg *cfg, const Block *block)
     return &cfg->steps.items[block->first + block->count - 1];
 }
 
-static inline unsigned table_entry_size(const Table *table)
+static inline unsigned table_entry_size(const JumpTable *table)
 {
     return table->kind == TABLE_OFFSETS ? 4 : WORD_BYTES;
 }

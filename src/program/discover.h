@@ -6,12 +6,12 @@
 // A jump from one part to another.
 typedef struct {
     uint64_t from, to;  // the instruction and its target
-} Link;
+} PartJump;
 
 typedef struct {
     Program *program;
     unsigned workers;
-    VEC(Link) links;
+    VEC(PartJump) links;
     Bitmap table_entries;  // words that belong to a table of offsets
 } Discovery;
 

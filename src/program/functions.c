@@ -49,7 +49,7 @@ void spread_marks(Discovery *discovery)
     for (bool changed = true, forward = true; changed; forward = !forward) {
         changed = false;
         for (size_t i = 0; i < links; i++) {
-            const Link *link = &discovery->links.items[forward ? i : links - 1 - i];
+            const PartJump *link = &discovery->links.items[forward ? i : links - 1 - i];
             uint32_t from = index_at(program, link->from);
             if (from != NONE)
                 changed |= spread_over_link(&parts[from], &parts[index_at(program, link->to)]);

@@ -14,7 +14,7 @@ enum {
 };
 
 typedef struct {
-    Table table;  // with no targets yet
+    JumpTable table;  // with no targets yet
     uint32_t load;
     uint64_t base;
     Reg index;
@@ -30,7 +30,7 @@ typedef struct {
 
 // An interpreter has a jump through one table for each of its entries, so a table is read once.
 typedef struct {
-    Table table;          // with no targets
+    JumpTable table;      // with no targets
     uint32_t index;       // in Cfg.tables, or NONE
     Reading readings[2];  // by whether the bound is tested
 } KnownTable;
@@ -100,7 +100,8 @@ static bool match_pointers(Matcher *matcher, uint32_t load, Reg target, Match *m
 {
     const Form *form = &insn_at(matcher->cfg, load)->form;
     bool relocated = elf_is_position_independent(&matcher->cfg->program->elf);
-    match->table = (Table){.kind = relocated ? TABLE_POINTERS : TABLE_ADDRESSES, .kept = target};
+    match->table =
+        (JumpTable){.kind = relocated ? TABLE_POINTERS : TABLE_ADDRESSES, .kept = target};
     if (!match_address(matcher, load, match) || (relocated && match->index != form->index))
         return false;
     match->table.base = relocated ? match->base : 0;
@@ -126,7 +127,7 @@ static bool match_offsets(Matcher *matcher, uint32_t sum, Reg entry, Reg base, M
     } else if (!is_load(insn_at(cfg, load), DOES_MOVE_SIGNED, 4)) {
         return false;
     }
-    match->table = (Table){.kind = TABLE_OFFSETS, .base = constant_at(matcher, sum, base)};
+    match->table = (JumpTable){.kind = TABLE_OFFSETS, .base = constant_at(matcher, sum, base)};
     if (!match->table.base || !match_address(matcher, load, match))
         return false;
     // No source code can name a switch's entries, but a label's address may be used again.
@@ -167,12 +168,12 @@ static JumpKind match_jump(Matcher *matcher, uint32_t jump, Match *match)
                : JUMP_COMPUTED;
 }
 
-static uint64_t place_of_entry(const Table *table, size_t entry)
+static uint64_t place_of_entry(const JumpTable *table, size_t entry)
 {
     return table->address + entry * table_entry_size(table);
 }
 
-static uint64_t read_target(const Program *program, const Table *table, size_t entry)
+static uint64_t read_target(const Program *program, const JumpTable *table, size_t entry)
 {
     uint64_t place = place_of_entry(table, entry);
     if (!elf_is_constant(&program->elf, place))
@@ -192,7 +193,8 @@ static bool is_own_target(const Cfg *cfg, uint64_t target)
 }
 
 // Whether the entry certainly or probably belongs to the table.
-static bool belongs(const Cfg *cfg, const Table *table, size_t entry, uint64_t target, bool tested)
+static bool belongs(const Cfg *cfg, const JumpTable *table, size_t entry, uint64_t target,
+                    bool tested)
 {
     const Program *program = cfg->program;
     // Even a tested bound may be some other check's, and reach into the next table.
@@ -220,13 +222,13 @@ static size_t count_entries(const Cfg *cfg, KnownTable *known, Bound bound)
     return reading->outside < count ? count : 0;
 }
 
-static bool same_table(const Table *a, const Table *b)
+static bool same_table(const JumpTable *a, const JumpTable *b)
 {
     return a->address == b->address && a->base == b->base && a->kind == b->kind &&
            a->kept == b->kept && a->keeps_base == b->keeps_base;
 }
 
-static KnownTable *known_table(Matcher *matcher, const Table *table)
+static KnownTable *known_table(Matcher *matcher, const JumpTable *table)
 {
     for (uint64_t key = table->address << 16;; key++) {
         uint64_t *slot = map_at(&matcher->known_by_key, key);
@@ -248,7 +250,7 @@ static uint32_t add_table(Cfg *cfg, KnownTable *known, size_t count, bool *chang
         known->index = (uint32_t)cfg->tables.count;
         VEC_PUSH(&cfg->tables, known->table);
     }
-    Table *table = &cfg->tables.items[known->index];
+    JumpTable *table = &cfg->tables.items[known->index];
     for (size_t i = table->targets.count; i < count; i++) {
         VEC_PUSH(&table->targets, read_target(cfg->program, table, i));
         uint32_t step = cfg_step_at(cfg, VEC_LAST(&table->targets));
@@ -309,7 +311,7 @@ bool resolve_jumps(Cfg *cfg)
 // A guard and the forms that add a base change the flags; translating a label does too.
 static bool changes_live_flags(const Cfg *cfg, const IndirectJump *jump)
 {
-    const Table *table = &cfg->tables.items[jump->table];
+    const JumpTable *table = &cfg->tables.items[jump->table];
     if (cfg->blocks.items[table->hub].live_in & REGS_FLAGS && table->kind == TABLE_OFFSETS &&
         table->kept != REG_NONE)
         return true;

@@ -113,7 +113,7 @@ static uint32_t label_table(Cfg *cfg)
     return (uint32_t)cfg->tables.count - 1;
 }
 
-static bool collect_labels(const Cfg *cfg, Table *table)
+static bool collect_labels(const Cfg *cfg, JumpTable *table)
 {
     size_t before = table->targets.count;
     table->targets.count = 0;

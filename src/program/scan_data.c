@@ -113,8 +113,8 @@ static int compare_references(const void *a, const void *b)
 
 static int compare_links(const void *a, const void *b)
 {
-    const Link *first = a;
-    const Link *second = b;
+    const PartJump *first = a;
+    const PartJump *second = b;
     return first->from != second->from ? COMPARE(first->from, second->from)
                                        : COMPARE(first->to, second->to);
 }

@@ -21,7 +21,7 @@ typedef struct {
     RecordResult *result;
     Recording recording;
     Collector collector;
-    SampleSource source;
+    SampleSupply source;
     RecordingWriter writer;
     NewFile file;
     Watch watch;

@@ -28,10 +28,10 @@ typedef struct {
     bool has_kernel;
 } Wishes;
 
-Error *source_init(SampleSource *source, const RecordOptions *options, const Progress *progress,
+Error *source_init(SampleSupply *source, const RecordOptions *options, const Progress *progress,
                    EventHandler *handler, void *context)
 {
-    *source = (SampleSource){
+    *source = (SampleSupply){
         .options = options,
         .progress = progress,
         .sampler = {.handler = handler, .context = context},
@@ -63,7 +63,7 @@ static void set_rate(const RecordOptions *options, struct perf_event_attr *attr)
     attr->sample_type |= PERF_SAMPLE_PERIOD;
 }
 
-static struct perf_event_attr attr_for(const SampleSource *source, const EventCode *code,
+static struct perf_event_attr attr_for(const SampleSupply *source, const EventCode *code,
                                        Wishes wishes)
 {
     const RecordOptions *options = source->options;
@@ -90,7 +90,7 @@ static struct perf_event_attr attr_for(const SampleSource *source, const EventCo
 }
 
 // Returns 0, or an errno value.
-static int open_thread(SampleSource *source, pid_t tid, const U32Vec *cpus, Wishes wishes)
+static int open_thread(SampleSupply *source, pid_t tid, const U32Vec *cpus, Wishes wishes)
 {
     VEC_EACH (code, &source->event.codes) {
         struct perf_event_attr attr = attr_for(source, code, wishes);
@@ -102,7 +102,7 @@ static int open_thread(SampleSource *source, pid_t tid, const U32Vec *cpus, Wish
 }
 
 // Threads may end meanwhile, and a descendant may belong to another user.
-static int open_family(SampleSource *source, pid_t root, const U32Vec *cpus, Wishes wishes)
+static int open_family(SampleSupply *source, pid_t root, const U32Vec *cpus, Wishes wishes)
 {
     Family family = {0};
     family_list(root, &family);
@@ -122,7 +122,7 @@ static int open_family(SampleSource *source, pid_t root, const U32Vec *cpus, Wis
     return cause || source->sampler.cpus.count ? cause : ESRCH;
 }
 
-static int open_target(SampleSource *source, pid_t child, Wishes wishes)
+static int open_target(SampleSupply *source, pid_t child, Wishes wishes)
 {
     const RecordOptions *options = source->options;
     U32Vec cpus = {0};
@@ -141,7 +141,7 @@ static bool is_refusal(int cause)
     return cause == EACCES || cause == EPERM || cause == ENOSYS;
 }
 
-static int open_event(SampleSource *source, pid_t child)
+static int open_event(SampleSupply *source, pid_t child)
 {
     Wishes wishes = {.is_modern = true, .has_kernel = true};
     int cause = 0;
@@ -162,7 +162,7 @@ static int open_event(SampleSource *source, pid_t child)
 }
 
 // Whether a profile of time would answer the same question.
-static bool measures_time(const SampleSource *source)
+static bool measures_time(const SampleSupply *source)
 {
     if (!source->event.codes.count || source->options->branches)
         return false;
@@ -172,7 +172,7 @@ static bool measures_time(const SampleSource *source)
     return is_clock(attr) || is_cycles;
 }
 
-static int open_clock_instead(SampleSource *source, pid_t child)
+static int open_clock_instead(SampleSupply *source, pid_t child)
 {
     progress_note(source->progress, "%s cannot be sampled on this machine; using cpu-clock",
                   source->event.name);
@@ -184,7 +184,7 @@ static int open_clock_instead(SampleSource *source, pid_t child)
     return open_event(source, child);
 }
 
-static Error *open_timer(SampleSource *source, pid_t child, int refusal)
+static Error *open_timer(SampleSupply *source, pid_t child, int refusal)
 {
     const RecordOptions *options = source->options;
     source->is_timer = source->is_time = true;
@@ -209,7 +209,7 @@ static Error *open_timer(SampleSource *source, pid_t child, int refusal)
     return both;
 }
 
-static Error *explain(const SampleSource *source, int cause)
+static Error *explain(const SampleSupply *source, int cause)
 {
     const RecordOptions *options = source->options;
     const char *name = source->event.name;
@@ -251,7 +251,7 @@ static void allow_more_files(void)
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
 }
 
-Error *source_open(SampleSource *source, pid_t child)
+Error *source_open(SampleSupply *source, pid_t child)
 {
     if (!source->event.codes.count)
         return error_new("%s: %s", source->event.name, source->event.unavailable);
@@ -267,12 +267,12 @@ Error *source_open(SampleSource *source, pid_t child)
     return cause ? explain(source, cause) : NULL;
 }
 
-static void set_pause(SampleSource *source, uint64_t wanted)
+static void set_pause(SampleSupply *source, uint64_t wanted)
 {
     source->pause = MAX(MIN(wanted, source->longest_pause), (uint64_t)SHORTEST_PAUSE);
 }
 
-Error *source_start(SampleSource *source)
+Error *source_start(SampleSupply *source)
 {
     if (source->is_timer)
         return NULL;
@@ -297,7 +297,7 @@ Error *source_start(SampleSource *source)
     return NULL;
 }
 
-void source_poll(SampleSource *source, const Watch *watch)
+void source_poll(SampleSupply *source, const Watch *watch)
 {
     VEC_PUSH(&source->wakers, (struct pollfd){watch->signals, POLLIN, 0});
     VEC_PUSH(&source->wakers, (struct pollfd){watch->pidfd, POLLIN, 0});
@@ -315,7 +315,7 @@ void source_poll(SampleSource *source, const Watch *watch)
         set_pause(source, sampler_poll(&source->sampler) ? 2 * source->pause : BUSY_PAUSE);
 }
 
-uint64_t source_stop(SampleSource *source)
+uint64_t source_stop(SampleSupply *source)
 {
     timer_close(&source->timer);
     uint64_t lost = sampler_stop(&source->sampler);
@@ -323,7 +323,7 @@ uint64_t source_stop(SampleSource *source)
     return lost;
 }
 
-void source_deinit(SampleSource *source)
+void source_deinit(SampleSupply *source)
 {
     timer_close(&source->timer);
     sampler_close(&source->sampler);

@@ -20,16 +20,16 @@ typedef struct {
     Timer timer;
     VEC(struct pollfd) wakers;
     uint64_t pause, longest_pause;  // nanoseconds
-} SampleSource;
+} SampleSupply;
 
 // Finds the event by its name. Release `source` even after an error.
-Error *source_init(SampleSource *source, const RecordOptions *options, const Progress *progress,
+Error *source_init(SampleSupply *source, const RecordOptions *options, const Progress *progress,
                    EventHandler *handler, void *context);
 // `child` is the command before its exec, or 0.
-Error *source_open(SampleSource *source, pid_t child);
-Error *source_start(SampleSource *source);
+Error *source_open(SampleSupply *source, pid_t child);
+Error *source_start(SampleSupply *source);
 // Waits a short while, or until the watch has news, and delivers what has come.
-void source_poll(SampleSource *source, const Watch *watch);
+void source_poll(SampleSupply *source, const Watch *watch);
 // Delivers the rest. Returns a lower bound on the number of lost samples.
-uint64_t source_stop(SampleSource *source);
-void source_deinit(SampleSource *source);
+uint64_t source_stop(SampleSupply *source);
+void source_deinit(SampleSupply *source);

@@ -11,7 +11,7 @@ typedef struct {
     Profile profile;
     ProfileMatch match;
     Heat heat;
-    CallSummary *calls;  // by function
+    CallerProfile *calls;  // by function
     InlineScope inline_scope;
     bool *is_excluded;  // by function
     Inliner *inliners[POOL_MAX_WORKERS];
@@ -120,10 +120,10 @@ static void hand_over_pointers(Job *job)
 }
 
 // By image.
-static CallSummary *summarize_images(const Optimizing *run)
+static CallerProfile *summarize_images(const Optimizing *run)
 {
     const Images *images = &run->job.output.images;
-    CallSummary *copied = xcalloc(images->count, sizeof *copied);
+    CallerProfile *copied = xcalloc(images->count, sizeof *copied);
     for (size_t i = 0; i < images->count; i++) {
         const Image *image = images->items[i];
         copied[i] = run->calls[image->function - run->job.program->functions.items];
@@ -134,7 +134,7 @@ static CallSummary *summarize_images(const Optimizing *run)
 }
 
 // What an inlined callee executes is counted in its callers' copies, and not again in its own.
-static void discount_inlined(const Images *images, const CallSummary *copied)
+static void discount_inlined(const Images *images, const CallerProfile *copied)
 {
     for (size_t i = 0; i < images->count; i++) {
         Image *image = images->items[i];
@@ -144,7 +144,7 @@ static void discount_inlined(const Images *images, const CallSummary *copied)
     }
 }
 
-static void place_by_calls(Output *output, const CallSummary *copied)
+static void place_by_calls(Output *output, const CallerProfile *copied)
 {
     uint32_t *order = xcalloc(output->images.count, sizeof *order);
     order_functions(copied, output->images.count, order);
@@ -163,7 +163,7 @@ static Error *copy_by_profile(Optimizing *run)
     run->calls = xcalloc(run->job.program->functions.count, sizeof *run->calls);
     job_copy_functions(&run->job, optimize_function, run);
     count_calls(run);
-    CallSummary *copied = summarize_images(run);
+    CallerProfile *copied = summarize_images(run);
     discount_inlined(&run->job.output.images, copied);
     if (run->options->passes.on[PASS_ORDER_FUNCTIONS])
         place_by_calls(&run->job.output, copied);

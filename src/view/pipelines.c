@@ -85,7 +85,7 @@ static void write_instructions(Buffer *out, const Study *study)
     json_close(out, ']');
 }
 
-static void write_chain(Buffer *out, const Chain *chain)
+static void write_chain(Buffer *out, const CriticalChain *chain)
 {
     json_count(out, "chainIterations", chain->iterations);
     json_open(out, "chain", '[');

@@ -1,6 +1,6 @@
 // The model's bounds against slow references, on loops of random instructions.
-#include "base/random.h"
 #include "pipeline/analysis.h"
+#include "base/random.h"
 
 #include <setjmp.h>
 
@@ -66,7 +66,7 @@ static double slow_chain_bound(const Body *body)
     uint32_t *starts = xcalloc(CHAIN_ITERATIONS * count, sizeof *starts);
     uint32_t latest[2] = {0};
     for (size_t i = 0; i < CHAIN_ITERATIONS * count; i++) {
-        const Task *node = &body->nodes.items[i % count];
+        const BodyTask *node = &body->nodes.items[i % count];
         for (uint32_t k = 0; k < node->input_count; k++) {
             const Dependency *input = &body->inputs.items[node->first_input + k];
             if (input->distance <= i / count)
@@ -89,7 +89,7 @@ static void check_loop(const Core *core, const InsnList *path)
     assert_true(body_build(core, &(InsnList){0}, path, &body));
     assert_float_equal(analysis.bounds[LIMIT_PORT], slow_port_bound(&body), 0.005);
     assert_float_equal(analysis.bounds[LIMIT_CHAIN], slow_chain_bound(&body), 0.03);
-    double simulated = simulate(&body, (Trial){0}, NULL);
+    double simulated = simulate(&body, (SimulationPlan){0}, NULL);
     for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
         assert_true(simulated > analysis.bounds[limit] * 0.97);
     for (unsigned port = 0; port < MAX_PORTS; port++) {

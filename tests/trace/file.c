@@ -47,7 +47,7 @@ static TraceEvent random_event(Random *random, const TraceEvent *open, uint64_t 
 // There is a name for each act. Returns the file's descriptor.
 static int write_random_trace(uint64_t seed, size_t count, Events *events)
 {
-    static const EventCode codes[] = {CODE_CALL, CODE_RETURN, CODE_INSTANT};
+    static const StreamCode codes[] = {CODE_CALL, CODE_RETURN, CODE_INSTANT};
     Random random = {seed};
     NewFile file = {.fd = memfd_create("trace", 0)};
     TraceWriter writer;

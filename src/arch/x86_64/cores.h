@@ -98,7 +98,7 @@ struct CoreDetails {
 typedef struct {
     uint8_t slots, latency;
     PortUse uses[MAX_PORT_USES];
-} Cost;
+} FormCost;
 
 // What the instruction costs apart from its loads and stores, or NULL if that is not known.
-const Cost *find_cost(const Core *core, const char *mnemonic, const char *shape);
+const FormCost *find_cost(const Core *core, const char *mnemonic, const char *shape);

@@ -20,7 +20,7 @@ static const Family *find_family(const char *mnemonic)
     return NULL;
 }
 
-const Cost *find_cost(const Core *core, const char *mnemonic, const char *shape)
+const FormCost *find_cost(const Core *core, const char *mnemonic, const char *shape)
 {
     char key[32];
     int length = snprintf(key, sizeof key, " %s=", shape);

@@ -6,7 +6,7 @@
 static const char *const column_names[] = {
 "skylake", "cascadelake", "icelake", "alderlake", "sapphirerapids", "zen3", "zen4", "zen5",
 };
-static const Cost costs[] = {
+static const FormCost costs[] = {
 {0}, {1,1,{{P0|P6,1}}}, {1,1,{{ALU0|ALU1|ALU2|ALU3,4}}}, {1,1,{{ALU0|ALU1|ALU2|ALU3|ALU4|ALU5,1}}},
 {1,1,{{ALU0|ALU1|ALU2|ALU3|ALU4|ALU5,4}}}, {1,1,{{P0|P1|P5|P6,1}}}, {1,1,{{P0|P1|P11|P5|P6,1}}},
 {1,1,{{ALU0|ALU1|ALU2|ALU3,1}}}, {1,4,{{P0|P1,1}}}, {1,2,{{P1|P5,1}}}, {1,3,{{FP2|FP3,1}}},

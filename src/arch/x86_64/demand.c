@@ -272,7 +272,8 @@ static const char *find_obstacle(const Core *core, const Decoded *decoded)
     return NULL;
 }
 
-static const char *look_up(const Core *core, const Insn *insn, Decoded *decoded, const Cost **cost)
+static const char *look_up(const Core *core, const Insn *insn, Decoded *decoded,
+                           const FormCost **cost)
 {
     ZydisDecoder decoder;
     ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
@@ -292,7 +293,7 @@ void describe_demand(const Core *core, const Insn *insn, const Insn *next, bool 
                      Demand *demand)
 {
     Decoded decoded;
-    const Cost *cost = NULL;
+    const FormCost *cost = NULL;
     *demand = (Demand){.unknown = look_up(core, insn, &decoded, &cost)};
     if (!cost)
         return;

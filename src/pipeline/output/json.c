@@ -73,7 +73,7 @@ static void write_limits(Buffer *out, const Analysis *analysis)
     VEC_PUSH(out, ']');
 }
 
-static void write_chain(Buffer *out, const Chain *chain)
+static void write_chain(Buffer *out, const CriticalChain *chain)
 {
     buffer_format(out,
                   ",\n   \"chain\": {\"latency\": %" PRIu32 ", \"iterations\": %" PRIu32

@@ -218,7 +218,7 @@ static void write_instructions(Buffer *out, const Study *study)
 static void write_chain(Buffer *out, const Study *study)
 {
     const Analysis *analysis = &study->analysis;
-    const Chain *chain = &analysis->chain;
+    const CriticalChain *chain = &analysis->chain;
     if (!chain->links.count) {
         buffer_format(out, "\nNo iteration waits for an earlier one.\n");
         return;

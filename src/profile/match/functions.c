@@ -52,7 +52,7 @@ static uint64_t name_key(const char *symbol)
     return symbol ? key_of(symbol, strlen(symbol)) : 0;
 }
 
-static uint64_t anchor_key(const Shape *shape)
+static uint64_t anchor_key(const Likeness *shape)
 {
     return shape->hashes.count >= ANCHOR_BLOCKS ? shape->signature : 0;
 }
@@ -72,7 +72,7 @@ static void pair_unique(FunctionMatch *match, bool by_name)
     free(new_keys);
 }
 
-static void add_hash(Shape *shape, uint32_t hash)
+static void add_hash(Likeness *shape, uint32_t hash)
 {
     if (hash)
         VEC_PUSH(&shape->hashes, hash);
@@ -83,7 +83,7 @@ static int compare_loosely(const void *a, const void *b)
     return COMPARE(*(const uint32_t *)a & HASH_LOOSE, *(const uint32_t *)b & HASH_LOOSE);
 }
 
-static void finish_shape(Shape *shape)
+static void finish_shape(Likeness *shape)
 {
     if (shape->hashes.count)
         shape->signature = key_of(shape->hashes.items, shape->hashes.count * sizeof(uint32_t));
@@ -104,7 +104,7 @@ static void shape_new_function(void *context, size_t index, unsigned worker)
         cfg_init(cfg, program);
     if (shaping->match->to_old[index] != NONE || cfg_build(cfg, &program->functions.items[index]))
         return;
-    Shape *shape = &shaping->match->new_shapes[index];
+    Likeness *shape = &shaping->match->new_shapes[index];
     for (uint32_t i = 0; i < cfg->code_blocks; i++)
         add_hash(shape, block_hash(cfg, &cfg->blocks.items[i]));
     finish_shape(shape);
@@ -126,7 +126,7 @@ static void find_shapes(FunctionMatch *match, unsigned threads)
 }
 
 // The share of their blocks that two functions have in common: 1 only if their code is the same.
-static double similarity(const Shape *a, const Shape *b)
+static double similarity(const Likeness *a, const Likeness *b)
 {
     if (!a->signature || !b->signature)
         return 0;
@@ -246,8 +246,8 @@ FunctionMatch match_functions(const Profile *old, const Program *program, unsign
         .to_new = no_partners(old_count),
         .to_old = no_partners(new_count),
         .by_name = xcalloc(old_count + 1, sizeof(bool)),
-        .old_shapes = xcalloc(old_count + 1, sizeof(Shape)),
-        .new_shapes = xcalloc(new_count + 1, sizeof(Shape)),
+        .old_shapes = xcalloc(old_count + 1, sizeof(Likeness)),
+        .new_shapes = xcalloc(new_count + 1, sizeof(Likeness)),
     };
     pair_unique(&match, true);
     bool all_named = true;
@@ -260,7 +260,7 @@ FunctionMatch match_functions(const Profile *old, const Program *program, unsign
 
 void match_called_function(FunctionMatch *match, uint32_t function, uint64_t calls)
 {
-    const Shape *shape = &match->new_shapes[function];
+    const Likeness *shape = &match->new_shapes[function];
     uint32_t best = NONE;
     double best_score = LEAST_SIMILARITY_IF_CALLED_ALIKE;
     for (uint32_t old = 0; old < match->old->functions.count; old++) {

@@ -8,15 +8,15 @@
 typedef struct {
     uint64_t signature;  // of its block hashes, in order; 0 if it has none
     U32Vec hashes;
-} Shape;
+} Likeness;
 
 typedef struct {
     const Profile *old;
     const Program *program;
-    uint32_t *to_new;                // by the profile's function; NONE if it has no partner
-    uint32_t *to_old;                // by the program's function
-    bool *by_name;                   // by the profile's function
-    Shape *old_shapes, *new_shapes;  // empty for those matched by name
+    uint32_t *to_new;                   // by the profile's function; NONE if it has no partner
+    uint32_t *to_old;                   // by the program's function
+    bool *by_name;                      // by the profile's function
+    Likeness *old_shapes, *new_shapes;  // empty for those matched by name
 } FunctionMatch;
 
 FunctionMatch match_functions(const Profile *old, const Program *program, unsigned threads);

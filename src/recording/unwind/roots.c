@@ -108,7 +108,7 @@ static bool recall_callers(const Roots *roots, const Activation *wanted, Callers
         }
     }
     for (size_t i = roots->sightings.count; i-- > 0;) {
-        const Sighting *old = &roots->sightings.items[i];
+        const SeenActivation *old = &roots->sightings.items[i];
         if (old->cfa == wanted->cfa && old->function == wanted->function) {
             *callers = old->callers;
             return true;
@@ -142,7 +142,8 @@ static void extend_trail(Roots *roots, Recording *recording, const Activation *a
 {
     Callers callers = callers_on_trail(roots, roots->trail.count);
     if (!callers.is_cut)
-        VEC_PUSH(&roots->sightings, (Sighting){activation->cfa, activation->function, callers});
+        VEC_PUSH(&roots->sightings,
+                 (SeenActivation){activation->cfa, activation->function, callers});
     if (roots->sightings.count == 2 * KEPT_SIGHTINGS) {
         roots->sightings.count = 0;
         VEC_APPEND(&roots->sightings, roots->sightings.items + KEPT_SIGHTINGS, KEPT_SIGHTINGS);

@@ -27,15 +27,15 @@ typedef struct {
     uint64_t cfa;
     uint32_t function;
     Callers callers;
-} Sighting;
+} SeenActivation;
 
 typedef struct {
-    VEC(TrailStep) trail;     // the last stack, from its outer end
-    Callers trail_base;       // what that hangs from
-    uint64_t space_version;   // when it was walked
-    size_t shared;            // how many of its steps the present walk did not need to take
-    VEC(Sighting) sightings;  // of recent activations, the newest last
-    uint64_t next_look;       // the time until which memory is left alone
+    VEC(TrailStep) trail;           // the last stack, from its outer end
+    Callers trail_base;             // what that hangs from
+    uint64_t space_version;         // when it was walked
+    size_t shared;                  // how many of its steps the present walk did not need to take
+    VEC(SeenActivation) sightings;  // of recent activations, the newest last
+    uint64_t next_look;             // the time until which memory is left alone
 } Roots;
 
 // Walks as far as is needed.

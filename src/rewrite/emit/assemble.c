@@ -13,10 +13,10 @@ typedef struct {
 static void note_span(Assembler *as, Role role, Place place)
 {
     Fragment *fragment = as->fragment;
-    Span span = {(uint32_t)fragment->code.bytes.count,
-                 (int32_t)(place.origin - as->image->function->address), role, place.inlined};
+    CodeSpan span = {(uint32_t)fragment->code.bytes.count,
+                     (int32_t)(place.origin - as->image->function->address), role, place.inlined};
     if (fragment->spans.count) {
-        const Span *last = &VEC_LAST(&fragment->spans);
+        const CodeSpan *last = &VEC_LAST(&fragment->spans);
         int64_t advance = role == ROLE_COPIED ? span.offset - last->offset : 0;
         if (last->role == role && last->inlined == span.inlined &&
             last->origin + advance == span.origin)
@@ -50,7 +50,7 @@ static Ref ref_to_node(const Listing *listing, uint32_t index)
     return (Ref){listing->offsets.items[index], .kind = FIXUP_FRAGMENT + node->fragment};
 }
 
-static void put_jump(Assembler *as, const Item *item)
+static void put_jump(Assembler *as, const ListingItem *item)
 {
     Ref ref = ref_to_node(as->listing, item->node);
     bool is_local = ref.kind == FIXUP_FRAGMENT + as->kind;
@@ -63,7 +63,7 @@ static void put_jump(Assembler *as, const Item *item)
         add_fixup(as, &code, ref);
 }
 
-static void put_item(Assembler *as, const Item *item)
+static void put_item(Assembler *as, const ListingItem *item)
 {
     for (unsigned left = item->padding; left > 0;) {
         Code nop = code_nop(left);
@@ -120,7 +120,7 @@ static void assemble_label_map(const Listing *listing, const Clone *clone, Table
 
 static TableImage assemble_table(const Listing *listing, const Clone *clone)
 {
-    const Table *table = clone->table;
+    const JumpTable *table = clone->table;
     TableImage image = {table->address, table->base, (uint32_t)clone->entries.count,
                         .kind = table->kind};
     if (table->kind == TABLE_LABELS) {

@@ -2,7 +2,7 @@
 #include "rewrite/emit/frames.h"
 #include "rewrite/emit/listing.h"
 
-static bool takes_room(const Item *item)
+static bool takes_room(const ListingItem *item)
 {
     return item->size || item->padding;
 }

@@ -36,18 +36,18 @@ typedef struct {
     int32_t origin;  // from the function's old address
     uint8_t role;
     uint16_t inlined;  // as in Place
-} Span;
+} CodeSpan;
 
 typedef struct {
     Piece code, lsda;
     Buffer cfi;
-    VEC(Span) spans;
+    VEC(CodeSpan) spans;
     uint32_t size, alignment;
     bool has_lsda;
 } Fragment;
 
 typedef struct {
-    uint64_t address, base;  // as in Table; for labels, `address` is the first that is mapped
+    uint64_t address, base;  // as in JumpTable; for labels, `address` is the first that is mapped
     uint32_t count;          // of entries
     uint8_t kind;
     Piece piece;
@@ -94,7 +94,7 @@ static inline uint64_t image_entry(const Image *image)
     return image->fragments[FRAGMENT_HOT].code.address + image->entry;
 }
 
-static inline uint64_t span_origin(const Image *image, const Span *span)
+static inline uint64_t span_origin(const Image *image, const CodeSpan *span)
 {
     return image->function->address + (uint64_t)(int64_t)span->origin;
 }

@@ -45,7 +45,7 @@ static void find_local_pads(Listing *listing, FragmentKind kind)
     map_deinit(&stubs);
 }
 
-static void add_jump(Listing *listing, Items *items, const Node *from, bool taken)
+static void add_jump(Listing *listing, ListingItems *items, const Node *from, bool taken)
 {
     Place place = copy_edge_place(listing->copy, from, taken);
     VEC_PUSH(items, {.place = place,
@@ -57,7 +57,7 @@ static void add_jump(Listing *listing, Items *items, const Node *from, bool take
 }
 
 // Ends the node so that, where it can, control falls into `following`.
-static void add_ending(Listing *listing, Items *items, uint32_t index, uint32_t following)
+static void add_ending(Listing *listing, ListingItems *items, uint32_t index, uint32_t following)
 {
     const Node *node = copy_node(listing->copy, index);
     if (node->next == NONE || copy_node(listing->copy, node->next)->kind == BLOCK_HUB)
@@ -94,7 +94,7 @@ static void add_ending(Listing *listing, Items *items, uint32_t index, uint32_t 
 static void list_fragment(Listing *listing, FragmentKind kind)
 {
     const Copy *copy = listing->copy;
-    Items *items = &listing->fragments[kind];
+    ListingItems *items = &listing->fragments[kind];
     uint32_t previous = NONE;
     VEC_EACH (index, &copy->order) {
         const Node *node = copy_node(copy, *index);
@@ -104,22 +104,23 @@ static void list_fragment(Listing *listing, FragmentKind kind)
             add_ending(listing, items, previous, *index);
         previous = *index;
         VEC_RESERVE(items, items->count + node->ops.count + 1);
-        items->items[items->count++] = (Item){.place = node->start, *index, .kind = ITEM_NODE};
+        items->items[items->count++] =
+            (ListingItem){.place = node->start, *index, .kind = ITEM_NODE};
         VEC_EACH (op, &node->ops)
-            items->items[items->count++] =
-                (Item){op, op->place, NONE, .kind = ITEM_OP, op->role, .size = op->code.size};
+            items->items[items->count++] = (ListingItem){
+                op, op->place, NONE, .kind = ITEM_OP, op->role, .size = op->code.size};
     }
     if (previous != NONE)
         add_ending(listing, items, previous, NONE);
 }
 
-static bool is_transfer(const Item *item)
+static bool is_transfer(const ListingItem *item)
 {
     return item->kind > ITEM_OP || (item->kind == ITEM_OP && item->op->flow >= FLOW_CALL);
 }
 
 // The bytes from this item on that should not touch a boundary; 0 if there is no such need.
-static uint32_t guarded_size(const Items *items, const Item *item)
+static uint32_t guarded_size(const ListingItems *items, const ListingItem *item)
 {
     bool has_next = item != &VEC_LAST(items);
     if (item->kind == ITEM_OP && item->op->traits & INSN_FUSES && has_next &&
@@ -138,7 +139,7 @@ static bool is_pad(const Listing *listing, FragmentKind kind, uint32_t node)
     return false;
 }
 
-static uint32_t node_padding(const Listing *listing, FragmentKind kind, const Item *item,
+static uint32_t node_padding(const Listing *listing, FragmentKind kind, const ListingItem *item,
                              uint32_t offset)
 {
     // An offset of 0 means "no landing pad".
@@ -151,7 +152,7 @@ static uint32_t node_padding(const Listing *listing, FragmentKind kind, const It
 
 static void place_items(Listing *listing, FragmentKind kind, uint32_t boundary)
 {
-    Items *items = &listing->fragments[kind];
+    ListingItems *items = &listing->fragments[kind];
     uint32_t offset = 0;
     VEC_EACH (item, items) {
         uint32_t padding = 0;

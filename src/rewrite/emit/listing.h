@@ -18,13 +18,13 @@ typedef struct {
     uint32_t offset;
     uint8_t kind, role, condition, size;
     uint8_t padding;  // before it
-} Item;
+} ListingItem;
 
-typedef VEC(Item) Items;
+typedef VEC(ListingItem) ListingItems;
 
 typedef struct {
     Copy *copy;
-    Items fragments[FRAGMENT_COUNT];
+    ListingItems fragments[FRAGMENT_COUNT];
     uint32_t sizes[FRAGMENT_COUNT];
     U32Vec offsets;               // of each node in its fragment
     U32Vec pads[FRAGMENT_COUNT];  // for each site, the pad's node in that fragment

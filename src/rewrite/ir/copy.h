@@ -98,7 +98,7 @@ typedef struct {
 } Node;
 
 typedef struct {
-    const Table *table;
+    const JumpTable *table;
     U32Vec entries;  // a node for each target
     U64Vec counts;   // by entry; where entries share a target, the first has the count
     Range labels;    // for TABLE_LABELS: the addresses that can be translated

@@ -49,8 +49,8 @@ static int64_t offset_in_chain(const Chains *all, const ChainNode *node)
 }
 
 // Adds to the gains of both ways round, in one pass over the calls.
-static void gain_nearness(const Chains *all, const Totals *totals, EdgeList calls, Merger *forward,
-                          Merger *backward)
+static void gain_nearness(const Chains *all, const Totals *totals, ChainEdges calls,
+                          Merger *forward, Merger *backward)
 {
     for (uint32_t i = calls.first; i != NONE; i = all->next_edge[i]) {
         const OrderEdge *call = &all->edges[i];
@@ -67,7 +67,7 @@ static void gain_nearness(const Chains *all, const Totals *totals, EdgeList call
     }
 }
 
-static Merger best_merger(const Chains *all, uint32_t a, uint32_t b, EdgeList calls,
+static Merger best_merger(const Chains *all, uint32_t a, uint32_t b, ChainEdges calls,
                           const void *totals)
 {
     const Chain *one = &all->chains[a];

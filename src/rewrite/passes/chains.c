@@ -47,7 +47,7 @@ void chains_deinit(Chains *all)
     free(all->chains);
 }
 
-void edge_list_append(Chains *all, EdgeList *list, EdgeList more)
+void edge_list_append(Chains *all, ChainEdges *list, ChainEdges more)
 {
     if (more.count == 0)
         return;
@@ -82,7 +82,7 @@ Placement chains_place(const Chains *all, const Merger *merger)
     }
     int64_t end = 0;
     for (int i = 0; i < PIECE_COUNT; i++) {
-        Piece piece = merger->order[i];
+        MergePart piece = merger->order[i];
         if (placement.first[piece] == NONE)
             continue;
         const ChainNode *last = &all->nodes[placement.last[piece]];
@@ -104,7 +104,7 @@ static void move_nodes(Chains *all, uint32_t first, uint32_t last, uint32_t chai
     }
 }
 
-void chains_apply(Chains *all, const Merger *merger, uint32_t survivor, EdgeList between)
+void chains_apply(Chains *all, const Merger *merger, uint32_t survivor, ChainEdges between)
 {
     Placement placement = chains_place(all, merger);
     bool host_survives = survivor == merger->host;
@@ -114,7 +114,7 @@ void chains_apply(Chains *all, const Merger *merger, uint32_t survivor, EdgeList
 
     kept->last = NONE;
     for (int i = 0; i < PIECE_COUNT; i++) {
-        Piece piece = merger->order[i];
+        MergePart piece = merger->order[i];
         uint32_t first = placement.first[piece];
         if (first == NONE)
             continue;

@@ -15,15 +15,15 @@ typedef struct {
 // Edges, threaded through Chains.next_edge.
 typedef struct {
     uint32_t first, last, count;
-} EdgeList;
+} ChainEdges;
 
 typedef struct {
     uint32_t first, last;
     uint32_t node_count;  // 0 once merged into another
     int64_t start;        // its first node's offset
     uint64_t size;
-    double count;    // executions of its nodes
-    EdgeList inner;  // edges between its own nodes
+    double count;      // executions of its nodes
+    ChainEdges inner;  // edges between its own nodes
 } Chain;
 
 typedef struct {
@@ -40,7 +40,7 @@ typedef enum {
     PIECE_TAIL,
     PIECE_GUEST,
     PIECE_COUNT
-} Piece;
+} MergePart;
 
 typedef struct {
     double gain;
@@ -58,7 +58,7 @@ typedef struct {
 } Placement;
 
 // The best merger of chains `a` and `b`, which the edges `between` connect.
-typedef Merger MergerRule(const Chains *all, uint32_t a, uint32_t b, EdgeList between,
+typedef Merger MergerRule(const Chains *all, uint32_t a, uint32_t b, ChainEdges between,
                           const void *context);
 
 // A node counts as run at least as often as its edges say. `graph` must outlive the chains.
@@ -68,8 +68,8 @@ void chains_deinit(Chains *all);
 Merger chains_concatenation(uint32_t front, uint32_t back);
 Placement chains_place(const Chains *all, const Merger *merger);
 // `survivor` is the host or the guest. Without a cut, this takes time only for the other's nodes.
-void chains_apply(Chains *all, const Merger *merger, uint32_t survivor, EdgeList between);
-void edge_list_append(Chains *all, EdgeList *list, EdgeList more);
+void chains_apply(Chains *all, const Merger *merger, uint32_t survivor, ChainEdges between);
+void edge_list_append(Chains *all, ChainEdges *list, ChainEdges more);
 
 // Applies mergers, best first, while any has a gain.
 void chains_merge_greedily(Chains *all, size_t edge_count, MergerRule *rule, const void *context);
@@ -86,6 +86,6 @@ static inline int64_t placed_offset(const Placement *placement, const ChainNode 
 {
     if (node->chain == placement->guest)
         return node->offset + placement->shift[PIECE_GUEST];
-    Piece piece = node->offset < placement->cut_offset ? PIECE_HEAD : PIECE_TAIL;
+    MergePart piece = node->offset < placement->cut_offset ? PIECE_HEAD : PIECE_TAIL;
     return node->offset + placement->shift[piece];
 }

@@ -16,7 +16,7 @@ static const double NEAR_BEST = 0.9;
 // Two chains with edges between them.
 typedef struct {
     uint32_t a, b;
-    EdgeList edges;  // empty once the link is gone
+    ChainEdges edges;  // empty once the link is gone
     uint32_t queue_index;
     uint32_t rated_nodes, rated_edges;  // of both chains and of the link, when last rated
 } Link;
@@ -131,7 +131,8 @@ static void add_edge(Greedy *greedy, uint32_t edge)
         VEC_PUSH(&greedy->links, (Link){.a = a, .b = b, .queue_index = NONE});
         *slot = greedy->links.count;
     }
-    edge_list_append(greedy->all, &greedy->links.items[*slot - 1].edges, (EdgeList){edge, edge, 1});
+    edge_list_append(greedy->all, &greedy->links.items[*slot - 1].edges,
+                     (ChainEdges){edge, edge, 1});
     greedy->of_chain[a].bulk++;
     greedy->of_chain[b].bulk++;
 }

@@ -12,7 +12,7 @@ enum {
     LABEL_PUSHED = RED_ZONE_BYTES + 2 * WORD_BYTES,
 };
 
-static bool has_landings(const Copy *copy, const Table *table)
+static bool has_landings(const Copy *copy, const JumpTable *table)
 {
     const Cfg *cfg = copy->cfg;
     uint32_t first = cfg_step_at(cfg, table->targets.items[0]);
@@ -51,7 +51,7 @@ static void insert_op(Node *node, size_t at, Op op)
 
 // The loader would have to relocate a clone of addresses, so this one holds distances from the
 // base.
-static void read_relative_clone(Node *node, size_t at, const Insn *load, const Table *table)
+static void read_relative_clone(Node *node, size_t at, const Insn *load, const JumpTable *table)
 {
     Op *op = &node->ops.items[at];
     Op after = {.role = ROLE_PROBE, .place = op->place};
@@ -71,7 +71,7 @@ static void read_relative_clone(Node *node, size_t at, const Insn *load, const T
 
 static void lower_table_jump(Copy *copy, const IndirectJump *jump)
 {
-    const Table *table = copy->clones.items[jump->table].table;
+    const JumpTable *table = copy->clones.items[jump->table].table;
     const Insn *load = &copy->cfg->steps.items[jump->load].insn;
     uint32_t index = node_of_jump(copy, jump);
     if (jump->limit)
@@ -153,7 +153,7 @@ static Range densest_span(const U64Vec *labels, uint64_t size)
 // Returns the node that the entry should lead to.
 static uint32_t add_arrival(Copy *copy, const Clone *clone, size_t entry)
 {
-    const Table *table = clone->table;
+    const JumpTable *table = clone->table;
     const Block *block = &copy->cfg->blocks.items[table->blocks.items[entry]];
     uint32_t to = clone->entries.items[entry];
     bool is_label = table->kind == TABLE_LABELS;

@@ -33,7 +33,7 @@ typedef struct {
 typedef struct {
     const Chains *all;
     const Flow *flow;
-    EdgeList between;
+    ChainEdges between;
     Merger cuts[CUTS_SCORED];  // the most promising first; each gain is from fall-throughs alone
     int cut_count;
 } Search;
@@ -246,7 +246,7 @@ static double short_jumps_at_most(const Search *search)
     return count * SHORT_JUMP;
 }
 
-static Merger best_merger(const Chains *all, uint32_t a, uint32_t b, EdgeList between,
+static Merger best_merger(const Chains *all, uint32_t a, uint32_t b, ChainEdges between,
                           const void *flow)
 {
     Merger best = {0};

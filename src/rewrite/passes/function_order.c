@@ -2,14 +2,15 @@
 
 #include "rewrite/passes/order.h"
 
-static void add_call(CallSummary *summary, const Function *callee, uint64_t count, uint32_t offset)
+static void add_call(CallerProfile *summary, const Function *callee, uint64_t count,
+                     uint32_t offset)
 {
     if (callee && count)
         VEC_PUSH(&summary->calls, {callee->address, count, offset});
 }
 
 static void add_op_calls(const Copy *copy, const Profile *profile, const Op *op, uint64_t count,
-                         uint32_t offset, CallSummary *summary)
+                         uint32_t offset, CallerProfile *summary)
 {
     const Program *program = copy->cfg->program;
     if (op->ref.kind == REF_CALLEE || op->ref.kind == REF_OLD) {
@@ -29,7 +30,7 @@ static void add_op_calls(const Copy *copy, const Profile *profile, const Op *op,
 }
 
 static void add_tail_call(const Copy *copy, uint32_t to, uint64_t count, uint32_t offset,
-                          CallSummary *summary)
+                          CallerProfile *summary)
 {
     if (to != NONE && copy_node(copy, to)->kind == BLOCK_EXIT)
         add_call(
@@ -38,7 +39,7 @@ static void add_tail_call(const Copy *copy, uint32_t to, uint64_t count, uint32_
             count, offset);
 }
 
-void summarize_calls(const Copy *copy, const Profile *profile, CallSummary *summary)
+void summarize_calls(const Copy *copy, const Profile *profile, CallerProfile *summary)
 {
     summary->address = copy->cfg->function->address;
     summary->entries = copy->counts->calls;
@@ -59,13 +60,13 @@ void summarize_calls(const Copy *copy, const Profile *profile, CallSummary *summ
     }
 }
 
-static size_t index_of(const CallSummary *functions, size_t count, uint64_t address)
+static size_t index_of(const CallerProfile *functions, size_t count, uint64_t address)
 {
     size_t at = lower_bound(functions, count, sizeof *functions, address);
     return at < count && functions[at].address == address ? at : count;
 }
 
-void count_remaining_calls(CallSummary *functions, size_t count)
+void count_remaining_calls(CallerProfile *functions, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         functions[i].remaining = functions[i].entries;
@@ -78,17 +79,17 @@ void count_remaining_calls(CallSummary *functions, size_t count)
     }
 }
 
-uint64_t remaining_part(const CallSummary *function, uint64_t count)
+uint64_t remaining_part(const CallerProfile *function, uint64_t count)
 {
     return function->entries ? scale_count(count, function->remaining, function->entries) : count;
 }
 
-void order_functions(const CallSummary *functions, size_t count, uint32_t *order)
+void order_functions(const CallerProfile *functions, size_t count, uint32_t *order)
 {
     VEC(OrderNode) nodes = {0};
     VEC(OrderEdge) edges = {0};
     for (uint32_t from = 0; from < count; from++) {
-        const CallSummary *caller = &functions[from];
+        const CallerProfile *caller = &functions[from];
         VEC_PUSH(&nodes, {MAX(caller->remaining, 1), MAX(caller->size, 1)});
         VEC_EACH (call, &caller->calls) {
             size_t to = index_of(functions, count, call->callee);

@@ -7,7 +7,7 @@ typedef struct {
     uint64_t callee;  // its old address
     uint64_t count;
     uint32_t offset;  // roughly, in the caller's hot code
-} CallCount;
+} OutgoingCall;
 
 // What the order needs to know of one copy.
 typedef struct {
@@ -15,15 +15,15 @@ typedef struct {
     uint64_t entries;
     uint64_t remaining;  // the entries that are left, now that some calls are inlined
     uint32_t size;       // of its hot code
-    VEC(CallCount) calls;
+    VEC(OutgoingCall) calls;
     AbsorbedCalls absorbed;
-} CallSummary;
+} CallerProfile;
 
 // Needs the copy's final order and fragments. Leaves `size` to the caller.
-void summarize_calls(const Copy *copy, const Profile *profile, CallSummary *summary);
+void summarize_calls(const Copy *copy, const Profile *profile, CallerProfile *summary);
 // Sets `remaining`. `functions` are by address.
-void count_remaining_calls(CallSummary *functions, size_t count);
+void count_remaining_calls(CallerProfile *functions, size_t count);
 // The part of something counted in the function that still happens in its own copy.
-uint64_t remaining_part(const CallSummary *function, uint64_t count);
+uint64_t remaining_part(const CallerProfile *function, uint64_t count);
 // Needs the remaining calls. Writes a permutation of their indexes.
-void order_functions(const CallSummary *functions, size_t count, uint32_t *order);
+void order_functions(const CallerProfile *functions, size_t count, uint32_t *order);

@@ -114,7 +114,7 @@ static bool goes_to(const CopyChecker *c, const Insn *now, uint64_t target)
     return stub && stub->is_plain && insn_has(now, INSN_PC_RELATIVE) && now->target == stub->slot;
 }
 
-const char *check_call(CopyChecker *c, const Span *span, uint64_t origin, const Insn *now,
+const char *check_call(CopyChecker *c, const CodeSpan *span, uint64_t origin, const Insn *now,
                        Pair *pair)
 {
     Insn old;

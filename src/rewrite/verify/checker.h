@@ -43,7 +43,7 @@ struct CopyChecker {
     uint64_t where;
 
     // What was found last, which is usually wanted again.
-    const Span *span;
+    const CodeSpan *span;
     const Part *part;
     const uint8_t *part_bytes;
     struct {
@@ -81,7 +81,7 @@ OldState skip_into_calls(CopyChecker *c, Pair *pair, uint64_t stop, Insn *insn);
 const char *reach_origin(CopyChecker *c, Pair *pair, uint64_t origin, uint16_t inlined, Insn *insn);
 
 // These move `pair->old` past what the instruction stands for.
-const char *check_call(CopyChecker *c, const Span *span, uint64_t origin, const Insn *now,
+const char *check_call(CopyChecker *c, const CodeSpan *span, uint64_t origin, const Insn *now,
                        Pair *pair);
 const char *check_call_beyond(CopyChecker *c, const Insn *old, const Insn *now, const Pair *pair);
 const char *check_tail_call(CopyChecker *c, const Insn *now, Pair *pair);

@@ -34,17 +34,17 @@ static const Fragment *fragment_at(const CopyChecker *c, uint64_t address)
     return NULL;
 }
 
-static const Span *span_at(CopyChecker *c, const Fragment *fragment, uint32_t offset)
+static const CodeSpan *span_at(CopyChecker *c, const Fragment *fragment, uint32_t offset)
 {
-    const Span *first = fragment->spans.items;
-    const Span *last = &VEC_LAST(&fragment->spans);
+    const CodeSpan *first = fragment->spans.items;
+    const CodeSpan *last = &VEC_LAST(&fragment->spans);
     if (c->span >= first && c->span <= last && c->span->offset <= offset) {
-        for (const Span *near = c->span; near <= last && near < c->span + 2; near++)
+        for (const CodeSpan *near = c->span; near <= last && near < c->span + 2; near++)
             if (near == last || near[1].offset > offset)
                 return c->span = near;
     }
     while (first < last) {
-        const Span *middle = last - (last - first) / 2;
+        const CodeSpan *middle = last - (last - first) / 2;
         if (middle->offset <= offset)
             first = middle;
         else
@@ -169,7 +169,7 @@ static const char *check_instruction(CopyChecker *c, const Fragment *fragment, c
                                      Pair *pair, bool *is_done)
 {
     uint32_t offset = (uint32_t)(now->address - fragment->code.address);
-    const Span *span = span_at(c, fragment, offset);
+    const CodeSpan *span = span_at(c, fragment, offset);
     Role role = span->role;
     uint64_t origin =
         span_origin(c->image, span) + (role == ROLE_COPIED ? offset - span->offset : 0);

@@ -11,16 +11,16 @@ enum {
     BUSY_BYTES = 16 * CHUNK_BYTES,
 };
 
-struct Collector {
+struct TraceCollector {
     Draining draining;
     Follower *followers[MAX_THREAD_SLOTS];
     uint64_t next_flush;
     int nap_ms;
 };
 
-Collector *collector_create(const Collection *collection)
+TraceCollector *collector_create(const Collection *collection)
 {
-    Collector *collector = xcalloc(1, sizeof *collector);
+    TraceCollector *collector = xcalloc(1, sizeof *collector);
     Recorder *recorder = &collector->draining.recorder;
     collector->draining.given = *collection;
     collector->next_flush = FLUSH_NS;
@@ -33,14 +33,14 @@ Collector *collector_create(const Collection *collection)
     return collector;
 }
 
-static Session *session_of(const Collector *collector)
+static Session *session_of(const TraceCollector *collector)
 {
     return collector->draining.given.shared->session;
 }
 
 // A signal of 0 only asks. The ids of another namespace mean nothing here, so there a thread is
 // gone some time after it said so.
-static bool is_gone(const Collector *collector, const Follower *follower, uint64_t now)
+static bool is_gone(const TraceCollector *collector, const Follower *follower, uint64_t now)
 {
     const ThreadSlot *slot = follower->slot;
     if (slot->pid_namespace != session_of(collector)->pid_namespace)
@@ -50,7 +50,7 @@ static bool is_gone(const Collector *collector, const Follower *follower, uint64
 }
 
 // Returns how many bytes were taken.
-static size_t visit_slot(Collector *collector, uint32_t index, uint64_t now)
+static size_t visit_slot(TraceCollector *collector, uint32_t index, uint64_t now)
 {
     Draining *draining = &collector->draining;
     ThreadSlot *slot = &session_of(collector)->threads[index];
@@ -73,14 +73,14 @@ static size_t visit_slot(Collector *collector, uint32_t index, uint64_t now)
     return taken;
 }
 
-static void note_dropped(Collector *collector)
+static void note_dropped(TraceCollector *collector)
 {
     Recorder *recorder = &collector->draining.recorder;
     recorder->writer.trace.dropped =
         recorder->dropped + __atomic_load_n(&session_of(collector)->dropped, __ATOMIC_RELAXED);
 }
 
-static void flush(Collector *collector, uint64_t now, bool is_asked_for)
+static void flush(TraceCollector *collector, uint64_t now, bool is_asked_for)
 {
     TraceWriter *writer = &collector->draining.recorder.writer;
     uint64_t max_bytes = collector->draining.given.settings->max_bytes;
@@ -105,7 +105,7 @@ static void tell_waiters(Session *session, bool has_freed)
     __atomic_fetch_add(&session->rounds, 1, __ATOMIC_RELAXED);
 }
 
-int collector_round(Collector *collector)
+int collector_round(TraceCollector *collector)
 {
     Draining *draining = &collector->draining;
     Session *session = session_of(collector);
@@ -128,7 +128,7 @@ int collector_round(Collector *collector)
     return collector->nap_ms;
 }
 
-void collector_set_paused(Collector *collector, bool is_paused)
+void collector_set_paused(TraceCollector *collector, bool is_paused)
 {
     const Collection *given = &collector->draining.given;
     session_set_paused(session_of(collector), is_paused, clock_ticks(given->clock));
@@ -140,7 +140,7 @@ void collector_set_paused(Collector *collector, bool is_paused)
     flush(collector, clock_now(given->clock), true);
 }
 
-Error *collector_finish(Collector *collector, int status, bool *survivors)
+Error *collector_finish(TraceCollector *collector, int status, bool *survivors)
 {
     Draining *draining = &collector->draining;
     TraceWriter *writer = &draining->recorder.writer;

@@ -14,13 +14,13 @@ typedef struct {
     NewFile *file;
 } Collection;
 
-typedef struct Collector Collector;
+typedef struct TraceCollector TraceCollector;
 
-Collector *collector_create(const Collection *collection);
+TraceCollector *collector_create(const Collection *collection);
 // Drains what is there. Returns how many milliseconds may pass before the next round.
-int collector_round(Collector *collector);
+int collector_round(TraceCollector *collector);
 // A pause also brings the file up to date.
-void collector_set_paused(Collector *collector, bool is_paused);
+void collector_set_paused(TraceCollector *collector, bool is_paused);
 // Stops the recording, completes the file and releases the collector. `status` is the command's, or
 // -1. Sets `survivors` if any traced thread is still running.
-Error *collector_finish(Collector *collector, int status, bool *survivors);
+Error *collector_finish(TraceCollector *collector, int status, bool *survivors);

@@ -51,7 +51,7 @@ static int listen_for_signals(void)
 }
 
 // False if it is told to end.
-static bool obey_signals(Collector *collector, int signals)
+static bool obey_signals(TraceCollector *collector, int signals)
 {
     struct signalfd_siginfo info;
     while (read(signals, &info, sizeof info) == sizeof info) {
@@ -67,7 +67,7 @@ static bool obey_signals(Collector *collector, int signals)
 }
 
 // Returns the command's status, or -1 if hone has died.
-static int collect(Collector *collector, int channel, int signals)
+static int collect(TraceCollector *collector, int channel, int signals)
 {
     struct pollfd watched[] = {{channel, POLLIN, 0}, {signals, POLLIN, 0}};
     while (!watched[0].revents) {
@@ -105,7 +105,7 @@ static _Noreturn void be_collector(const Collection *collection, const char *fol
     prctl(PR_SET_NAME, "hone-collector");
     close_descriptors((int[]){signals, channel, collection->file->fd, collection->shared->fd}, 4);
     fcntl(collection->file->fd, F_SETLK, &(struct flock){.l_type = F_WRLCK});
-    Collector *collector = collector_create(collection);
+    TraceCollector *collector = collector_create(collection);
     send(channel, "", 1, MSG_NOSIGNAL);
 
     Answer answer = {0};

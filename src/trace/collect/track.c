@@ -44,7 +44,7 @@ static inline void settle(Recorder *recorder, Track *track, size_t count)
     }
 }
 
-static inline void end_call(Recorder *recorder, Track *track, EventCode code, uint64_t time,
+static inline void end_call(Recorder *recorder, Track *track, StreamCode code, uint64_t time,
                             const EventValues *values)
 {
     const TrackFrame *frame = &VEC_LAST(&track->frames);
@@ -160,9 +160,9 @@ static void add_library_call(Recorder *recorder, Track *track, uint32_t kind, Li
         remember(recorder, call, arguments, name, &values);
     if (!may_be_short)
         settle(recorder, track, track->frames.count);
-    EventCode code = call == CALL_begin ? CODE_INTERVAL_BEGIN
-                     : call == CALL_end ? CODE_INTERVAL_END
-                                        : CODE_INSTANT;
+    StreamCode code = call == CALL_begin ? CODE_INTERVAL_BEGIN
+                      : call == CALL_end ? CODE_INTERVAL_END
+                                         : CODE_INSTANT;
     if (kind == RECORD_INSTANT && admit(recorder, track, name, track->time))
         writer_put_event(&recorder->writer, &track->out, code, track->time, name, &values);
 }

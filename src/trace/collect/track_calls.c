@@ -29,7 +29,7 @@ static inline bool may_go_on(Run *run, const FunctionState *functions)
     return function == NONE || functions[function].muted_at == UINT64_MAX;
 }
 
-static inline void put_time(Run *run, EventCode code)
+static inline void put_time(Run *run, StreamCode code)
 {
     run->at = put_number(run->at, (run->time - run->written_time) << CODE_BITS | code);
     run->written_time = run->time;

@@ -41,7 +41,7 @@ typedef enum {
     CODE_CUT,
     CODE_INTERVAL_BEGIN,
     CODE_INTERVAL_END,
-} EventCode;
+} StreamCode;
 
 Error *trace_damaged(const Trace *trace, uint64_t offset);
 // Reads exactly `size` bytes.

@@ -79,7 +79,7 @@ static inline void close_call(Stream *stream, TraceEvent *event, Ending ending)
 }
 
 // False for the end of a call whose name was lost with its beginning.
-static inline bool read_end(Stream *stream, TraceEvent *event, EventCode code)
+static inline bool read_end(Stream *stream, TraceEvent *event, StreamCode code)
 {
     // Only a function goes unlisted, so nothing follows the code.
     if (stream->unlisted && stream->calls.count == stream->listed) {
@@ -103,7 +103,7 @@ static inline bool read_end(Stream *stream, TraceEvent *event, EventCode code)
 }
 
 // An end with no beginning is shown as an instant, and so is a beginning that there is no room for.
-static void match_interval(Stream *stream, TraceEvent *event, EventCode code)
+static void match_interval(Stream *stream, TraceEvent *event, StreamCode code)
 {
     OpenCall *open = stream->intervals.items;
     size_t at = stream->intervals.count;
@@ -134,7 +134,7 @@ static inline bool read_event(Stream *stream, TraceEvent *event)
         return false;
     stream->time = event->time;
     if (code == CODE_RETURN || code == CODE_UNWOUND || code == CODE_CUT)
-        return read_end(stream, event, (EventCode)code);
+        return read_end(stream, event, (StreamCode)code);
     read_arguments(stream, event);
     if (code == CODE_INSTANT)
         read_result(stream, event);
@@ -146,7 +146,7 @@ static inline bool read_event(Stream *stream, TraceEvent *event)
         VEC_PUSH(&stream->calls, opened_by(event));
         stream->announced++;
     } else if (code != CODE_INSTANT) {
-        match_interval(stream, event, (EventCode)code);
+        match_interval(stream, event, (StreamCode)code);
     }
     return true;
 }

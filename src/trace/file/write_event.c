@@ -19,7 +19,7 @@ static uint8_t *put_value(uint8_t *at, Holds holds, uint64_t value)
     return at + 1;
 }
 
-static uint8_t *put_values(uint8_t *at, EventCode code, TraceAct act, const EventValues *values)
+static uint8_t *put_values(uint8_t *at, StreamCode code, TraceAct act, const EventValues *values)
 {
     if (code == CODE_RETURN) {
         at = put_value(at, act_shapes[act].result, (uint64_t)values->result);
@@ -63,7 +63,7 @@ static void begin_block(const TraceWriter *writer, ThreadWriter *thread, uint64_
     thread->first_time = thread->time = time;
 }
 
-void writer_put_event(TraceWriter *writer, ThreadWriter *thread, EventCode code, uint64_t time,
+void writer_put_event(TraceWriter *writer, ThreadWriter *thread, StreamCode code, uint64_t time,
                       uint32_t name, const EventValues *values)
 {
     if (thread->events++ == 0)

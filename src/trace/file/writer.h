@@ -49,7 +49,7 @@ void writer_init(TraceWriter *writer, NewFile *file, char *const *command, uint6
 void writer_put_thread(TraceWriter *writer, uint32_t index);
 // Times never go back within a thread. `name` serves for the codes that begin something, and
 // `values` is NULL for a function, and for an end that is no return.
-void writer_put_event(TraceWriter *writer, ThreadWriter *thread, EventCode code, uint64_t time,
+void writer_put_event(TraceWriter *writer, ThreadWriter *thread, StreamCode code, uint64_t time,
                       uint32_t name, const EventValues *values);
 // The bytes after the time of an instant that has no text. Returns 0 if they do not fit.
 size_t pack_instant(const TraceWriter *writer, uint32_t name, const EventValues *values,

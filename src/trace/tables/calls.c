@@ -35,7 +35,7 @@ Error *tabulate_calls(const TraceView *view, Table *table)
 {
     CallSummary summary;
     Error *error = summarize_trace_calls(view->trace, view->filter, false, &summary);
-    RowOrders rows = {0};
+    RankedRows rows = {0};
     bool any_omitted = false;
     for (uint32_t i = 0; !error && i < summary.by_name.count; i++) {
         const CallCosts *costs = &summary.by_name.items[i];
@@ -67,7 +67,7 @@ static void put_tree_row(const TraceView *view, const TraceTreeNode *node, size_
 }
 
 // With a limit, the heaviest nodes stay. None is heavier than its parent, which comes first.
-static void choose_nodes(const TraceView *view, const CallSummary *summary, RowOrders *rows)
+static void choose_nodes(const TraceView *view, const CallSummary *summary, RankedRows *rows)
 {
     for (uint32_t i = 0; i < summary->tree.count; i++)
         if (summary->tree.items[i].count)
@@ -80,7 +80,7 @@ static void choose_nodes(const TraceView *view, const CallSummary *summary, RowO
 
 static void put_tree(const TraceView *view, const CallSummary *summary, Table *table)
 {
-    RowOrders rows = {0};
+    RankedRows rows = {0};
     choose_nodes(view, summary, &rows);
     U32Vec first_child = {0};  // by rank
     VEC_RESERVE(&first_child, summary->tree.count + 1);
@@ -95,7 +95,7 @@ static void put_tree(const TraceView *view, const CallSummary *summary, Table *t
             path.count--;
             continue;
         }
-        const RowOrder *row = &rows.items[at];
+        const RankedRow *row = &rows.items[at];
         put_tree_row(view, &summary->tree.items[row->index], path.count - 1, table);
         VEC_LAST(&path) = at + 1 < rows.count && row[1].rank == row->rank ? at + 1 : NONE;
         VEC_PUSH(&path, first_child.items[row->index + 1]);

@@ -4,15 +4,15 @@
 
 int compare_row_orders(const void *left, const void *right)
 {
-    const RowOrder *a = left;
-    const RowOrder *b = right;
+    const RankedRow *a = left;
+    const RankedRow *b = right;
     return a->rank != b->rank     ? COMPARE(a->rank, b->rank)
            : a->time != b->time   ? COMPARE(b->time, a->time)
            : a->count != b->count ? COMPARE(b->count, a->count)
                                   : COMPARE(a->index, b->index);
 }
 
-void sort_trace_rows(const TraceView *view, RowOrders *rows)
+void sort_trace_rows(const TraceView *view, RankedRows *rows)
 {
     VEC_SORT(rows, compare_row_orders);
     if (view->max_rows && rows->count > view->max_rows) {

@@ -8,13 +8,13 @@ typedef struct {
     uint32_t rank;  // the lower comes first, and then the larger of each of these two
     uint64_t time, count;
     uint32_t index;
-} RowOrder;
+} RankedRow;
 
-typedef VEC(RowOrder) RowOrders;
+typedef VEC(RankedRow) RankedRows;
 
 int compare_row_orders(const void *left, const void *right);
 // Keeps as many as the view wants.
-void sort_trace_rows(const TraceView *view, RowOrders *rows);
+void sort_trace_rows(const TraceView *view, RankedRows *rows);
 
 // As table_put. A number may be NO_NUMBER.
 void put_count_cell(Table *table, const char *key, const char *title, uint64_t count);

@@ -60,7 +60,7 @@ static void put_use_row(const TraceView *view, const LockTracker *tracker, const
 }
 
 // Waiting on a condition is often just being idle, so true locks come first.
-static void add_lock_order(RowOrders *rows, LockKind kind, const LockCosts *costs, uint64_t time,
+static void add_lock_order(RankedRows *rows, LockKind kind, const LockCosts *costs, uint64_t time,
                            uint32_t index)
 {
     if (costs->count || costs->failed || time)
@@ -71,7 +71,7 @@ static Error *tabulate_locking(const TraceView *view, bool by_use, Table *table)
 {
     LockTracker tracker;
     Error *error = summarize_locks(view->trace, view->filter, &tracker);
-    RowOrders rows = {0};
+    RankedRows rows = {0};
     for (uint32_t i = 0; !error && !by_use && i < tracker.locks.count; i++) {
         const TraceLock *lock = &tracker.locks.items[i];
         add_lock_order(&rows, lock->kind, &lock->costs, lock->costs.wait_ns, i);
@@ -111,7 +111,7 @@ static Error *tabulate_io_by(const TraceView *view, bool by_file, Table *table)
 {
     IoSummary summary;
     Error *error = summarize_io(view->trace, view->filter, by_file, &summary);
-    RowOrders rows = {0};
+    RankedRows rows = {0};
     for (uint32_t i = 0; !error && i < summary.rows.count; i++)
         VEC_PUSH(&rows, {0, summary.rows.items[i].total_ns, summary.rows.items[i].count, i});
     sort_trace_rows(view, &rows);
@@ -146,7 +146,7 @@ Error *tabulate_io_files(const TraceView *view, Table *table)
 
 Error *tabulate_threads(const TraceView *view, Table *table)
 {
-    RowOrders rows = {0};
+    RankedRows rows = {0};
     for (uint32_t i = 0; i < view->trace->threads.count; i++)
         if (wants_thread(view->filter, i))
             VEC_PUSH(&rows, {0, ~view->trace->threads.items[i].start, 0, i});

@@ -40,7 +40,7 @@ static Run start_run(Contest *contest, int side)
 static void finish_run(Contest *contest, Run *run)
 {
     if (!run->error) {
-        Outcome outcome = child_wait(&run->child);
+        ChildEnd outcome = child_wait(&run->child);
         double seconds = contest->plan->duet ? outcome.cpu : outcome.wall;
         VEC_PUSH(&contest->seconds[run->side], MAX(seconds, 1e-6));
         if (outcome.status != 0) {

@@ -55,7 +55,7 @@ static Error *run_and_collect(Trial *trial, const Command *command, const Launch
     struct timespec start = products_start_time();
     Child child;
     TRY(child_start(command, launch, &child));
-    Outcome outcome = child_wait(&child);
+    ChildEnd outcome = child_wait(&child);
     run->seconds = outcome.wall;
     if (outcome.status != 0 || outcome.timed_out)
         run->failure = outcome_text(&outcome, launch->errors);
