@@ -57,6 +57,7 @@ test-sanitized:
 
 lint: with-viewer
 	@scripts/setup test lint
+	@cmake --build $(BUILD) -j $(JOBS) --target hone_runtime_sources hone_trace_sources >/dev/null
 	@scripts/lint $(BUILD)
 
 format:

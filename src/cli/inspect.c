@@ -5,6 +5,7 @@
 #include "cli/results.h"
 #include "inspect/inspection.h"
 #include "inspect/rows.h"
+#include "program/input.h"
 #include "rewrite/rewrite.h"
 
 static const Option option_functions = {

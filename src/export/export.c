@@ -1,7 +1,7 @@
 #include "export/export.h"
 
 #include "export/trace.h"
-#include "rewrite/job.h"
+#include "program/input.h"
 
 #include <unistd.h>
 

@@ -75,3 +75,13 @@ bool namespace_allowed(const StandIns *files)
     int status = 0;
     return pid > 0 && waitpid(pid, &status, 0) == pid && status == 0;
 }
+
+bool must_use_mirror(const StandIns *files, bool wanted, const Progress *progress)
+{
+    if (wanted || namespace_allowed(files))
+        return wanted;
+    progress_note(progress,
+                  "mount namespaces are forbidden here, so the copies run from a mirrored "
+                  "tree; files that the command opens by absolute path are not reached");
+    return true;
+}

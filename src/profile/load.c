@@ -3,7 +3,7 @@
 #include "profile/fdata.h"
 #include "profile/match/stale.h"
 #include "profile/recorded.h"
-#include "rewrite/job.h"
+#include "program/input.h"
 
 #include <unistd.h>
 

@@ -1,5 +1,6 @@
+#include "program/input.h"
+
 #include "elf/original.h"
-#include "rewrite/job.h"
 
 static Error *load(const char *path, unsigned threads, const ElfFile *elf, Input *input)
 {

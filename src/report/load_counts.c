@@ -1,8 +1,8 @@
 #include "report/load_counts.h"
 
 #include "elf/original.h"
+#include "program/input.h"
 #include "recording/recorded_file.h"
-#include "rewrite/job.h"
 
 // A profile of the original also fits a file that was rewritten from it.
 static bool is_profiled(const RecordedModule *module, const Profile *profile)

@@ -3,24 +3,9 @@
 #pragma once
 
 #include "base/pool.h"
+#include "program/input.h"
 #include "rewrite/emit/output.h"
 #include "rewrite/rewrite.h"
-
-// An input file. If hone wrote it, the program is its original.
-typedef struct {
-    MappedFile file;
-    Buffer original;
-    Program program;
-} Input;
-
-// Release `input` even after an error.
-Error *input_open(const char *path, unsigned threads, Input *input);
-// The same for bytes that the caller keeps. `input` starts zeroed.
-Error *input_load(const char *path, const uint8_t *data, size_t size, unsigned threads,
-                  Input *input);
-void input_close(Input *input);
-// Why a file of this kind is never rewritten, or NULL.
-Error *refuse_unsafe_kind(const ElfFile *elf);
 
 typedef struct {
     SkipReason skip;

@@ -65,6 +65,3 @@ typedef struct {
 Error *instrument_file(const InstrumentOptions *options, RewriteSummary *summary);
 Error *optimize_file(const OptimizeOptions *options, RewriteSummary *summary);
 void rewrite_summary_deinit(RewriteSummary *summary);
-
-// NULL if the file is of a kind that can be rewritten; otherwise why not. Takes milliseconds.
-Error *check_rewritable(const char *path);

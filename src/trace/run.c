@@ -4,12 +4,12 @@
 #include "os/foreground.h"
 #include "os/interrupt.h"
 #include "os/mirror.h"
+#include "os/namespace.h"
 #include "os/scratch.h"
 #include "rewrite/emit/runtime.h"
 #include "trace/collect/process.h"
 #include "trace/loaded.h"
 #include "trace/probes.h"
-#include "tune/trial/trial.h"
 
 #include <pwd.h>
 #include <unistd.h>

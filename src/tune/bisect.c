@@ -5,7 +5,9 @@
 
 #include "os/file.h"
 #include "os/links.h"
+#include "os/namespace.h"
 #include "os/scratch.h"
+#include "program/input.h"
 #include "tune/run.h"
 #include "tune/trial/trial.h"
 

@@ -4,6 +4,7 @@
 #include "os/file.h"
 #include "os/folder.h"
 #include "os/links.h"
+#include "program/input.h"
 #include "tune/survey/survey.h"
 
 #include <math.h>

@@ -2,8 +2,8 @@
 
 #include "os/foreground.h"
 #include "os/mirror.h"
+#include "os/namespace.h"
 #include "os/scratch.h"
-#include "tune/trial/trial.h"
 
 #include <unistd.h>
 

@@ -1,4 +1,5 @@
 // Deciding which copies to keep: all if they pass together, and otherwise file by file.
+#include "os/namespace.h"
 #include "tune/job.h"
 
 #include <math.h>

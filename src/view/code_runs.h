@@ -1,7 +1,8 @@
 // Profiles as runs.
 #pragma once
 
-#include "rewrite/job.h"
+#include "profile/profile.h"
+#include "program/input.h"
 #include "view/page.h"
 
 // Reads a profile and opens its program: `binary`, or if that is NULL the one that it names, or

@@ -5,6 +5,7 @@
 #include "cli/options/profile.h"
 #include "cli/suggest.h"
 #include "os/file.h"
+#include "program/input.h"
 
 #include <unistd.h>
 

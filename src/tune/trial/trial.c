@@ -168,16 +168,6 @@ Error *trial_second_run(Trial *trial)
     return error;
 }
 
-bool must_use_mirror(const StandIns *files, bool wanted, const Progress *progress)
-{
-    if (wanted || namespace_allowed(files))
-        return wanted;
-    progress_note(progress,
-                  "mount namespaces are forbidden here, so the copies run from a mirrored "
-                  "tree; files that the command opens by absolute path are not reached");
-    return true;
-}
-
 // Each original standing in for itself.
 static StandIns originals_of(const StandIns *files)
 {

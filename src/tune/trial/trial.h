@@ -27,9 +27,6 @@ void trial_deinit(Trial *trial);
 Error *trial_first_run(Trial *trial, Onlooker onlooker);
 Error *trial_second_run(Trial *trial);
 
-// True if that is `wanted`, or if namespaces are forbidden, which it then says.
-bool must_use_mirror(const StandIns *files, bool wanted, const Progress *progress);
-
 // Runs the command with `files`, which may make it `slowdown` times slower before it counts as
 // hung. Any files that it writes are left as the originals write them. The caller frees the text.
 Error *trial_check(Trial *trial, const StandIns *files, double slowdown, Difference *difference);
