@@ -1,10 +1,10 @@
 // The modules of a running process, from /proc/PID/maps.
 #include "api/module.h"
+#include "os/proc.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
-#include <stdio.h>
 #include <sys/auxv.h>
 #include <unistd.h>
 
@@ -24,34 +24,10 @@ typedef struct {
 
 struct HoneProcess {
     int pid;
+    char executable[PATH_MAX];
     VEC(Loaded) loaded;
     VEC(Unreadable) unreadable;
 };
-
-typedef struct {
-    uint64_t start, end, offset;
-    const char *path;
-    bool is_code, is_executable;
-} CodeMapping;
-
-// A line reads: START-END PERMISSIONS OFFSET DEVICE INODE PATH
-static CodeMapping parse_mapping(char *line)
-{
-    CodeMapping mapping = {0};
-    line[strcspn(line, "\n")] = 0;
-    mapping.start = strtoull(line, &line, 16);
-    mapping.end = strtoull(line + (*line == '-'), &line, 16);
-    if (strlen(line) < strlen(" r-xp "))
-        return mapping;
-    mapping.is_code = line[3] == 'x';
-    mapping.offset = strtoull(line + strlen(" r-xp "), &line, 16);
-    for (int field = 0; field < 2; field++) {
-        line += strspn(line, " ");
-        line += strcspn(line, " ");
-    }
-    mapping.path = line + strspn(line, " ");
-    return mapping;
-}
 
 // Every process has the same one, and our own needs no permission to read.
 static HoneError *open_vdso(const HoneOptions *options, HoneModule **module)
@@ -67,10 +43,16 @@ static bool is_deleted(const char *path)
     return length > strlen(DELETED) && strcmp(path + length - strlen(DELETED), DELETED) == 0;
 }
 
-// The process may see other files than we do, and its own may have been replaced since it started.
-static char *path_to_open(int pid, const CodeMapping *mapping)
+static bool is_executable(const HoneProcess *process, const CodeMapping *mapping)
 {
-    if (mapping->is_executable)
+    return strcmp(mapping->path, process->executable) == 0;
+}
+
+// The process may see other files than we do, and its own may have been replaced since it started.
+static char *path_to_open(const HoneProcess *process, const CodeMapping *mapping)
+{
+    int pid = process->pid;
+    if (is_executable(process, mapping))
         return xformat("/proc/%d/exe", pid);
     char *path =
         xformat("/proc/%d/map_files/%" PRIx64 "-%" PRIx64, pid, mapping->start, mapping->end);
@@ -80,12 +62,12 @@ static char *path_to_open(int pid, const CodeMapping *mapping)
     return is_deleted(mapping->path) ? NULL : xformat("/proc/%d/root%s", pid, mapping->path);
 }
 
-static HoneError *open_mapped(int pid, const CodeMapping *mapping, const HoneOptions *options,
-                              HoneModule **module)
+static HoneError *open_mapped(const HoneProcess *process, const CodeMapping *mapping,
+                              const HoneOptions *options, HoneModule **module)
 {
     if (strcmp(mapping->path, VDSO_NAME) == 0)
         return open_vdso(options, module);
-    char *path = path_to_open(pid, mapping);
+    char *path = path_to_open(process, mapping);
     HoneError *error = path ? module_open_as(path, mapping->path, options, module)
                             : api_error(HONE_CANNOT_READ,
                                         "%s: only root can read a file that has been deleted or "
@@ -131,14 +113,14 @@ static void add_mapping(HoneProcess *process, const CodeMapping *mapping,
                         const HoneOptions *options)
 {
     Loaded loaded = {0};
-    HoneError *error = open_mapped(process->pid, mapping, options, &loaded.module);
+    HoneError *error = open_mapped(process, mapping, options, &loaded.module);
     if (error) {
         VEC_PUSH(&process->unreadable, {mapping->start, mapping->end, error});
     } else if (!find_bias(loaded.module, mapping, &loaded.bias)) {
         hone_module_close(loaded.module);
     } else {
         VEC_PUSH(&process->loaded, loaded);
-        if (mapping->is_executable) {
+        if (is_executable(process, mapping)) {
             Loaded *all = process->loaded.items;
             memmove(all + 1, all, (process->loaded.count - 1) * sizeof *all);
             all[0] = loaded;
@@ -163,41 +145,23 @@ static HoneError *cannot_read(int pid)
         error_from_errno("process %d: only its owner or root can read its maps", pid));
 }
 
-// All are read before any is opened, since that changes the maps of our own process.
-static HoneError *read_lines(int pid, StringVec *lines)
-{
-    char *path = xformat("/proc/%d/maps", pid);
-    FILE *maps = fopen(path, "re");
-    HoneError *error = maps ? NULL : cannot_read(pid);
-    free(path);
-    char *line = NULL;
-    for (size_t capacity = 0; maps && getline(&line, &capacity, maps) > 0;)
-        VEC_PUSH(lines, xstrdup(line));
-    free(line);
-    if (maps)
-        fclose(maps);
-    return error;
-}
-
 static HoneError *read_modules(HoneProcess *process, const HoneOptions *options)
 {
-    char executable[PATH_MAX];
-    read_executable_path(process->pid, executable);
-    StringVec lines = {0};
-    HoneError *error = read_lines(process->pid, &lines);
-    VEC_EACH (line, &lines) {
-        CodeMapping mapping = parse_mapping(*line);
-        if (!mapping.is_code || (mapping.path[0] != '/' && strcmp(mapping.path, VDSO_NAME) != 0))
+    read_executable_path(process->pid, process->executable);
+    CodeMappings mappings = {0};
+    HoneError *error =
+        proc_read_code((uint32_t)process->pid, &mappings) ? NULL : cannot_read(process->pid);
+    VEC_EACH (mapping, &mappings) {
+        if (mapping->path[0] != '/' && strcmp(mapping->path, VDSO_NAME) != 0)
             continue;
-        mapping.is_executable = strcmp(mapping.path, executable) == 0;
-        if (!is_known(process, &mapping))
-            add_mapping(process, &mapping, options);
+        if (!is_known(process, mapping))
+            add_mapping(process, mapping, options);
         // A 32-bit process, say.
-        if (mapping.is_executable && !error && !is_known(process, &mapping) &&
-            process->unreadable.count && VEC_LAST(&process->unreadable).start == mapping.start)
+        if (is_executable(process, mapping) && !error && !is_known(process, mapping) &&
+            process->unreadable.count && VEC_LAST(&process->unreadable).start == mapping->start)
             error = VEC_POP(&process->unreadable).why;
     }
-    string_vec_free(&lines);
+    code_mappings_deinit(&mappings);
     if (!error && process->loaded.count == 0)
         return api_error(HONE_CANNOT_READ, "process %d has ended, or is a kernel thread",
                          process->pid);

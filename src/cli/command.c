@@ -1,33 +1,5 @@
 #include "cli/command.h"
 
-const CommandSpec *const all_commands[] = {
-    &tune_command,
-    &run_command,
-    &apply_command,
-    &instrument_command,
-    &optimize_command,
-    &restore_command,
-    &profile_show_command,
-    &profile_merge_command,
-    &profile_reset_command,
-    &record_command,
-    &report_command,
-    &annotate_command,
-    &stat_command,
-    &trace_command,
-    &events_command,
-    &view_command,
-    &export_command,
-    &compare_command,
-    &inspect_command,
-    &pipeline_command,
-    &bisect_command,
-    &doctor_command,
-    &manual_command,
-    &completion_command,
-    NULL,
-};
-
 const Option option_help = {
     .name = "help",
     .letter = 'h',

@@ -37,8 +37,9 @@ typedef struct CommandSpec CommandSpec;
 
 // One use of a command.
 typedef struct {
-    const CommandSpec *spec;  // NULL until it is known
-    VEC(Setting) settings;    // in the order given
+    const CommandSpec *const *commands, *const *front_ends;  // all that there are, then NULL
+    const CommandSpec *spec;                                 // NULL until it is known
+    VEC(Setting) settings;                                   // in the order given
     VEC(const char *) operands;
     char *const *argv;  // the COMMAND to run, or NULL
     Console console;
@@ -60,16 +61,12 @@ struct CommandSpec {
     Error *(*run)(Call *call);
 };
 
-extern const CommandSpec tune_command, run_command, instrument_command, optimize_command,
-    profile_show_command, profile_reset_command, compare_command, inspect_command, bisect_command;
-extern const CommandSpec apply_command, restore_command, profile_merge_command, export_command,
-    manual_command, completion_command;
-extern const CommandSpec pipeline_command, record_command, report_command, annotate_command,
-    stat_command, trace_command, events_command, view_command, doctor_command;
-
-// In the order of the help. Ends with NULL.
-extern const CommandSpec *const all_commands[];
-extern const CommandSpec *const front_ends[];
+extern const CommandSpec annotate_command, apply_command, bisect_command, compare_command,
+    completion_command, doctor_command, events_command, export_command, fdpr_command,
+    fdprpro_command, inspect_command, instrument_command, manual_command, optimize_command,
+    pipeline_command, profile_merge_command, profile_reset_command, profile_show_command,
+    record_command, report_command, restore_command, run_command, stat_command, trace_command,
+    tune_command, view_command;
 
 extern const Option option_help, option_quiet, option_json, option_mirror, option_duet;
 

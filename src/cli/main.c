@@ -6,6 +6,37 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+// In the order of the help.
+static const CommandSpec *const commands[] = {
+    &tune_command,
+    &run_command,
+    &apply_command,
+    &instrument_command,
+    &optimize_command,
+    &restore_command,
+    &profile_show_command,
+    &profile_merge_command,
+    &profile_reset_command,
+    &record_command,
+    &report_command,
+    &annotate_command,
+    &stat_command,
+    &trace_command,
+    &events_command,
+    &view_command,
+    &export_command,
+    &compare_command,
+    &inspect_command,
+    &pipeline_command,
+    &bisect_command,
+    &doctor_command,
+    &manual_command,
+    &completion_command,
+    NULL,
+};
+
+static const CommandSpec *const front_ends[] = {&fdpr_command, &fdprpro_command, NULL};
+
 // Otherwise the next file opened would take the place of a closed stream. These still fail in use.
 static void occupy_closed_streams(void)
 {
@@ -46,11 +77,11 @@ static Error *dispatch(Call *call, char *const *words)
     if (is_one_of(*words, "--version", "-V"))
         buffer_format(&call->console.out, "hone " HONE_VERSION "\n");
     else if (!*words && only_help)
-        write_overview(&call->console.out, NULL);
+        write_overview(&call->console.out, call, NULL);
     else if (!*words)
         return usage_error(call, "name a command, as in 'hone tune -- g++ -O2 -c big.cpp'");
-    else if (is_command_group(*words) && (words[1] ? asks_for_help(words[1]) : only_help))
-        write_overview(&call->console.out, *words);
+    else if (is_command_group(call, *words) && (words[1] ? asks_for_help(words[1]) : only_help))
+        write_overview(&call->console.out, call, *words);
     else if (**words == '-')
         return usage_error(call, "unknown option '%s'; the command comes first", *words);
     else
@@ -76,7 +107,7 @@ int main(int argc, char **argv)
 {
     occupy_closed_streams();
     interrupts_catch();
-    Call call = {0};
+    Call call = {.commands = commands, .front_ends = front_ends};
     console_init(&call.console);
     Error *error = argc > 0 ? dispatch_by_name(&call, argv) : dispatch(&call, argv);
     Error *write_error = console_flush(&call.console);

@@ -11,9 +11,9 @@ bool is_in_group(const CommandSpec *spec, const char *group)
     return strncmp(spec->name, group, strlen(group)) == 0 && spec->name[strlen(group)] == ' ';
 }
 
-bool is_command_group(const char *word)
+bool is_command_group(const Call *call, const char *word)
 {
-    for (const CommandSpec *const *spec = all_commands; *spec; spec++)
+    for (const CommandSpec *const *spec = call->commands; *spec; spec++)
         if (is_in_group(*spec, word))
             return true;
     return false;
@@ -24,7 +24,7 @@ static Error *unknown_command(Call *call, const char *name, const char *next)
     char *both = xformat("%s %s", name, next ? next : "");
     Guess guess = {.typed = name};
     Guess longer = {.typed = both};
-    for (const CommandSpec *const *spec = all_commands; *spec; spec++) {
+    for (const CommandSpec *const *spec = call->commands; *spec; spec++) {
         guess_consider(&guess, (*spec)->name);
         if (strchr((*spec)->name, ' '))
             guess_consider(&longer, (*spec)->name);
@@ -39,12 +39,12 @@ static Error *unknown_command(Call *call, const char *name, const char *next)
 Error *parse_command_name(Call *call, char *const **words)
 {
     char *const *word = *words;
-    bool two = is_command_group(word[0]);
+    bool two = is_command_group(call, word[0]);
     if (two && !word[1])
         return usage_error(call, "'%s' is only the first word of a command", word[0]);
     char *name = two ? xformat("%s %s", word[0], word[1]) : xstrdup(word[0]);
     *words += two ? 2 : 1;
-    for (const CommandSpec *const *spec = all_commands; *spec; spec++)
+    for (const CommandSpec *const *spec = call->commands; *spec; spec++)
         if (strcmp((*spec)->name, name) == 0)
             call->spec = *spec;
     Error *error = call->spec ? NULL : unknown_command(call, name, **words);

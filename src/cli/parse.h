@@ -9,5 +9,5 @@ Error *parse_command_name(Call *call, char *const **words);
 Error *parse_arguments(Call *call, char *const *words);
 
 // Whether `word` is the first of a two-word name.
-bool is_command_group(const char *word);
+bool is_command_group(const Call *call, const char *word);
 bool is_in_group(const CommandSpec *spec, const char *group);

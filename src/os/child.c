@@ -75,52 +75,56 @@ static Error *pin_to_last_core(void)
     return NULL;
 }
 
-static Error *set_up_and_exec(const Command *command, const Launch *launch)
+static Error *set_up_and_exec(const Command *command, const Launch *launch, int *status)
 {
     TRY(redirect(launch->input, STDIN_FILENO));
     TRY(redirect(launch->output, STDOUT_FILENO));
     TRY(redirect(launch->errors, STDERR_FILENO));
     if (launch->one_core)
         TRY(pin_to_last_core());
-    int status = 0;
-    return command_exec(command, &status);
+    return command_exec(command, status);
 }
 
-// The parent shuts its side of `channel` to say "go". Exec closes ours, which says "done".
-static _Noreturn void be_child(const Command *command, const Launch *launch, int channel)
+// The parent sends a byte to say "go", and sends none if it has been killed. Exec closes our end,
+// which says "done".
+static _Noreturn void be_child(const Command *command, const Launch *launch, const int channel[2])
 {
     interrupts_forget();
-    char nothing = 0;
-    recv(channel, &nothing, 1, 0);
-    Error *error = set_up_and_exec(command, launch);
-    send(channel, error->message, strlen(error->message), MSG_NOSIGNAL);
-    _exit(127);
+    close(channel[0]);
+    int status = 1;
+    if (recv(channel[1], &(char){0}, 1, 0) == 1) {
+        Error *error = set_up_and_exec(command, launch, &status);
+        send(channel[1], error->message, strlen(error->message), MSG_NOSIGNAL);
+    }
+    _exit(status);
 }
 
-static Error *await_exec(const Child *child, int channel)
+static Error *await_exec(Child *child, int channel)
 {
     const Onlooker *onlooker = &child->launch.onlooker;
     if (onlooker->created)
         onlooker->created(onlooker->context, child->pid);
-    shutdown(channel, SHUT_WR);
+    send(channel, "", 1, MSG_NOSIGNAL);
     char message[8192];
     ssize_t length = recv(channel, message, sizeof message, MSG_WAITALL);
     if (length <= 0)
         return NULL;
-    waitpid(child->pid, NULL, 0);
+    int status = 0;
+    waitpid(child->pid, &status, 0);
+    child->failure = WEXITSTATUS(status);
     return error_new("%.*s", (int)length, message);
 }
 
 Error *child_start(const Command *command, const Launch *launch, Child *child)
 {
+    *child = (Child){.started = monotonic_seconds(), .launch = *launch, .failure = 1};
     int channel[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) != 0)
         return error_from_errno("%s: cannot run", command->argv[0]);
     interrupts_hold();
-    *child = (Child){.started = monotonic_seconds(), .launch = *launch};
     child->pid = fork();
     if (child->pid == 0)
-        be_child(command, launch, channel[1]);
+        be_child(command, launch, channel);
     Error *error = child->pid < 0 ? error_from_errno("%s: cannot run", command->argv[0]) : NULL;
     close(channel[1]);
     if (!error)

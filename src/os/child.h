@@ -34,6 +34,7 @@ typedef struct {
     pid_t pid;
     double started;
     Launch launch;
+    int failure;  // if it could not be started, the status that a shell would give
 } Child;
 
 typedef struct {

@@ -6,8 +6,7 @@
 #include <sys/types.h>
 
 typedef struct {
-    pid_t pid, parent;         // the parent of the first is 0
-    unsigned running_threads;  // those that have a core or want one
+    pid_t pid, parent;  // the parent of the first is 0
 } Relative;
 
 typedef VEC(Relative) Family;

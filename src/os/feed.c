@@ -4,7 +4,6 @@
 
 #include <fcntl.h>
 #include <signal.h>
-#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -24,8 +23,6 @@ void feed_init(Feed *feed, const char *scratch)
 
 static _Noreturn void be_recorder(int copy, int command)
 {
-    interrupts_forget();
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
     static char bytes[1 << 16];
     for (ssize_t size; (size = read(STDIN_FILENO, bytes, sizeof bytes)) > 0;)
         if (write(copy, bytes, (size_t)size) != size || write(command, bytes, (size_t)size) != size)
@@ -38,7 +35,7 @@ static Error *start_recorder(Feed *feed, int copy, int *fd)
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         return error_from_errno("cannot record standard input");
-    pid_t pid = fork();
+    pid_t pid = fork_helper();
     if (pid == 0)
         be_recorder(copy, ends[1]);
     Error *error = pid < 0 ? error_from_errno("cannot record standard input") : NULL;

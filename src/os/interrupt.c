@@ -4,6 +4,7 @@
 
 #include <signal.h>
 #include <stdatomic.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
@@ -52,6 +53,19 @@ void interrupts_catch(void)
 void interrupts_forget(void)
 {
     set_handler(SIG_DFL);
+}
+
+pid_t fork_helper(void)
+{
+    pid_t parent = getpid();
+    pid_t pid = fork();
+    if (pid == 0) {
+        interrupts_forget();
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        if (getppid() != parent)
+            _exit(1);
+    }
+    return pid;
 }
 
 void interrupts_remove(const char *scratch, const char *if_empty)

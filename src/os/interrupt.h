@@ -2,6 +2,8 @@
 // first its commands are ended and its scratch files removed.
 #pragma once
 
+#include <sys/types.h>
+
 // Until this is called, the rest has no effect.
 void interrupts_catch(void);
 
@@ -25,3 +27,5 @@ void interrupts_finish(int status);
 
 // For the child of a fork, which must leave its parent's files alone.
 void interrupts_forget(void);
+// Forks a child that has forgotten them, and that dies with this process, whose locks it shares.
+pid_t fork_helper(void);

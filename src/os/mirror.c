@@ -15,11 +15,12 @@ typedef struct {
     StringVec folders;  // all that lead to them; the top one is ""
 } Mirror;
 
+// A hard link would let the command write to the file itself.
 static Error *copy_file(const char *from, const char *to)
 {
     MappedFile file;
     TRY(file_map(from, &file));
-    Error *error = file_write(to, file.data, file.size, file.mode & 0777);
+    Error *error = file_write(to, file.data, file.size, file.mode & 0555);
     file_unmap(&file);
     return error;
 }
@@ -37,8 +38,7 @@ static Error *place_file(Mirror *mirror, const char *original, const char *copy)
     char *path = xformat("%s%s", mirror->root, original);
     char *folder = path_folder(path);
     Error *error = folder_make(folder);
-    // A new hard link would alter an original's inode, so those are copied.
-    if (!error && (file_is_same(original, copy) || link(copy, path) != 0))
+    if (!error)
         error = copy_file(copy, path);
     free(folder);
     free(path);

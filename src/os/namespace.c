@@ -7,6 +7,7 @@
 #include <sched.h>
 #include <stdio.h>
 #include <sys/mount.h>
+#include <sys/statvfs.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -43,9 +44,16 @@ static Error *unshare_mounts(void)
     return map_to_itself("/proc/self/gid_map", group);
 }
 
+// Read-only, or a rebuild or an upgrade would write into the copy. A user namespace may not drop
+// the other restrictions of the copy's mount, whose bits are the same in statvfs and mount.
 static Error *cover(const char *path, const char *copy)
 {
-    if (mount(copy, path, NULL, MS_BIND, NULL) != 0)
+    struct statvfs status;
+    if (mount(copy, path, NULL, MS_BIND, NULL) != 0 || statvfs(path, &status) != 0 ||
+        mount(NULL, path, NULL,
+              MS_REMOUNT | MS_BIND | MS_RDONLY |
+                  (status.f_flag & (ST_NOSUID | ST_NODEV | ST_NOEXEC)),
+              NULL) != 0)
         return error_from_errno("%s: cannot mount %s over it", path, copy);
     return NULL;
 }
@@ -67,11 +75,9 @@ Error *namespace_enter(const StandIns *files)
 
 bool namespace_allowed(const StandIns *files)
 {
-    pid_t pid = fork();
-    if (pid == 0) {
-        interrupts_forget();
+    pid_t pid = fork_helper();
+    if (pid == 0)
         _exit(namespace_enter(files) != NULL);
-    }
     int status = 0;
     return pid > 0 && waitpid(pid, &status, 0) == pid && status == 0;
 }

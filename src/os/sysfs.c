@@ -1,15 +1,11 @@
 #include "os/sysfs.h"
 
 #include "os/folder.h"
-#include "text/text_file.h"
 
 #include <ctype.h>
 #include <errno.h>
+#include <stdio.h>
 #include <unistd.h>
-
-enum {
-    MAX_FILE_SIZE = 1 << 20
-};
 
 const char *sysfs_root(void)
 {
@@ -17,20 +13,39 @@ const char *sysfs_root(void)
     return root && *root ? root : "/sys";
 }
 
+static char *read_until(char end, const char *format, va_list args)
+{
+    char *path = xvformat(format, args);
+    FILE *file = fopen(path, "re");
+    free(path);
+    if (!file)
+        return NULL;
+    char *text = NULL;
+    ssize_t size = getdelim(&text, &(size_t){0}, end, file);
+    char *result = ferror(file) ? NULL : xformat("%.*s", (int)MAX(size, 0), size > 0 ? text : "");
+    free(text);
+    fclose(file);
+    return result;
+}
+
+char *sysfs_text(const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    char *text = read_until('\0', format, args);
+    va_end(args);
+    return text;
+}
+
 char *sysfs_line(const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    char *path = xvformat(format, args);
+    char *line = read_until('\n', format, args);
     va_end(args);
-    TextFile file;
-    Error *error = text_file_read(path, MAX_FILE_SIZE, "is not text", &file);
-    const char *line = error ? NULL : text_file_line(&file);
-    char *copy = error ? NULL : xstrdup(line ? line : "");
-    error_destroy(error);
-    text_file_deinit(&file);
-    free(path);
-    return copy;
+    if (line)
+        line[strcspn(line, "\n")] = '\0';
+    return line;
 }
 
 static int compare_names(const void *a, const void *b)

@@ -1,4 +1,4 @@
-// The kernel's one-line files in /sys and /proc.
+// The kernel's small files in /sys and /proc.
 #pragma once
 
 #include "base/vec.h"
@@ -6,7 +6,8 @@
 // "/sys", unless SYSFS_PATH names another folder, as it may for perf.
 const char *sysfs_root(void);
 
-// The first line of the file at this path, or NULL. The caller frees it.
+// The bytes of the file at this path, or its first line; NULL with errno set. The caller frees it.
+char *sysfs_text(const char *format, ...) PRINTF_LIKE(1, 2);
 char *sysfs_line(const char *format, ...) PRINTF_LIKE(1, 2);
 // The names in a folder, in order.
 void sysfs_list(StringVec *names, const char *format, ...) PRINTF_LIKE(2, 3);

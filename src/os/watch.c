@@ -1,6 +1,5 @@
 #include "os/watch.h"
 
-#include "os/folder.h"
 #include "os/interrupt.h"
 
 #include <errno.h>
@@ -16,7 +15,7 @@
 
 void watch_process(pid_t pid, Watch *watch)
 {
-    static const int numbers[] = {SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP};
+    static const int numbers[] = {SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2};
     *watch = (Watch){pid, .pidfd = pid ? (int)syscall(SYS_pidfd_open, pid, 0) : -1};
     sigset_t signals;
     sigemptyset(&signals);
@@ -29,13 +28,13 @@ void watch_process(pid_t pid, Watch *watch)
     watch->signals = signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
 }
 
-Error *watch_command(char *const *argv, Onlooker onlooker, Watch *watch)
+Error *watch_command(const Command *command, Onlooker onlooker, Watch *watch)
 {
     Launch launch = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO, .onlooker = onlooker};
     Child child;
-    Error *error = child_start(&(Command){.argv = argv}, &launch, &child);
+    Error *error = child_start(command, &launch, &child);
     if (error) {
-        *watch = (Watch){.status = unrun_command_status(argv[0])};
+        *watch = (Watch){.status = child.failure};
         return error;
     }
     watch_process(child.pid, watch);
@@ -103,4 +102,16 @@ void watch_end(Watch *watch)
     if (watch->signals >= 0)
         close(watch->signals);
     sigprocmask(SIG_SETMASK, &watch->old_mask, NULL);
+}
+
+Error *run_in_foreground(const Command *command, int *status)
+{
+    Watch watch;
+    Error *error = watch_command(command, (Onlooker){0}, &watch);
+    if (!error) {
+        watch_until(&watch, INFINITY);
+        watch_end(&watch);
+    }
+    *status = watch.status;
+    return error;
 }

@@ -17,11 +17,14 @@ typedef struct {
 } Watch;
 
 // The command keeps this process's terminal and gets its signals. If it cannot be run, `status` is
-// 126 or 127 and there is nothing to end.
-Error *watch_command(char *const *argv, Onlooker onlooker, Watch *watch);
+// set and there is nothing to end.
+Error *watch_command(const Command *command, Onlooker onlooker, Watch *watch);
 // Ctrl-C ends the watch, and leaves the process alone.
 void watch_process(pid_t pid, Watch *watch);
 // Waits until `monotonic_seconds` reaches the deadline, which may be INFINITY. False if the end
 // came first.
 bool watch_until(Watch *watch, double deadline);
 void watch_end(Watch *watch);
+
+// Watches a command to its end, as if this process were not there.
+Error *run_in_foreground(const Command *command, int *status);

@@ -1,7 +1,7 @@
 #include "record/collector.h"
 
 #include "os/sysfs.h"
-#include "recording/proc_events.h"
+#include "record/proc_events.h"
 
 enum {
     REST_AFTER_SCAN = 50000000  // nanoseconds

@@ -2,11 +2,11 @@
 
 #include "os/family.h"
 #include "record/collector.h"
+#include "record/proc_events.h"
 #include "record/source.h"
 #include "recording/file.h"
 #include "recording/last.h"
 #include "recording/open.h"
-#include "recording/proc_events.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -129,8 +129,8 @@ static Error *begin(Recorder *recorder)
                       options->pid ? ", or until the process ends" : "");
         return NULL;
     }
-    Error *error =
-        watch_command(options->argv, (Onlooker){on_created, NULL, recorder}, &recorder->watch);
+    Error *error = watch_command(&(Command){.argv = options->argv},
+                                 (Onlooker){on_created, NULL, recorder}, &recorder->watch);
     if (error) {
         error_destroy(recorder->refusal);
         recorder->result->status = recorder->watch.status;

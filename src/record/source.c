@@ -2,7 +2,7 @@
 
 #include "os/family.h"
 #include "os/sysfs.h"
-#include "recording/proc_events.h"
+#include "record/proc_events.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 
 #include "os/child.h"
 #include "os/family.h"
-#include "recording/proc_events.h"
+#include "record/proc_events.h"
 #include "recording/unwind/stack_memory.h"
 
 #include <errno.h>

@@ -7,7 +7,7 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "base/map.h"
-#include "os/thread_state.h"
+#include "os/proc.h"
 #include "recording/event.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 #include "recording/jit_maps.h"
 
-#include "recording/proc_events.h"
+#include "os/proc.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -13,7 +13,7 @@ static JitMap *map_of(JitMaps *maps, Recording *recording, uint32_t pid)
         char *name = xformat("[jit %u]", pid);
         uint32_t module = recording_add_module(recording, CODE_JIT, name);
         free(name);
-        uint32_t own_pid = maps->is_past ? 0 : proc_own_pid(pid);
+        uint32_t own_pid = maps->is_past ? 0 : (uint32_t)proc_status_number(pid, "NStgid", 10);
         VEC_PUSH(&maps->all, (JitMap){.pid = pid, .module = module, .own_pid = own_pid});
         *number = maps->all.count;
     }

@@ -1,6 +1,7 @@
 #include "stat/counters.h"
 
 #include "base/map.h"
+#include "os/proc.h"
 #include "os/sysfs.h"
 
 #include <errno.h>
@@ -153,14 +154,11 @@ static void open_place(Counters *counters, pid_t thread, int cpu)
 
 static void open_threads(Counters *counters, uint32_t pid)
 {
-    StringVec threads = {0};
-    sysfs_list(&threads, "/proc/%u/task", pid);
-    VEC_EACH (name, &threads) {
-        uint64_t thread = 0;
-        if (parse_number(*name, &thread))
-            open_place(counters, (pid_t)thread, -1);
-    }
-    string_vec_free(&threads);
+    U32Vec tids = {0};
+    proc_list_threads(pid, &tids);
+    VEC_EACH (tid, &tids)
+        open_place(counters, (pid_t)*tid, -1);
+    VEC_FREE(&tids);
 }
 
 static void explain_unopened(const Counters *counters)

@@ -3,12 +3,14 @@
 #include "os/events/sources.h"
 #include "os/interrupt.h"
 #include "os/namespace.h"
+#include "os/proc.h"
 #include "os/scratch.h"
 #include "os/sysfs.h"
 #include "stat/counters.h"
 #include "trace/clock.h"
 
 #include <errno.h>
+#include <linux/capability.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/ptrace.h>
@@ -145,29 +147,14 @@ static bool try_kernel_names(char **remedy)
     return has_address;
 }
 
-static bool has_capability_to_lock(void)
-{
-    enum {
-        CAP_IPC_LOCK = 14
-    };
-    FILE *status = fopen("/proc/self/status", "re");
-    bool has = false;
-    for (char line[256]; status && fgets(line, sizeof line, status);)
-        if (strncmp(line, "CapEff:", strlen("CapEff:")) == 0)
-            has = strtoull(line + strlen("CapEff:"), NULL, 16) >> CAP_IPC_LOCK & 1;
-    if (status)
-        fclose(status);
-    return has;
-}
-
 static bool try_ring_memory(char **remedy)
 {
     struct rlimit limit = {0};
     getrlimit(RLIMIT_MEMLOCK, &limit);
     double per_cpu = (double)MAX(setting("kernel/perf_event_mlock_kb"), 0) +
                      (double)limit.rlim_cur / 1024 / (double)sysconf(_SC_NPROCESSORS_ONLN);
-    if (per_cpu > WANTED_RING_KIB || has_capability_to_lock() ||
-        setting("kernel/perf_event_paranoid") == -1)
+    bool may_lock = proc_status_number((uint32_t)getpid(), "CapEff", 16) >> CAP_IPC_LOCK & 1;
+    if (per_cpu > WANTED_RING_KIB || may_lock || setting("kernel/perf_event_paranoid") == -1)
         return true;
     *remedy = xformat("sudo sysctl kernel.perf_event_mlock_kb=%d", WANTED_RING_KIB + 4);
     return false;
@@ -175,23 +162,14 @@ static bool try_ring_memory(char **remedy)
 
 static bool try_ptrace(char **remedy)
 {
-    int gate[2];
-    if (pipe(gate) != 0)
-        return false;
-    pid_t child = fork();
-    if (child == 0) {
-        interrupts_forget();
-        close(gate[1]);
-        char nothing = 0;
-        _exit(read(gate[0], &nothing, 1) != 0);
-    }
+    pid_t child = fork_helper();
+    while (child == 0)
+        pause();
     bool allowed = child > 0 && ptrace(PTRACE_SEIZE, child, NULL, NULL) == 0;
     if (child > 0) {
         kill(child, SIGKILL);
         waitpid(child, NULL, 0);
     }
-    close(gate[0]);
-    close(gate[1]);
     if (!allowed)
         *remedy = xstrdup(setting("kernel/yama/ptrace_scope") > 1
                               ? "sudo sysctl kernel.yama.ptrace_scope=1"

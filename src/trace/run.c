@@ -1,7 +1,7 @@
 #include "trace/run.h"
 
 #include "os/folder.h"
-#include "os/foreground.h"
+#include "os/watch.h"
 #include "os/interrupt.h"
 #include "os/mirror.h"
 #include "os/namespace.h"

@@ -1,6 +1,6 @@
 #include "tune/run.h"
 
-#include "os/foreground.h"
+#include "os/watch.h"
 #include "os/mirror.h"
 #include "os/namespace.h"
 #include "os/scratch.h"

@@ -182,7 +182,7 @@ static Error *run(Call *call)
     return error;
 }
 
-static const CommandSpec fdpr_command = {
+const CommandSpec fdpr_command = {
     .name = "fdpr",
     .summary = "instrument, train and optimize a program, with IBM FDPR's options",
     .operands = "[-p] PROGRAM [-x COMMAND...]",
@@ -197,7 +197,7 @@ static const CommandSpec fdpr_command = {
     .run = run,
 };
 
-static const CommandSpec fdprpro_command = {
+const CommandSpec fdprpro_command = {
     .name = "fdprpro",
     .summary = "instrument or optimize a program, with IBM FDPR-Pro's options",
     .operands = "-a ACTION [-p] PROGRAM",
@@ -211,5 +211,3 @@ static const CommandSpec fdprpro_command = {
     .list_own_options = list_fdpr_options,
     .run = run,
 };
-
-const CommandSpec *const front_ends[] = {&fdpr_command, &fdprpro_command, NULL};

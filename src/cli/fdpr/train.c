@@ -3,7 +3,7 @@
 
 #include "os/file.h"
 #include "os/folder.h"
-#include "os/foreground.h"
+#include "os/watch.h"
 
 // Along PATH, and then in this folder. NULL if there is none.
 static char *find_workload(const char *name)

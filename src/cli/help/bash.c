@@ -79,18 +79,18 @@ static void write_cases(Buffer *out, const CommandSpec *const *specs)
     }
 }
 
-void write_bash_completion(Buffer *out)
+void write_bash_completion(Buffer *out, const Call *call)
 {
     buffer_format(out, "# Written by 'hone completion bash'.\n\ndeclare -g _hone_passes='");
     write_pass_keys(out);
     buffer_format(out, "'\ndeclare -ga _hone_commands=(\n");
-    for (const CommandSpec *const *spec = all_commands; *spec; spec++)
+    for (const CommandSpec *const *spec = call->commands; *spec; spec++)
         buffer_format(out, "    'hone %s'\n", (*spec)->name);
     buffer_format(out, ")\n\n_hone_options() {\n    case $1 in\n");
-    write_cases(out, all_commands);
-    write_cases(out, front_ends);
+    write_cases(out, call->commands);
+    write_cases(out, call->front_ends);
     buffer_format(out, "    *) return 1 ;;\n    esac\n}\n\n%s", engine);
-    for (const CommandSpec *const *spec = front_ends; *spec; spec++)
+    for (const CommandSpec *const *spec = call->front_ends; *spec; spec++)
         buffer_format(out, " %s", (*spec)->name);
     VEC_PUSH(out, '\n');
 }

@@ -1,20 +1,12 @@
 #include "cli/help/completion.h"
 
-#include "rewrite/passes/switches.h"
-
-void write_pass_keys(Buffer *out)
-{
-    for (Pass pass = 0; pass < PASS_COUNT; pass++)
-        buffer_format(out, "%s%s", pass ? " " : "", pass_key(pass));
-}
-
 static Error *run(Call *call)
 {
     const char *shell = call->operands.items[0];
     if (strcmp(shell, "bash") == 0)
-        write_bash_completion(&call->console.out);
+        write_bash_completion(&call->console.out, call);
     else if (strcmp(shell, "zsh") == 0)
-        write_zsh_completion(&call->console.out);
+        write_zsh_completion(&call->console.out, call);
     else
         return usage_error(call, "there is completion for bash and zsh, not '%s'", shell);
     return NULL;

@@ -3,8 +3,5 @@
 
 #include "cli/command.h"
 
-void write_bash_completion(Buffer *out);
-void write_zsh_completion(Buffer *out);
-
-// The keys of all passes, with spaces between.
-void write_pass_keys(Buffer *out);
+void write_bash_completion(Buffer *out, const Call *call);
+void write_zsh_completion(Buffer *out, const Call *call);

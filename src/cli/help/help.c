@@ -55,12 +55,12 @@ static void write_example(Buffer *out, const char *lines)
     }
 }
 
-void write_overview(Buffer *out, const char *group)
+void write_overview(Buffer *out, const Call *call, const char *group)
 {
     buffer_format(out, "hone makes Linux programs faster without their source code.\n\n"
                        "Usage: " HONE_USAGE "\n\nCommands:\n");
     const CommandSpec *first = NULL;
-    for (const CommandSpec *const *spec = all_commands; *spec; spec++) {
+    for (const CommandSpec *const *spec = call->commands; *spec; spec++) {
         if (group && !is_in_group(*spec, group))
             continue;
         write_entry(out, (*spec)->name, (*spec)->summary);
@@ -144,4 +144,10 @@ void write_help(Buffer *out, const CommandSpec *spec)
     if (takes_passes(spec))
         write_passes(out);
     write_example(out, spec->example);
+}
+
+void write_pass_keys(Buffer *out)
+{
+    for (Pass pass = 0; pass < PASS_COUNT; pass++)
+        buffer_format(out, "%s%s", pass ? " " : "", pass_key(pass));
 }

@@ -121,7 +121,7 @@ static void write_references(Buffer *out, const char *heading, const CommandSpec
     }
 }
 
-static Error *save_overview(const char *folder)
+static Error *save_overview(const Call *call, const char *folder)
 {
     Buffer page = {0};
     write_head(&page, "hone", "make Linux programs faster without their source code", HONE_USAGE);
@@ -131,10 +131,10 @@ static Error *save_overview(const char *folder)
                   "The file may be stripped, and needs no special linking.\n\n"
                   "Results go to standard output, and notes and errors to standard error. NO_COLOR "
                   "turns colour off.");
-    write_references(&page, "COMMANDS", all_commands);
+    write_references(&page, "COMMANDS", call->commands);
     write_section(&page, ".SH EXIT STATUS", "0 when done, 1 on failure, 2 for wrong usage.");
-    write_example(&page, all_commands[0]->example);
-    write_references(&page, "SEE ALSO", front_ends);
+    write_example(&page, call->commands[0]->example);
+    write_references(&page, "SEE ALSO", call->front_ends);
     return save_page(folder, "hone", &page);
 }
 
@@ -144,11 +144,11 @@ static Error *run(Call *call)
     if (!*folder)
         return usage_error(call, "the folder's name is empty");
     TRY(folder_make(folder));
-    for (const CommandSpec *const *spec = all_commands; *spec; spec++)
+    for (const CommandSpec *const *spec = call->commands; *spec; spec++)
         TRY(save_command_page(folder, *spec));
-    for (const CommandSpec *const *spec = front_ends; *spec; spec++)
+    for (const CommandSpec *const *spec = call->front_ends; *spec; spec++)
         TRY(save_command_page(folder, *spec));
-    return save_overview(folder);
+    return save_overview(call, folder);
 }
 
 const CommandSpec manual_command = {

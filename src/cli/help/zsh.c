@@ -85,19 +85,19 @@ static void write_cases(Buffer *out, const CommandSpec *const *specs)
     }
 }
 
-void write_zsh_completion(Buffer *out)
+void write_zsh_completion(Buffer *out, const Call *call)
 {
     buffer_format(out, "#compdef hone");
-    for (const CommandSpec *const *spec = front_ends; *spec; spec++)
+    for (const CommandSpec *const *spec = call->front_ends; *spec; spec++)
         buffer_format(out, " %s", (*spec)->name);
     buffer_format(out, "\n# Written by 'hone completion zsh'.\n\nlocal -a known_commands=(\n");
-    for (const CommandSpec *const *spec = all_commands; *spec; spec++) {
+    for (const CommandSpec *const *spec = call->commands; *spec; spec++) {
         buffer_format(out, "    'hone %s:", (*spec)->name);
         write_escaped(out, (*spec)->summary, "");
         buffer_format(out, "'\n");
     }
     buffer_format(out, ")\n\n_hone_options() {\n    case $1 in\n");
-    write_cases(out, all_commands);
-    write_cases(out, front_ends);
+    write_cases(out, call->commands);
+    write_cases(out, call->front_ends);
     buffer_format(out, "    *) return 1 ;;\n    esac\n}\n\n%s", engine);
 }

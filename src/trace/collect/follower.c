@@ -1,6 +1,6 @@
 #include "trace/collect/follower.h"
 
-#include <stdio.h>
+#include "os/proc.h"
 
 enum {
     SHARE_BYTES = 64 * CHUNK_BYTES,
@@ -199,16 +199,10 @@ static void take_muted_counts(Draining *draining, Follower *follower)
 // A thread may rename itself by a system call that no wrapper sees.
 static void ask_for_name(const Session *session, ThreadSlot *slot)
 {
-    char *path = xformat("/proc/%u/task/%u/comm", slot->pid, slot->tid);
-    FILE *file = slot->pid_namespace == session->pid_namespace ? fopen(path, "re") : NULL;
-    char name[sizeof slot->name] = "";
-    if (file && fgets(name, sizeof name, file)) {
-        name[strcspn(name, "\n")] = '\0';
-        memcpy(slot->name, name, sizeof name);
-    }
-    if (file)
-        fclose(file);
-    free(path);
+    ThreadState state;
+    if (slot->pid_namespace == session->pid_namespace &&
+        thread_state_read(slot->pid, slot->tid, &state))
+        memcpy(slot->name, state.name, sizeof slot->name);
 }
 
 // Returns whether it has changed.

@@ -1,8 +1,7 @@
 #include "tune/survey/glance.h"
 
 #include "os/family.h"
-
-#include <stdio.h>
+#include "os/proc.h"
 
 static uint32_t program_of(pid_t pid, uint32_t launcher, Modules *modules)
 {
@@ -14,33 +13,31 @@ static uint32_t program_of(pid_t pid, uint32_t launcher, Modules *modules)
     return module;
 }
 
-// A line reads "7f00-7f80 r-xp 00026000 fe:00 1234    /usr/lib/libc.so.6".
-static const char *executable_file(char *line)
+static unsigned count_running_threads(uint32_t pid)
 {
-    line[strcspn(line, "\n")] = '\0';
-    const char *access = strchr(line, ' ');
-    return access && strncmp(access, " r-x", 4) == 0 ? strchr(line, '/') : NULL;
+    U32Vec tids = {0};
+    proc_list_threads(pid, &tids);
+    unsigned running = 0;
+    ThreadState state;
+    VEC_EACH (tid, &tids)
+        running += thread_state_read(pid, *tid, &state) && state.is_running;
+    VEC_FREE(&tids);
+    return running;
 }
 
-static void count_mapped_files(const Relative *process, uint32_t program, Modules *modules)
+static void count_mapped_files(uint32_t pid, unsigned samples, uint32_t program, Modules *modules)
 {
-    char *name = xformat("/proc/%d/maps", (int)process->pid);
-    FILE *maps = fopen(name, "re");
-    free(name);
-    if (!maps)
-        return;
-    char *line = NULL;
-    size_t capacity = 0;
+    CodeMappings mappings = {0};
+    proc_read_code(pid, &mappings);
     uint32_t previous = NONE;
-    while (getline(&line, &capacity, maps) > 0) {
-        const char *path = executable_file(line);
-        uint32_t module = path ? modules_add(modules, path, program) : previous;
+    VEC_EACH (mapping, &mappings) {
+        uint32_t module =
+            mapping->path[0] == '/' ? modules_add(modules, mapping->path, program) : previous;
         if (module != previous)
-            modules->all.items[module].samples += process->running_threads;
+            modules->all.items[module].samples += samples;
         previous = module;
     }
-    free(line);
-    fclose(maps);
+    code_mappings_deinit(&mappings);
 }
 
 void glance_at_family(pid_t root, Modules *modules)
@@ -48,11 +45,13 @@ void glance_at_family(pid_t root, Modules *modules)
     Family family = {0};
     family_list(root, &family);
     VEC_EACH (process, &family) {
-        if (!process->running_threads)
+        unsigned samples = count_running_threads((uint32_t)process->pid);
+        if (!samples)
             continue;
-        uint32_t launcher = program_of(process->parent, NONE, modules);
-        count_mapped_files(process, program_of(process->pid, launcher, modules), modules);
-        modules->samples += process->running_threads;
+        uint32_t program =
+            program_of(process->pid, program_of(process->parent, NONE, modules), modules);
+        count_mapped_files((uint32_t)process->pid, samples, program, modules);
+        modules->samples += samples;
     }
     VEC_FREE(&family);
 }

@@ -1,0 +1,32 @@
+// What /proc says of processes and threads at this moment.
+#pragma once
+
+#include "base/vec.h"
+
+typedef struct {
+    uint64_t start, end, offset;
+    char *path;  // or a name such as "[vdso]"; empty for anonymous memory
+} CodeMapping;
+
+typedef VEC(CodeMapping) CodeMappings;
+
+// Adds the executable mappings, by address. False, with errno set, if they cannot be read.
+bool proc_read_code(uint32_t pid, CodeMappings *mappings);
+void code_mappings_deinit(CodeMappings *mappings);
+
+// Adds the processes of the system, or the threads of one.
+void proc_list_processes(U32Vec *pids);
+void proc_list_threads(uint32_t pid, U32Vec *tids);
+// The last number on the line of its `status` that has this key; 0 if there is none.
+uint64_t proc_status_number(uint32_t pid, const char *key, int base);
+
+typedef struct {
+    char name[16];
+    bool is_running;    // it has a core or wants one
+    uint64_t cpu_time;  // nanoseconds
+    uint64_t image;     // changes when the process calls exec
+    uint32_t cpu;
+} ThreadState;
+
+// False if the thread has gone.
+bool thread_state_read(uint32_t pid, uint32_t tid, ThreadState *state);
