@@ -17,7 +17,10 @@
 
 enum {
     PROFILE_VERSION = 1,
-    PROFILE_EXACT = 1,  // a flag
+    // Its flags. The runtime sees only the first.
+    PROFILE_EXACT = 1,
+    PROFILE_MERGED = 2,
+    PROFILE_SAMPLED = 4,
 
     COUNT_PAGE = 4096,
     COUNTERS_PER_PAGE = COUNT_PAGE / 8,

@@ -77,6 +77,20 @@ wait_until() {
     fail "never true: $*"
 }
 
+# clocked ARGUMENT...: runs hone on a clock that only its commands move, by `spend MILLISECONDS`.
+clocked() {
+    if [[ ! -d .clock ]]; then
+        mkdir .clock
+        build_library .clock/clock.so clock.c
+        # shellcheck disable=SC2016
+        printf '#!/bin/sh\nhead -c "$1" /dev/zero >>.clock/ticks\n' >.clock/spend
+        chmod +x .clock/spend
+        touch .clock/ticks
+    fi
+    PATH=$PWD/.clock:$PATH LD_PRELOAD=$PWD/.clock/clock.so \
+        ASAN_OPTIONS=$ASAN_OPTIONS:verify_asan_link_order=0 "$HONE" "$@"
+}
+
 # Whether `unshare --user --map-root-user --mount` or, as root, `unshare --mount` is allowed.
 need_mount_namespace() {
     in_mount_namespace true 2>/dev/null || skip "mount namespaces are forbidden here"

@@ -4,6 +4,7 @@
 // a caller from another sample. The distinct stacks then grow in step with the samples.
 #include "base/random.h"
 #include "os/file.h"
+#include "os/new_file.h"
 #include "recording/file.h"
 #include "recording/open.h"
 
@@ -57,7 +58,8 @@ int main(int argc, char **argv)
         error = error_new("%s: has no samples", argv[1]);
     if (!error) {
         grow(&recording, strtoull(argv[2], NULL, 10), &writer);
-        error = file_write(argv[3], writer.out.items, writer.out.count, file_default_mode());
+        error =
+            file_write(argv[3], FILE_ANY, writer.out.items, writer.out.count, file_default_mode());
     }
     int status = error != NULL;
     if (error)

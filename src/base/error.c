@@ -57,3 +57,11 @@ void error_destroy(Error *error)
         free(error->message);
     free(error);
 }
+
+Error *error_first(Error *first, Error *second)
+{
+    if (!first)
+        return second;
+    error_destroy(second);
+    return first;
+}

@@ -12,6 +12,8 @@ __attribute__((returns_nonnull)) Error *error_new(const char *format, ...) PRINT
 __attribute__((returns_nonnull)) Error *error_from_errno(const char *format, ...) PRINTF_LIKE(1, 2);
 // Puts "context: " before the message. Passes NULL through.
 Error *error_prefix(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
+// The first that is not NULL. Releases the other.
+Error *error_first(Error *first, Error *second);
 void error_destroy(Error *error);
 
 #define TRY(call) \

@@ -92,6 +92,20 @@ void call_texts(const Call *call, const Option *option, StringVec *texts)
             VEC_PUSH(texts, xstrdup(setting->text));
 }
 
+Error *check_call_output(const Call *call, const char *path, FileKind kind)
+{
+    StringVec inputs = {0};
+    VEC_EACH (operand, &call->operands)
+        VEC_PUSH(&inputs, xstrdup(strcmp(*operand, "-") == 0 ? "/dev/stdin" : *operand));
+    unsigned mentions = 0;  // the first is as the output
+    VEC_EACH (setting, &call->settings)
+        if (setting->option->kind == VALUE_FILE && (strcmp(setting->text, path) != 0 || mentions++))
+            VEC_PUSH(&inputs, xstrdup(setting->text));
+    Error *error = check_output(path, kind, &inputs);
+    string_vec_free(&inputs);
+    return error;
+}
+
 Error *usage_error(Call *call, const char *format, ...)
 {
     va_list args;

@@ -90,6 +90,9 @@ static inline bool call_has(const Call *call, const Option *option)
     return call_setting(call, option) != NULL;
 }
 
+// As check_output. The inputs are all the other files that the call names.
+Error *check_call_output(const Call *call, const char *path, FileKind kind);
+
 // Sets the exit status to 2, and points to the help.
 __attribute__((returns_nonnull)) Error *usage_error(Call *call, const char *format, ...)
     PRINTF_LIKE(2, 3);

@@ -2,6 +2,7 @@
 
 #include "text/text.h"
 
+#include <stdio.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -17,13 +18,12 @@ void console_init(Console *console)
     *console = (Console){.terminal = isatty(STDERR_FILENO) && !(term && strcmp(term, "dumb") == 0)};
     console->colour = console->terminal && !(no_colour && *no_colour);
     console->name = "hone";
+    console->log.fd = -1;
 }
 
 Error *console_start_log(Console *console, const char *path)
 {
-    console->log = fopen(path, "we");
-    if (!console->log)
-        return error_from_errno("%s: cannot write", path);
+    TRY(new_file_open(path, FILE_LOG, file_default_mode(), &console->log));
     console->log_only = console->quiet;
     console->quiet = false;
     return NULL;
@@ -64,8 +64,8 @@ static void show_message(Console *console, bool is_note, const char *text)
     char *line = printable(text);
     const char *label = is_note ? ": note:" : ":";
     const char *colour = is_note ? YELLOW : RED;
-    if (console->log)
-        fprintf(console->log, "%s%s %s\n", console->name, label, line);
+    if (console->log.path)
+        buffer_format(&console->logged, "%s%s %s\n", console->name, label, line);
     if (!is_note || !console->log_only)
         fprintf(stderr, "%s%s%s%s %s\n", console->colour ? colour : "", console->name, label,
                 console->colour ? PLAIN : "", line);
@@ -93,27 +93,30 @@ void console_error(Console *console, const Error *error)
     show_message(console, false, error->message);
 }
 
-static bool write_out(const Buffer *bytes, FILE *file)
-{
-    return (!bytes->count || fwrite(bytes->items, 1, bytes->count, file) == bytes->count) &&
-           fflush(file) == 0;
-}
-
 Error *console_flush(Console *console)
 {
     clear_step(console);
-    Error *error = NULL;
-    if (console->log && !write_out(&console->out, console->log))
-        error = error_from_errno("cannot write the log");
-    else if (!console->log_only && !write_out(&console->out, stdout))
-        error = error_from_errno("cannot write to standard output");
+    size_t size = console->out.count;
     console->out.count = 0;
-    return error;
+    if (console->log.path)
+        buffer_bytes(&console->logged, console->out.items, size);
+    if (!console->log_only && size &&
+        (fwrite(console->out.items, 1, size, stdout) != size || fflush(stdout) != 0))
+        return error_from_errno("cannot write to standard output");
+    return NULL;
+}
+
+Error *console_end_log(Console *console)
+{
+    if (console->log.fd < 0)
+        return NULL;
+    TRY(new_file_write(&console->log, console->logged.items, console->logged.count));
+    return new_file_commit(&console->log);
 }
 
 void console_deinit(Console *console)
 {
-    if (console->log)
-        fclose(console->log);
+    new_file_close(&console->log);
+    VEC_FREE(&console->logged);
     VEC_FREE(&console->out);
 }

@@ -4,16 +4,16 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "base/progress.h"
-
-#include <stdio.h>
+#include "os/new_file.h"
 
 typedef struct {
     const char *name;  // of the program
     bool quiet, no_notes;
     bool terminal, colour;  // of standard error
     bool step_shown;
-    Buffer out;     // results, until they are flushed
-    FILE *log;      // or NULL
+    Buffer out;   // results, until they are flushed
+    NewFile log;  // it has no path if there is none
+    Buffer logged;
     bool log_only;  // of all but errors
 } Console;
 
@@ -23,6 +23,8 @@ Error *console_start_log(Console *console, const char *path);
 // Writes the results. A full disk or a closed descriptor is an error.
 Error *console_flush(Console *console);
 void console_error(Console *console, const Error *error);
+// Gives the log its name.
+Error *console_end_log(Console *console);
 void console_deinit(Console *console);
 
 // Steps appear only on a terminal; neither they nor notes appear when quiet.

@@ -64,6 +64,8 @@ static Error *run(Call *call)
     TRY(read_sample_source(call, &options.samples));
     if (options.format->is_binary && !options.output && isatty(STDOUT_FILENO))
         return usage_error(call, "%s is not text; name a file with -o", options.format->name);
+    if (options.output)
+        TRY(check_call_output(call, options.output, FILE_EXPORT));
     Progress progress = console_progress(&call->console);
     StringVec paths = {0};
     options.sources = read_profile_sources(call, &paths);

@@ -40,11 +40,15 @@ static Error *instrument_and_report(Call *call, const InstrumentOptions *options
 {
     Progress progress = console_progress(&call->console);
     progress_step(&progress, "instrumenting %s", options->rewrite.input);
+    TRY(check_call_output(call, options->rewrite.output, FILE_PROGRAM));
+    TRY(check_call_output(call, options->profile, FILE_LIVE_PROFILE));
     TRY(check_filter(&options->rewrite, &progress));
     RewriteSummary summary = {0};
     Error *error = instrument_file(options, &summary);
-    if (!error)
+    if (!error) {
+        note_earlier_counts(call, options->profile, &summary);
         print_summary(call, &summary);
+    }
     if (!error && wants_prose(call))
         write_next_step(&call->console.out, options, summary.counters);
     rewrite_summary_deinit(&summary);
@@ -77,8 +81,9 @@ const CommandSpec instrument_command = {
     .operands = "IN",
     .least_operands = 1,
     .most_operands = 1,
-    .description = "Writes a copy of the executable or library IN that counts what it runs, and an "
-                   "empty profile for the counts. They add up over runs, threads and processes.",
+    .description = "Writes a copy of the executable or library IN that counts what it runs, and a "
+                   "profile for the counts. They add up over runs, threads and processes. Counts "
+                   "that the profile already has are kept.",
     .example =
         "hone instrument /usr/bin/perl\n./perl.instr typical.pl\nhone optimize /usr/bin/perl",
     .options = (const Option *const[]){&option_output, &option_profile, &option_exact,

@@ -103,6 +103,15 @@ static Error *dispatch_by_name(Call *call, char *const *argv)
     return dispatch(call, argv + 1);
 }
 
+static void fail_if(Call *call, Error *error)
+{
+    if (!error)
+        return;
+    console_error(&call->console, error);
+    call->status = MAX(call->status, 1);
+    error_destroy(error);
+}
+
 int main(int argc, char **argv)
 {
     occupy_closed_streams();
@@ -110,13 +119,8 @@ int main(int argc, char **argv)
     Call call = {.commands = commands, .front_ends = front_ends};
     console_init(&call.console);
     Error *error = argc > 0 ? dispatch_by_name(&call, argv) : dispatch(&call, argv);
-    Error *write_error = console_flush(&call.console);
-    if (error || write_error) {
-        console_error(&call.console, error ? error : write_error);
-        call.status = MAX(call.status, 1);
-    }
-    error_destroy(error);
-    error_destroy(write_error);
+    fail_if(&call, error_first(error, console_flush(&call.console)));
+    fail_if(&call, console_end_log(&call.console));
     console_deinit(&call.console);
     VEC_FREE(&call.settings);
     VEC_FREE(&call.operands);

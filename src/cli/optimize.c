@@ -3,7 +3,6 @@
 #include "cli/results.h"
 #include "os/file.h"
 #include "rewrite/filter_check.h"
-#include "text/text.h"
 
 static const Option option_output = {
     .name = "output",
@@ -17,16 +16,14 @@ static Error *optimize_and_report(Call *call, const OptimizeOptions *options)
 {
     Progress progress = console_progress(&call->console);
     progress_step(&progress, "optimizing %s", options->rewrite.input);
+    TRY(check_call_output(call, options->rewrite.output, FILE_PROGRAM));
     TRY(check_filter(&options->rewrite, &progress));
     RewriteSummary summary = {0};
     Error *error = optimize_file(options, &summary);
     if (!error)
         print_summary(call, &summary);
-    if (!error && wants_prose(call)) {
-        buffer_format(&call->console.out, "Wrote ");
-        write_quoted(&call->console.out, options->rewrite.output);
-        VEC_PUSH(&call->console.out, '\n');
-    }
+    if (!error)
+        print_written(call, options->rewrite.output);
     rewrite_summary_deinit(&summary);
     return error;
 }

@@ -130,6 +130,8 @@ static Error *merge(Call *call)
     if (!output)
         return usage_error(call, "name the merged profile with -o");
     TRY(read_binary(call, &binary));
+    // It may be a running total, and so be among the inputs.
+    TRY(check_output(output, FILE_MERGED_PROFILE, NULL));
     StringVec paths = {0};
     ProfileSources sources = read_profile_sources(call, &paths);
     double *weights = xcalloc(paths.count, sizeof *weights);
@@ -138,7 +140,9 @@ static Error *merge(Call *call)
     ProfileMatch match = {0};
     Error *error = read_weights(call, weights);
     if (!error)
-        error = merge_profiles(&sources, binary, output, &profile, &match);
+        error = load_profiles_for(&sources, binary, &profile, &match);
+    if (!error)
+        error = profile_write(output, &profile);
     if (!error)
         note_match(call, &match);
     if (!error && wants_prose(call))

@@ -2,7 +2,6 @@
 
 #include "cli/results.h"
 #include "os/file.h"
-#include "text/text.h"
 
 static const Option option_output = {
     .name = "output",
@@ -17,12 +16,11 @@ static Error *run(Call *call)
     const char *input = call->operands.items[0];
     char *usual_output = xformat("%s.orig", path_name(input));
     const char *output = call_text(call, &option_output, usual_output);
-    Error *error = restore_file(input, output);
-    if (!error && wants_prose(call)) {
-        buffer_format(&call->console.out, "Wrote ");
-        write_quoted(&call->console.out, output);
-        VEC_PUSH(&call->console.out, '\n');
-    }
+    Error *error = check_call_output(call, output, FILE_PROGRAM);
+    if (!error)
+        error = restore_file(input, output);
+    if (!error)
+        print_written(call, output);
     free(usual_output);
     return error;
 }

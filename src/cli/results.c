@@ -143,3 +143,26 @@ void write_comparison(Buffer *out, const Comparison *comparison)
                   comparison->duet ? "CPU time on a shared core" : "wall time", comparison->rounds,
                   comparison->rounds == 1 ? "" : "s", floor(comparison->confidence * 100));
 }
+
+void print_written(Call *call, const char *path)
+{
+    if (!wants_prose(call))
+        return;
+    buffer_format(&call->console.out, "Wrote ");
+    write_quoted(&call->console.out, path);
+    VEC_PUSH(&call->console.out, '\n');
+}
+
+void note_earlier_counts(Call *call, const char *profile, const RewriteSummary *summary)
+{
+    Progress progress = console_progress(&call->console);
+    if (summary->earlier == EARLIER_KEPT)
+        progress_note(
+            &progress,
+            "%s: keeps its counts, and new ones add to them; 'hone profile reset' zeroes them",
+            profile);
+    if (summary->earlier == EARLIER_SET_ASIDE)
+        progress_note(&progress,
+                      "%s: had counts of another build or of other options; they are now in %s.old",
+                      profile, profile);
+}

@@ -11,6 +11,10 @@ void print_table(Call *call, Table *table);
 // Whether to say in words what was done: not under --json or --quiet.
 bool wants_prose(const Call *call);
 
+// "Wrote PATH", if prose is wanted.
+void print_written(Call *call, const char *path);
+void note_earlier_counts(Call *call, const char *profile, const RewriteSummary *summary);
+
 // Functions copied and left alone, by reason, with the other figures of a rewrite.
 void print_summary(Call *call, const RewriteSummary *summary);
 // The share of executed instructions that are in copies; NAN without a profile.

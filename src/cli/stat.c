@@ -4,7 +4,6 @@
 #include "cli/results.h"
 #include "cli/view.h"
 #include "os/file.h"
-#include "os/folder.h"
 #include "os/interrupt.h"
 #include "os/sysfs.h"
 #include "stat/event_list.h"
@@ -171,14 +170,6 @@ static Error *read_events(Call *call, NamedEvents *events)
     return error;
 }
 
-static bool is_command(const Call *call, const char *path)
-{
-    char *program = call->argv ? find_program(call->argv[0]) : NULL;
-    bool is_same = program && file_is_same(program, path);
-    free(program);
-    return is_same;
-}
-
 static Error *open_output(Call *call, Output *output)
 {
     const char *name = call_text(call, &option_format, NULL);
@@ -197,14 +188,11 @@ static Error *open_output(Call *call, Output *output)
         output->shown = &counts_as_text;
     if (!path)
         return NULL;
-    if (is_command(call, path))
-        return error_new("%s: the counts would replace the command; choose another name with -o",
-                         path);
     const char *dot = strrchr(path_name(path), '.');
     output->saved = format || !dot ? format : count_format_named(dot + 1);
     if (!output->saved)
         output->saved = &counts_as_json;
-    return new_file_open(path, file_default_mode(), &output->file);
+    return new_file_open(path, FILE_COUNTS, file_default_mode(), &output->file);
 }
 
 static void show_interval(void *context, const Counts *counts)
@@ -232,15 +220,6 @@ static Error *finish_output(Output *output, const Counts *counts)
     return error ? error : new_file_commit(&output->file);
 }
 
-// Returns the first error.
-static Error *either(Error *first, Error *second)
-{
-    if (!first)
-        return second;
-    error_destroy(second);
-    return first;
-}
-
 static Error *count_and_tell(Call *call, Counts *counts, Output *output)
 {
     StatPlan plan = {(unsigned)call_number(call, &option_repeat, 1),
@@ -254,8 +233,8 @@ static Error *count_and_tell(Call *call, Counts *counts, Output *output)
     if (counts->runs.count < plan.runs)
         progress_note(&progress, "a run failed or was interrupted; the counts are of %zu of %u",
                       counts->runs.count, plan.runs);
-    error = either(error, finish_output(output, counts));
-    return either(error, console_flush(&call->console));
+    error = error_first(error, finish_output(output, counts));
+    return error_first(error, console_flush(&call->console));
 }
 
 static Error *view(Call *call, const Output *output, const Counts *counts)
@@ -264,7 +243,8 @@ static Error *view(Call *call, const Output *output, const Counts *counts)
         return view_if_asked(call, call_text(call, &option_output, NULL));
     Buffer bytes = {0};
     write_counts(&bytes, &counts_as_json, counts);
-    Error *error = file_write(VIEWED_FILE, bytes.items, bytes.count, file_default_mode());
+    Error *error =
+        file_write(VIEWED_FILE, FILE_COUNTS, bytes.items, bytes.count, file_default_mode());
     VEC_FREE(&bytes);
     return error ? error : view_if_asked(call, VIEWED_FILE);
 }
@@ -294,7 +274,7 @@ static Error *run(Call *call)
     Error *error = count(call, &counts, &output);
     new_file_close(&output.file);
     counts_deinit(&counts);
-    return either(error, output.error);
+    return error_first(error, output.error);
 }
 
 const CommandSpec stat_command = {

@@ -37,6 +37,7 @@ static void clear_terminal(void *console)
 static Error *record(Call *call, const TraceOptions *options)
 {
     Progress progress = console_progress(&call->console);
+    TRY(check_call_output(call, options->output, FILE_TRACE));
     TRY(trace_command_run(options, &progress, &call->status));
     // The command may have moved the file, which is no failure.
     Trace trace;

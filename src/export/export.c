@@ -1,6 +1,8 @@
 #include "export/export.h"
 
 #include "export/trace.h"
+#include "os/file_kind.h"
+#include "os/new_file.h"
 #include "program/input.h"
 
 #include <unistd.h>
@@ -31,8 +33,6 @@ static Error *export_profile(const ExportOptions *options, Exporting *run, Buffe
 {
     const char *binary = NULL;
     TRY(find_binary(options, run, &binary));
-    if (options->output)
-        TRY(check_profile_output(&options->sources, binary, options->output));
     TRY(input_open(binary, options->sources.threads, &run->input));
     TRY(load_profiles(&options->sources, &run->input.program, &run->profile, match));
     if (run->profile.functions.count == 0)
@@ -41,54 +41,42 @@ static Error *export_profile(const ExportOptions *options, Exporting *run, Buffe
     return options->format->write_profile(&run->profile, &run->input.program, out);
 }
 
-static Error *check_sample_output(const SampleInput *input, const char *output)
-{
-    StringVec paths = {0};
-    VEC_PUSH(&paths, xstrdup(input->path));
-    VEC_EACH (module, &input->recording.modules)
-        VEC_PUSH(&paths, xstrdup(module->path));
-    Error *error = check_profile_output(&(ProfileSources){.paths = &paths}, NULL, output);
-    string_vec_free(&paths);
-    return error;
-}
-
 static Error *export_samples(const ExportOptions *options, const Progress *progress,
                              SampleInput *input, Buffer *out)
 {
     TRY(sample_input_open(&options->samples, progress, input));
-    if (options->output)
-        TRY(check_sample_output(input, options->output));
     return error_prefix(options->format->write_samples(&input->selection, &input->places, out),
                         "%s", input->path);
 }
 
 // Text and pipes have no mark. They are .fdata if the options suit that, and else folded stacks.
-static FileMark kind_of(const ExportOptions *options)
+static FileKind kind_of(const ExportOptions *options)
 {
-    FileMark mark = options->samples.path ? file_mark(options->samples.path) : MARK_RECORDING;
-    if (mark != MARK_NONE)
-        return mark;
-    return options->binary || !options->format->write_samples ? MARK_PROFILE : MARK_RECORDING;
+    FileKind kind = options->samples.path ? file_kind(options->samples.path) : FILE_RECORDING;
+    if (kind == FILE_RECORDING || kind == FILE_TRACE)
+        return kind;
+    bool has_counts = is_profile_kind(kind) || options->binary || !options->format->write_samples;
+    return has_counts ? FILE_MERGED_PROFILE : FILE_RECORDING;
 }
 
-static Error *check_kind(const ExportOptions *options, FileMark kind)
+static Error *check_kind(const ExportOptions *options, FileKind kind)
 {
     const ExportFormat *format = options->format;
     const char *path = options->samples.path ? options->samples.path : "the last recording";
-    if (kind == MARK_TRACE && !format->takes_traces)
+    if (kind == FILE_TRACE && !format->takes_traces)
         return error_new("%s: is a trace, which goes only to chrome", path);
-    if (kind == MARK_RECORDING && !format->write_samples)
+    if (kind == FILE_RECORDING && !format->write_samples)
         return error_new("%s: holds samples, and %s needs the counts of a profile; samples go to "
                          "callgrind, chrome, folded or pprof",
                          path, format->name);
-    if (kind == MARK_PROFILE && !format->write_profile)
+    if (is_profile_kind(kind) && !format->write_profile)
         return error_new("%s: holds counts, and %s needs the stacks of a recording; counts go to "
                          "callgrind, fdata or lcov",
                          path, format->name);
-    if (kind != MARK_PROFILE && (options->binary || options->sources.match_stale))
+    if (!is_profile_kind(kind) && (options->binary || options->sources.match_stale))
         return error_new("%s: is not a profile, which --binary and --match-stale are for", path);
-    if (kind == MARK_PROFILE ? options->chooses_samples
-                             : kind == MARK_TRACE && options->samples.filter.event)
+    if (is_profile_kind(kind) ? options->chooses_samples
+                              : kind == FILE_TRACE && options->samples.filter.event)
         return error_new("%s: is not a recording, so it has no samples to choose among", path);
     return NULL;
 }
@@ -96,17 +84,18 @@ static Error *check_kind(const ExportOptions *options, FileMark kind)
 Error *export_file(const ExportOptions *options, const Progress *progress, const Outlet *outlet,
                    ProfileMatch *match)
 {
-    FileMark kind = kind_of(options);
+    FileKind kind = kind_of(options);
     TRY(check_kind(options, kind));
-    if (kind == MARK_TRACE)
+    if (kind == FILE_TRACE)
         return export_trace(options, progress, outlet);
     Exporting run = {0};
     Buffer text = {0};
     Buffer *out = options->output ? &text : outlet->out;
-    Error *error = kind == MARK_PROFILE ? export_profile(options, &run, out, match)
-                                        : export_samples(options, progress, &run.samples, out);
+    Error *error = is_profile_kind(kind) ? export_profile(options, &run, out, match)
+                                         : export_samples(options, progress, &run.samples, out);
     if (!error && options->output)
-        error = file_write(options->output, text.items, text.count, file_default_mode());
+        error =
+            file_write(options->output, FILE_EXPORT, text.items, text.count, file_default_mode());
     VEC_FREE(&text);
     sample_input_close(&run.samples);
     input_close(&run.input);

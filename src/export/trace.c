@@ -2,6 +2,7 @@
 
 #include "export/chrome.h"
 #include "os/file.h"
+#include "os/new_file.h"
 #include "report/trace_choice.h"
 #include "trace/tables/tables.h"
 
@@ -22,7 +23,7 @@ static Error *drain_to_file(void *context)
 
 static Error *fill_file(Streaming *run, const char *path)
 {
-    TRY(new_file_open(path, file_default_mode(), &run->file));
+    TRY(new_file_open(path, FILE_EXPORT, file_default_mode(), &run->file));
     TRY(export_chrome(&run->trace, &run->filter, &(Outlet){&run->text, drain_to_file, run}));
     TRY(drain_to_file(run));
     return new_file_commit(&run->file);
@@ -34,7 +35,6 @@ static Error *stream(const ExportOptions *options, Streaming *run, const Outlet 
     TRY(choose_trace_events(&options->samples.filter, &run->trace, &run->filter));
     if (!options->output)
         return export_chrome(&run->trace, &run->filter, outlet);
-    TRY(check_profile_output(&options->sources, NULL, options->output));
     Error *error = fill_file(run, options->output);
     new_file_close(&run->file);
     return error;

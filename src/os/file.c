@@ -1,8 +1,6 @@
 #include "os/file.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -40,103 +38,6 @@ void file_unmap(MappedFile *file)
     if (file->data)
         munmap((void *)file->data, file->size);
     *file = (MappedFile){0};
-}
-
-static char *hidden_name(const char *path)
-{
-    char *folder = path_folder(path);
-    char *name = xformat("%s/.hone-%d.tmp", folder, (int)gettid());
-    free(folder);
-    unlink(name);  // left by a killed process that had the same number
-    return name;
-}
-
-Error *new_file_open(const char *path, mode_t mode, NewFile *file)
-{
-    *file = (NewFile){.fd = -1, .path = xstrdup(path)};
-    if (strcmp(path, "-") == 0)
-        return error_new("-: this cannot go to standard output; name a file");
-    struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
-        return error_new("%s: exists and is not a regular file; choose another name", path);
-    // Naming an unnamed file goes through /proc.
-    if (access("/proc/self/fd", X_OK) == 0) {
-        char *folder = path_folder(path);
-        file->fd = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
-        free(folder);
-    }
-    if (file->fd < 0) {
-        file->temporary = hidden_name(path);
-        file->fd = open(file->temporary, O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, 0600);
-    }
-    if (file->fd < 0 || fchmod(file->fd, mode) != 0)
-        return error_from_errno("%s: cannot write", path);
-    return NULL;
-}
-
-Error *new_file_write(NewFile *file, const void *bytes, size_t size)
-{
-    for (size_t done = 0; done < size;) {
-        ssize_t written = write(file->fd, (const char *)bytes + done, size - done);
-        if (written < 0 && errno != EINTR)
-            return error_from_errno("%s: cannot write", file->path);
-        done += written > 0 ? (size_t)written : 0;
-    }
-    return NULL;
-}
-
-Error *new_file_reserve(NewFile *file, uint64_t size)
-{
-    errno = posix_fallocate(file->fd, 0, (off_t)size);
-    return errno ? error_from_errno("%s: cannot write", file->path) : NULL;
-}
-
-Error *new_file_commit(NewFile *file)
-{
-    if (!file->temporary) {
-        char link[32];
-        snprintf(link, sizeof link, "/proc/self/fd/%d", file->fd);
-        if (linkat(AT_FDCWD, link, AT_FDCWD, file->path, AT_SYMLINK_FOLLOW) == 0)
-            return NULL;
-        file->temporary = hidden_name(file->path);
-        if (linkat(AT_FDCWD, link, AT_FDCWD, file->temporary, AT_SYMLINK_FOLLOW) != 0)
-            return error_from_errno("%s: cannot write", file->path);
-    }
-    if (rename(file->temporary, file->path) != 0)
-        return error_from_errno("%s: cannot write", file->path);
-    free(file->temporary);
-    file->temporary = NULL;
-    return NULL;
-}
-
-void new_file_close(NewFile *file)
-{
-    if (file->fd >= 0)
-        close(file->fd);
-    if (file->temporary)
-        unlink(file->temporary);
-    free(file->temporary);
-    free(file->path);
-    *file = (NewFile){.fd = -1};
-}
-
-Error *file_write(const char *path, const void *bytes, size_t size, mode_t mode)
-{
-    NewFile file;
-    Error *error = new_file_open(path, mode, &file);
-    if (!error)
-        error = new_file_write(&file, bytes, size);
-    if (!error)
-        error = new_file_commit(&file);
-    new_file_close(&file);
-    return error;
-}
-
-mode_t file_default_mode(void)
-{
-    mode_t mask = umask(022);
-    umask(mask);
-    return 0666 & ~mask;
 }
 
 bool file_is_same(const char *a, const char *b)

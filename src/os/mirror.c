@@ -3,6 +3,7 @@
 #include "base/buffer.h"
 #include "os/file.h"
 #include "os/folder.h"
+#include "os/new_file.h"
 
 #include <elf.h>
 #include <errno.h>
@@ -20,7 +21,7 @@ static Error *copy_file(const char *from, const char *to)
 {
     MappedFile file;
     TRY(file_map(from, &file));
-    Error *error = file_write(to, file.data, file.size, file.mode & 0555);
+    Error *error = file_write(to, FILE_ANY, file.data, file.size, file.mode & 0555);
     file_unmap(&file);
     return error;
 }

@@ -5,12 +5,6 @@
 #include "profile/profile.h"
 #include "runtime/abi.h"
 
-enum {
-    // Flags that the runtime never sees.
-    PROFILE_MERGED = 2,
-    PROFILE_SAMPLED = 4,
-};
-
 typedef struct {
     ProfileHeader header;
     Cursor plan;            // of a merged profile, its whole body
@@ -18,6 +12,7 @@ typedef struct {
 } ProfileFile;
 
 Error *profile_file_parse(const char *path, const uint8_t *data, size_t size, ProfileFile *file);
+__attribute__((returns_nonnull)) Error *profile_damaged(const char *path);
 // As profile_read, from bytes. `data` is aligned to 8 bytes.
 Error *profile_parse(const char *path, const uint8_t *data, size_t size, Profile *profile);
 

@@ -1,5 +1,6 @@
 #include "profile/load.h"
 
+#include "os/file_kind.h"
 #include "profile/fdata.h"
 #include "profile/match/stale.h"
 #include "profile/recorded.h"
@@ -88,9 +89,10 @@ static Error *carry_over(const Loading *loading, const char *path, Profile *one)
 
 static Error *read_one(const Loading *loading, const char *path, Profile *one)
 {
-    if (profile_kind(path) == PROFILE_KIND_OTHER)
-        return is_recording_file(path) ? read_recording(loading, path, one)
-                                       : read_fdata(loading, path, one);
+    FileKind kind = file_kind(path);
+    if (!is_profile_kind(kind))
+        return kind == FILE_RECORDING ? read_recording(loading, path, one)
+                                      : read_fdata(loading, path, one);
     TRY(profile_read(path, one));
     Profile *sum = loading->sum;
     if (!sum->binary_path) {
@@ -133,30 +135,4 @@ Error *load_profiles_for(const ProfileSources *sources, const char *binary, Prof
         error = load_profiles(sources, &input.program, profile, match);
     input_close(&input);
     return error;
-}
-
-Error *check_profile_output(const ProfileSources *sources, const char *binary, const char *output)
-{
-    if (profile_kind(output) == PROFILE_KIND_LIVE)
-        return error_new("%s: is a live profile, which programs may be counting into; choose "
-                         "another name with -o",
-                         output);
-    bool is_input = binary && file_is_same(binary, output);
-    VEC_EACH (path, sources->paths)
-        is_input |= file_is_same(*path, output);
-    return is_input
-               ? error_new("%s: the output would replace an input; choose another name with -o",
-                           output)
-               : NULL;
-}
-
-Error *merge_profiles(const ProfileSources *sources, const char *binary, const char *output,
-                      Profile *profile, ProfileMatch *match)
-{
-    *profile = (Profile){0};
-    // A merged profile may be a running total, and so be among the inputs.
-    if (profile_kind(output) != PROFILE_KIND_MERGED)
-        TRY(check_profile_output(sources, binary, output));
-    TRY(load_profiles_for(sources, binary, profile, match));
-    return profile_write(output, profile);
 }

@@ -19,9 +19,3 @@ Error *load_profiles(const ProfileSources *sources, const Program *program, Prof
 // The same for the program in the file `binary`, which may be NULL.
 Error *load_profiles_for(const ProfileSources *sources, const char *binary, Profile *profile,
                          ProfileMatch *match);
-// Also writes their sum to `output`.
-Error *merge_profiles(const ProfileSources *sources, const char *binary, const char *output,
-                      Profile *profile, ProfileMatch *match);
-
-// Why writing to `output` would destroy an input or a live profile, or NULL.
-Error *check_profile_output(const ProfileSources *sources, const char *binary, const char *output);

@@ -1,6 +1,7 @@
 // The merged profile: the counts of the functions that ran, compressed. docs/formats.md gives the
 // encoding.
 #include "os/file.h"
+#include "os/new_file.h"
 #include "profile/file.h"
 #include "profile/plan.h"
 
@@ -62,7 +63,8 @@ static Error *write_body(const char *path, const Profile *profile, const Buffer 
     Buffer file = {0};
     buffer_bytes(&file, &header, sizeof header);
     buffer_bytes(&file, body->items, body->count);
-    Error *error = file_write(path, file.items, file.count, file_default_mode());
+    Error *error =
+        file_write(path, FILE_MERGED_PROFILE, file.items, file.count, file_default_mode());
     VEC_FREE(&file);
     return error;
 }

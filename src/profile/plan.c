@@ -1,8 +1,5 @@
 #include "profile/plan.h"
 
-#include "os/file.h"
-#include "profile/profile.h"
-
 void function_plan_deinit(FunctionPlan *plan)
 {
     VEC_FREE(&plan->nodes);
@@ -58,37 +55,4 @@ void profile_header_seal(ProfileHeader *header, const Buffer *plan)
     header->plan_size = plan->count;
     Hash hash = hash_bytes(plan->items, plan->count);
     memcpy(header->plan_hash, hash.bytes, sizeof hash.bytes);
-}
-
-static bool reset_if_same(const char *path, const ProfileHeader *header)
-{
-    MappedFile old;
-    Error *error = file_map(path, &old);
-    bool same = !error && old.size >= sizeof *header && !memcmp(old.data, header, sizeof *header);
-    file_unmap(&old);
-    if (same)
-        error = profile_reset(path);
-    same = same && !error;
-    error_destroy(error);
-    return same;
-}
-
-static Error *write_new(NewFile *file, const char *path, const ProfileHeader *header,
-                        const Buffer *plan)
-{
-    TRY(new_file_open(path, file_default_mode(), file));
-    TRY(new_file_write(file, header, sizeof *header));
-    TRY(new_file_write(file, plan->items, plan->count));
-    TRY(new_file_reserve(file, counts_file_offset(header) + counts_size(header)));
-    return new_file_commit(file);
-}
-
-Error *profile_create(const char *path, const ProfileHeader *header, const Buffer *plan)
-{
-    if (reset_if_same(path, header))
-        return NULL;
-    NewFile file;
-    Error *error = write_new(&file, path, header, plan);
-    new_file_close(&file);
-    return error;
 }

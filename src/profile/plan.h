@@ -50,7 +50,3 @@ void plan_encode_function(Buffer *out, const FunctionPlan *plan);
 
 // Completes a header that has its flags, binary hash, counts and shards.
 void profile_header_seal(ProfileHeader *header, const Buffer *plan);
-
-// Writes a profile with no counts. If `path` already is this very profile, it is zeroed in place,
-// so that a program still running goes on counting into it.
-Error *profile_create(const char *path, const ProfileHeader *header, const Buffer *plan);

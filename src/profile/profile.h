@@ -54,17 +54,9 @@ typedef struct {
     char warning[512];  // the first about a recording, or empty
 } ProfileMatch;
 
-typedef enum {
-    PROFILE_KIND_OTHER,
-    PROFILE_KIND_LIVE,    // programs count into it
-    PROFILE_KIND_MERGED,  // compact, and never changed in place
-} ProfileKind;
-
-// By the header alone.
-ProfileKind profile_kind(const char *path);
 // Reads either kind, even while programs count into it. Release `profile` even after an error.
 Error *profile_read(const char *path, Profile *profile);
-// Writes a merged profile. It replaces any file there, so no program may be counting into that.
+// Writes a merged profile.
 Error *profile_write(const char *path, const Profile *profile);
 // Zeroes the counts of a live profile in place, which is safe under a running program.
 Error *profile_reset(const char *path);

@@ -5,7 +5,6 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <sys/stat.h>
 
 // In the time of a simple instruction. These are rough: only the ratios within one recording are
 // meant to be right.
@@ -26,18 +25,6 @@ typedef struct {
     uint64_t samples;  // in the program
     double cost;       // that those stand for
 } Observing;
-
-bool is_recording_file(const char *path)
-{
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return false;
-    MappedFile file = {0};
-    error_destroy(file_map(path, &file));
-    bool is = is_recording(cursor_over(file.data, file.size, 0));
-    file_unmap(&file);
-    return is;
-}
 
 static bool has_its_name(const RecordedModule *module, const ElfFile *elf)
 {

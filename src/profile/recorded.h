@@ -3,8 +3,6 @@
 
 #include "profile/observed.h"
 
-bool is_recording_file(const char *path);
-
 // `weight` becomes the factor that turns the resulting profile's counts into rough numbers of
 // executions, so that recordings at different rates add up fairly. Adds to the samples and the
 // warning of `match`. Release `observed` even after an error.

@@ -1,12 +1,12 @@
 #include "record/record.h"
 
 #include "os/family.h"
+#include "os/new_file.h"
 #include "record/collector.h"
 #include "record/proc_events.h"
 #include "record/source.h"
 #include "recording/file.h"
 #include "recording/last.h"
-#include "recording/open.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -143,21 +143,8 @@ static Error *begin(Recorder *recorder)
     return recorder->refusal;
 }
 
-static void keep_as_old(const char *path)
-{
-    MappedFile file = {0};
-    error_destroy(file_map(path, &file));
-    if (is_recording(cursor_over(file.data, file.size, 0))) {
-        char *old = xformat("%s.old", path);
-        rename(path, old);
-        free(old);
-    }
-    file_unmap(&file);
-}
-
 static Error *sample_to_end(Recorder *recorder, bool *has_ended)
 {
-    keep_as_old(recorder->options->output);
     TRY(new_file_commit(&recorder->file));
     remember_recording(recorder->options->output);
     double flushed = monotonic_seconds();
@@ -182,7 +169,7 @@ static Error *run(Recorder *recorder)
     TRY(source_init(&recorder->source, options, recorder->progress, collector_take,
                     &recorder->collector));
     // It shows what ran, with which arguments, and where the kernel lies.
-    TRY(new_file_open(options->output, 0600, &recorder->file));
+    TRY(new_file_open(options->output, FILE_RECORDING, 0600, &recorder->file));
     TRY(begin(recorder));
     bool has_ended = false;
     Error *error = sample_to_end(recorder, &has_ended);

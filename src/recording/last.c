@@ -4,6 +4,7 @@
 
 #include "os/file.h"
 #include "os/folder.h"
+#include "os/new_file.h"
 #include "recording/open.h"
 #include "recording/recorded_file.h"
 
@@ -59,7 +60,7 @@ static void write_note(const char *note, const char *here, const char *path)
     buffer_string(&text, path);
     char *folder = path_folder(note);
     error_destroy(folder_make(folder));
-    error_destroy(file_write(note, text.items, text.count, 0600));
+    error_destroy(file_write(note, FILE_ANY, text.items, text.count, 0600));
     free(folder);
     VEC_FREE(&text);
 }

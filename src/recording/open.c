@@ -1,6 +1,7 @@
 #include "recording/open.h"
 
 #include "os/file.h"
+#include "os/file_kind.h"
 #include "recording/file.h"
 #include "recording/folded.h"
 #include "recording/perf/data.h"
@@ -17,23 +18,12 @@ static bool starts_with(Cursor bytes, const char *magic)
     return start && memcmp(start, magic, strlen(magic)) == 0;
 }
 
-static bool is_perf_data(Cursor bytes)
-{
-    return starts_with(bytes, "PERFILE2") || starts_with(bytes, "2ELIFREP") ||
-           starts_with(bytes, "PERFFILE");
-}
-
-bool is_recording(Cursor bytes)
-{
-    return starts_with(bytes, RECORDING_MAGIC) || is_perf_data(bytes);
-}
-
 static Error *parse(const char *path, Cursor bytes, uint64_t written, Recording *recording)
 {
     *recording = (Recording){0};
     if (starts_with(bytes, RECORDING_MAGIC))
         TRY(recording_file_read(path, bytes, recording));
-    else if (is_perf_data(bytes))
+    else if (kind_of_bytes(bytes) == FILE_RECORDING)
         TRY(perf_data_read(path, bytes, written, recording));
     else
         TRY(folded_read(path, bytes, recording));

@@ -11,5 +11,3 @@
 Error *recording_open(const char *path, Recording *recording);
 // The same for bytes in memory; `path` is for messages.
 Error *recording_parse(const char *path, Cursor bytes, Recording *recording);
-// Whether the bytes start like hone's own recording or a perf.data.
-bool is_recording(Cursor bytes);

@@ -1,14 +1,11 @@
 #include "report/input.h"
 
-#include "os/file.h"
-#include "profile/profile.h"
+#include "os/file_kind.h"
 #include "recording/last.h"
 #include "recording/open.h"
 #include "report/routine_choice.h"
-#include "trace/trace.h"
 
 #include <errno.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -45,21 +42,6 @@ static void note_other_events(const SampleInput *input, const Progress *progress
     }
 }
 
-FileMark file_mark(const char *path)
-{
-    if (profile_kind(path) != PROFILE_KIND_OTHER)
-        return MARK_PROFILE;
-    // Opening a pipe, even for a moment, could end its writer.
-    struct stat status;
-    MappedFile file = {0};
-    if (stat(path, &status) == 0 && S_ISREG(status.st_mode))
-        error_destroy(file_map(path, &file));
-    Cursor bytes = cursor_over(file.data, file.size, 0);
-    FileMark mark = is_recording(bytes) ? MARK_RECORDING : is_trace(bytes) ? MARK_TRACE : MARK_NONE;
-    file_unmap(&file);
-    return mark;
-}
-
 Error *sample_input_open(const SampleSource *source, const Progress *progress, SampleInput *input)
 {
     *input = (SampleInput){.path = source->path ? xstrdup(source->path) : last_recording()};
@@ -67,11 +49,11 @@ Error *sample_input_open(const SampleSource *source, const Progress *progress, S
         return error_new("%s: no such recording; make one with 'hone record -- COMMAND', or name "
                          "another",
                          input->path);
-    FileMark mark = file_mark(input->path);
-    if (mark == MARK_PROFILE || mark == MARK_TRACE)
+    FileKind kind = file_kind(input->path);
+    if (is_profile_kind(kind) || kind == FILE_TRACE)
         return error_new("%s: is a %s, and has no samples; read it with 'hone %s'", input->path,
-                         mark == MARK_TRACE ? "trace" : "profile",
-                         mark == MARK_TRACE ? "events" : "profile show");
+                         kind == FILE_TRACE ? "trace" : "profile",
+                         kind == FILE_TRACE ? "events" : "profile show");
     progress_step(progress, "reading %s", input->path);
     TRY(recording_open(input->path, &input->recording));
     note_warnings(progress, &input->recording.warnings);

@@ -19,16 +19,6 @@ typedef struct {
     Places places;
 } SampleInput;
 
-typedef enum {
-    MARK_NONE,  // text, a pipe, or a file that cannot be read
-    MARK_RECORDING,
-    MARK_PROFILE,
-    MARK_TRACE,
-} FileMark;
-
-// What a file's first bytes say that it is.
-FileMark file_mark(const char *path);
-
 // Passes on the warnings. Release `input` even after an error.
 Error *sample_input_open(const SampleSource *source, const Progress *progress, SampleInput *input);
 void sample_input_close(SampleInput *input);

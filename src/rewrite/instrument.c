@@ -1,3 +1,5 @@
+#include "os/new_file.h"
+#include "profile/live.h"
 #include "rewrite/job.h"
 #include "rewrite/passes/passes.h"
 
@@ -64,12 +66,12 @@ static Error *check_profile_path(const Instrumenting *run)
     char *output = path_absolute(options->rewrite.output);
     bool is_output = strcmp(output, run->profile_path) == 0;
     free(output);
-    if (is_output || file_is_same(options->profile, options->rewrite.input))
-        return error_new("%s: the profile would replace the %s; choose another name with -f",
-                         options->profile, is_output ? "output" : "input");
-    if (strlen(run->profile_path) >= MAX_PROFILE_PATH)
-        return error_new("%s: the path is too long", options->profile);
-    return NULL;
+    if (is_output)
+        return error_new("%s: the profile would replace the output; choose another name with -f",
+                         options->profile);
+    return strlen(run->profile_path) < MAX_PROFILE_PATH
+               ? NULL
+               : error_new("%s: the path is too long", options->profile);
 }
 
 static Error *instrument(Instrumenting *run, RewriteSummary *summary)
@@ -87,9 +89,12 @@ static Error *instrument(Instrumenting *run, RewriteSummary *summary)
     job->output.counting = &run->counting;
     TRY(job_build(job));
     TRY(job_write(job, &run->file));
-    TRY(profile_create(run->options->profile, &run->counting.header, &run->plan));
+    const ProfileHeader *header = &run->counting.header;
+    TRY(profile_create(run->options->profile, header, &run->plan, &summary->earlier));
+    if (run->options->spare_profile)
+        TRY(profile_create(run->options->spare_profile, header, &run->plan, &(EarlierCounts){0}));
     summarize(job, NULL, summary);
-    summary->counters = run->counting.header.counter_count;
+    summary->counters = header->counter_count;
     return new_file_commit(&run->file);
 }
 

@@ -1,6 +1,8 @@
 #include "rewrite/job.h"
 
+#include "os/new_file.h"
 #include "rewrite/filter.h"
+#include "rewrite/restore.h"
 #include "rewrite/verify/verify.h"
 
 #include <sys/stat.h>
@@ -35,9 +37,6 @@ static Error *prepare(Job *job, const RewriteOptions *options)
 Error *job_open(Job *job, const RewriteOptions *options)
 {
     *job = (Job){.options = options, .program = &job->input.program};
-    if (file_is_same(options->input, options->output))
-        return error_new("%s: the output would replace the input; choose another name with -o",
-                         options->output);
     TRY(input_open(options->input, options->threads, &job->input));
     return prepare(job, options);
 }
@@ -105,7 +104,10 @@ Error *job_build(Job *job)
 
 Error *job_write(Job *job, NewFile *file)
 {
-    TRY(new_file_open(job->options->output, job->input.file.mode & ~(S_ISUID | S_ISGID), file));
+    const ElfFile *original = &job->program->elf;
+    TRY(check_no_program_lost(job->options->output, original->data, original->size));
+    TRY(new_file_open(job->options->output, FILE_PROGRAM,
+                      job->input.file.mode & ~(S_ISUID | S_ISGID), file));
     return new_file_write(file, job->output.file.items, job->output.file.count);
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/pool.h"
+#include "os/new_file.h"
 #include "program/input.h"
 #include "rewrite/emit/output.h"
 #include "rewrite/rewrite.h"

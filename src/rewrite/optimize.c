@@ -1,4 +1,5 @@
 #include "arch/cpu.h"
+#include "os/new_file.h"
 #include "profile/load.h"
 #include "rewrite/job.h"
 #include "rewrite/passes/function_order.h"
@@ -201,10 +202,6 @@ static void copy_for_stress(Optimizing *run)
 static Error *optimize(Optimizing *run, RewriteSummary *summary)
 {
     const OptimizeOptions *options = run->options;
-    VEC_EACH (path, &options->profiles)
-        if (file_is_same(*path, options->rewrite.output))
-            return error_new(
-                "%s: the output would replace the profile; choose another name with -o", *path);
     const Cpu *cpu = NULL;
     TRY(find_cpu(options->cpu, &cpu));
     TRY(job_open(&run->job, &options->rewrite));

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/vec.h"
+#include "profile/live.h"
 #include "profile/profile.h"
 #include "program/skip.h"
 #include "rewrite/passes/switches.h"
@@ -24,6 +25,7 @@ typedef struct {
 typedef struct {
     RewriteOptions rewrite;
     const char *profile;
+    const char *spare_profile;  // where to put another like it, or NULL
     bool exact;
 } InstrumentOptions;
 
@@ -53,6 +55,7 @@ typedef struct {
     Tally skipped[SKIP_REASON_COUNT];
     uint64_t unpatched_entries;  // copies that only other copies reach: no room for an entry jump
     uint64_t counters;
+    EarlierCounts earlier;
     // The rest needs a profile.
     uint64_t hot_bytes_before, hot_bytes_after;  // the 64-byte lines that executed code touches
     uint64_t hot_pages_before, hot_pages_after;  // the same for 4 KB pages

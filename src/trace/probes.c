@@ -2,6 +2,7 @@
 
 #include "os/folder.h"
 #include "os/links.h"
+#include "os/new_file.h"
 #include "os/stand_in.h"
 #include "rewrite/filter.h"
 #include "rewrite/job.h"

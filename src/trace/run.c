@@ -1,11 +1,12 @@
 #include "trace/run.h"
 
 #include "os/folder.h"
-#include "os/watch.h"
 #include "os/interrupt.h"
 #include "os/mirror.h"
 #include "os/namespace.h"
+#include "os/new_file.h"
 #include "os/scratch.h"
+#include "os/watch.h"
 #include "rewrite/emit/runtime.h"
 #include "trace/collect/process.h"
 #include "trace/loaded.h"
@@ -53,10 +54,6 @@ static Error *check_command(Tracing *run, int *status)
                              ? "cannot run; check its permissions and its first line"
                              : "command not found; check its name and PATH");
     }
-    if (file_is_same(run->executable, run->options->output) ||
-        file_is_same(name, run->options->output))
-        return error_new("%s: the trace would replace the command; choose another name with -o",
-                         run->options->output);
     char *program = find_program(name);
     const FunctionChoice *choice = &run->options->functions;
     if (traces_functions(choice) && !choice->modules.count &&
@@ -91,7 +88,7 @@ static Error *write_library(Tracing *run)
         buffer_bytes(&bytes, library.elf.data, library.elf.size);
         memcpy(bytes.items + (config.data - library.elf.data) + offsetof(TraceConfig, path),
                run->session, strlen(run->session));
-        error = file_write(run->library, bytes.items, bytes.count, 0755);
+        error = file_write(run->library, FILE_ANY, bytes.items, bytes.count, 0755);
         VEC_FREE(&bytes);
     }
     runtime_deinit(&library);
@@ -121,7 +118,7 @@ static Error *prepare(Tracing *run, int *status)
     if (collector_of(options->output))
         return error_new("%s: is being recorded already; choose another name with -o",
                          options->output);
-    TRY(new_file_open(options->output, 0600, &run->file));
+    TRY(new_file_open(options->output, FILE_TRACE, 0600, &run->file));
     TRY(scratch_create(NULL, &run->scratch));
     run->session = xformat("%s/session", run->scratch.path);
     run->library = xformat("%s/libhone-trace.so", run->scratch.path);
@@ -190,9 +187,12 @@ static Error *record(Tracing *run, int *status)
         shared_remove(&run->shared);
     interrupts_release();
     TRY(error);
-    error = new_file_commit(&run->file);
-    if (!error)
-        error = run_preloaded(run, status);
+    // If the collector could not even start the file, it says why as it stops.
+    if (lseek(run->file.fd, 0, SEEK_END) > 0) {
+        error = new_file_commit(&run->file);
+        if (!error)
+            error = run_preloaded(run, status);
+    }
     bool survivors = false;
     Error *late_error = collector_stop(&collector, error ? -1 : *status, &survivors);
     run->is_left_to_collector = !collector.has_died;
@@ -202,10 +202,7 @@ static Error *record(Tracing *run, int *status)
     }
     if (survivors)
         progress_note(run->progress, "the command left processes running; the trace ends here");
-    if (!error)
-        return late_error;
-    error_destroy(late_error);
-    return error;
+    return error_first(error, late_error);
 }
 
 Error *trace_command_run(const TraceOptions *options, const Progress *progress, int *status)

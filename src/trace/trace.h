@@ -84,7 +84,6 @@ typedef struct {
 } Trace;
 
 // By its first bytes.
-bool is_trace(Cursor bytes);
 
 // Release `trace` even after an error.
 Error *trace_open(const char *path, Trace *trace);

@@ -98,6 +98,7 @@ static Error *finish_training(TuneJob *job, const TunedFile *file, double *work)
     Error *error = file->verdict == VERDICT_KEPT ? profile_read(path, &profile) : NULL;
     VEC_EACH (function, &profile.functions)
         *work += function_counts_work(function);
+    unlink(path);
     if (!error && file->verdict == VERDICT_KEPT)
         error = profile_write(path, &profile);
     profile_deinit(&profile);

@@ -1,6 +1,7 @@
 #include "view/page.h"
 
 #include "os/file.h"
+#include "os/new_file.h"
 
 #include <unistd.h>
 #include <zlib.h>
@@ -83,7 +84,7 @@ Error *page_write(const Page *page)
     Error *error = write_data(page, &out);
     buffer_format(&out, "\n</script>\n");
     if (!error)
-        error = file_write(page->options->output, out.items, out.count, page->mode);
+        error = file_write(page->options->output, FILE_PAGE, out.items, out.count, page->mode);
     VEC_FREE(&out);
     return error;
 }

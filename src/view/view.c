@@ -1,69 +1,41 @@
-#include "os/file.h"
-#include "profile/profile.h"
-#include "stat/format/file.h"
-#include "trace/trace.h"
+#include "os/file_kind.h"
+#include "os/new_file.h"
 #include "view/page.h"
 
-#include <elf.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-// In the order in which the page lists them.
-typedef enum {
-    FILE_RECORDING,
-    FILE_PROFILE,
-    FILE_TUNING,
-    FILE_BINARY,
-    FILE_COUNTERS,
-    FILE_TRACE,
-    FILE_KIND_COUNT
-} FileKind;
+typedef Error *Adder(Page *page, const char *path);
 
-static Error *(*const adders[FILE_KIND_COUNT])(Page *, const char *) = {
+// In the order in which the page lists them.
+static Adder *const adders[] = {
     page_add_recording, page_add_profile,  page_add_tuning,
     page_add_binary,    page_add_counters, page_add_trace,
 };
 
-static bool is_elf(Cursor bytes)
-{
-    const uint8_t *magic = cursor_take(&bytes, SELFMAG);
-    return magic && memcmp(magic, ELFMAG, SELFMAG) == 0;
-}
-
 // Folded stacks have no mark of their own, so all else is taken for a recording. So is a pipe.
-static Error *find_kind(Page *page, const char *path, FileKind *kind)
+static Error *find_adder(Page *page, const char *path, Adder **adder)
 {
-    *kind = FILE_RECORDING;
     struct stat status;
     bool is_input = strcmp(path, "-") == 0;
     if ((is_input ? fstat(STDIN_FILENO, &status) : stat(path, &status)) != 0)
         return error_from_errno("%s", path);
     page_restrict(page, &status);
-    if (is_input)
-        return NULL;
-    if (S_ISDIR(status.st_mode))
-        *kind = FILE_TUNING;
-    if (!S_ISREG(status.st_mode))
-        return NULL;
-    MappedFile file = {0};
-    TRY(file_map(path, &file));
-    Cursor bytes = cursor_over(file.data, file.size, 0);
-    if (is_elf(bytes))
-        *kind = FILE_BINARY;
-    else if (is_trace(bytes))
-        *kind = FILE_TRACE;
-    else if (is_count_file(bytes))
-        *kind = FILE_COUNTERS;
-    else if (profile_kind(path) != PROFILE_KIND_OTHER)
-        *kind = FILE_PROFILE;
-    file_unmap(&file);
+    FileKind kind = is_input ? FILE_RECORDING : file_kind(path);
+    *adder = S_ISDIR(status.st_mode) ? page_add_tuning
+             : is_profile_kind(kind) ? page_add_profile
+             : kind == FILE_PROGRAM  ? page_add_binary
+             : kind == FILE_COUNTS   ? page_add_counters
+             : kind == FILE_TRACE    ? page_add_trace
+                                     : page_add_recording;
     return NULL;
 }
 
 // The reader of recordings is the last resort, and names only the kinds that it knows.
-static Error *add_file(Page *page, const char *path, FileKind kind)
+static Error *add_file(Page *page, const char *path, Adder *adder)
 {
     progress_step(page->progress, "reading %s", path);
-    Error *error = adders[kind](page, path);
+    Error *error = adder(page, path);
     if (!error || !strstr(error->message, "is not a recording"))
         return error;
     error_destroy(error);
@@ -71,20 +43,19 @@ static Error *add_file(Page *page, const char *path, FileKind kind)
         "%s: is not a recording, profile, trace or binary, nor the JSON of 'hone stat'", path);
 }
 
-static Error *fill(Page *page, FileKind *kinds)
+static Error *fill(Page *page, Adder **chosen)
 {
     const StringVec *paths = &page->options->paths;
+    TRY(check_output(page->options->output, FILE_PAGE, paths));
     for (size_t i = 0; i < paths->count; i++) {
-        if (file_is_same(paths->items[i], page->options->output))
-            return error_new("%s: is an input; choose another name with -o", paths->items[i]);
-        TRY(find_kind(page, paths->items[i], &kinds[i]));
-        if (kinds[i] == FILE_BINARY)
+        TRY(find_adder(page, paths->items[i], &chosen[i]));
+        if (chosen[i] == page_add_binary)
             VEC_PUSH(&page->binaries, xstrdup(paths->items[i]));
     }
-    for (FileKind kind = 0; kind < FILE_KIND_COUNT; kind++)
+    for (size_t turn = 0; turn < COUNT_OF(adders); turn++)
         for (size_t i = 0; i < paths->count; i++)
-            if (kinds[i] == kind)
-                TRY(add_file(page, paths->items[i], kind));
+            if (chosen[i] == adders[turn])
+                TRY(add_file(page, paths->items[i], chosen[i]));
     progress_step(page->progress, "writing %s", page->options->output);
     return page_write(page);
 }
@@ -97,9 +68,9 @@ Error *make_view(const ViewOptions *options, const Progress *progress)
     if (error && options->cpu)
         return error;
     error_destroy(error);
-    FileKind *kinds = xcalloc(options->paths.count + 1, sizeof *kinds);
-    error = fill(&page, kinds);
-    free(kinds);
+    Adder **chosen = xcalloc(options->paths.count + 1, sizeof *chosen);
+    error = fill(&page, chosen);
+    free(chosen);
     page_deinit(&page);
     return error;
 }

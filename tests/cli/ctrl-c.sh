@@ -7,7 +7,8 @@ ending() {
     python3 - "$1" "$HONE" "${@:2}" <<'END'
 import signal, subprocess, sys
 signal.signal(signal.SIGINT, signal.SIG_DFL)
-script = f"trap '{sys.argv[1]}' INT; sleep 0.1; kill -INT $PPID; while :; do sleep 0.1; done"
+work = "i=0; while [ $i -lt 30000 ]; do i=$((i + 1)); done"  # so that there are samples
+script = f"trap '{sys.argv[1]}' INT; {work}; kill -INT $PPID; while :; do sleep 0.1; done"
 print(subprocess.run([*sys.argv[2:], "--", "sh", "-c", script], stdout=sys.stderr).returncode)
 END
 }

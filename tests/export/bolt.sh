@@ -1,7 +1,6 @@
 # BOLT accepts an exported profile, and the one that BOLT makes gives hone's own counts.
 . "$TESTS/profile/common.bash"
 
-command -v llvm-bolt-22 >/dev/null || skip "needs BOLT 22"
 build shop.c -Wl,-q
 train
 hone export prog.nprof --format fdata -o exported.fdata
@@ -11,8 +10,7 @@ expect_no_match 'invalid|stale|could not find' log
 expect_match ' ([6-9]|1[0-9]) out of [0-9]+ functions .* non-empty execution profile' log
 same_output ./bolted
 
-llvm-bolt-22 prog -instrument -instrumentation-file="$PWD/bolt.fdata" -o counted >log 2>&1 ||
-    skip "needs BOLT's runtime library"
+llvm-bolt-22 prog -instrument -instrumentation-file="$PWD/bolt.fdata" -o counted >log 2>&1
 same_output ./counted
 for name in price_of sell boxes; do
     same_edges $name bolt.fdata --binary prog

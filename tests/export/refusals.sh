@@ -9,8 +9,8 @@ expect_error 'the profile is empty' hone export prog.nprof --format fdata
 expect_status 2 hone export prog.nprof
 expect_status 2 hone export prog.nprof --format calgrind
 expect_match "'callgrind'" stderr
-expect_error 'prog.nprof: is a live profile' hone export prog.nprof --format fdata -o prog.nprof
-expect_error 'prog: the output would replace' hone export prog.nprof --format fdata -o prog
+expect_error 'prog.nprof: the output would replace an input' hone export prog.nprof --format fdata -o prog.nprof
+expect_error 'prog: is a program' hone export prog.nprof --format fdata -o prog
 
 mv prog moved
 expect_error 'prog.nprof: .*--binary' hone export prog.nprof --format fdata -o out

@@ -8,7 +8,7 @@ hone instrument -q other
 cp prog.nprof before
 
 expect_error 'prog.nprof: is a live profile' hone profile merge -o prog.nprof prog.nprof
-expect_error 'prog: the output would replace' hone profile merge -o prog --binary prog prog.nprof
+expect_error 'prog: is a program' hone profile merge -o prog --binary prog prog.nprof
 expect_error 'other.nprof: .*another binary' hone profile merge -o out prog.nprof other.nprof
 expect_error 'missing: No such file' hone profile merge -o out prog.nprof missing
 expect_status 2 hone profile merge prog.nprof

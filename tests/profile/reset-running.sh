@@ -1,27 +1,20 @@
 # Reset discards a running program's counts so far, and it goes on counting.
 . "$TESTS/profile/common.bash"
 
-# wait_for_calls FUNCTION
-wait_for_calls() {
-    local tries
-    for ((tries = 0; tries < 600; tries++)); do
-        if (($(calls_of "$1") > 0)); then return; fi
-        sleep 0.05
-    done
-    fail "$1 was never counted"
-}
+# wait_until was_called FUNCTION
+was_called() { (($(calls_of "$1") > 0)); }
 
 build busy.c
 hone instrument -q prog
 ./prog.instr &
 server=$!
 trap 'kill "$server"' EXIT
-wait_for_calls early
+wait_until was_called early
 kill -USR1 "$server"
-wait_for_calls late
+wait_until was_called late
 
 hone profile reset prog.nprof
-wait_for_calls late
+wait_until was_called late
 expect_equal "$(calls_of early)" 0
 expect_equal "$(calls_of main)" 0
 

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 unsigned long spin(void);
 
@@ -32,10 +31,7 @@ int main(int argc, char **argv)
 #endif
     if (argc == 2 && strcmp(argv[1], "print-size") == 0)
         printf("%ld\n", (long)self.st_size);
-    if (argc == 3 && self.st_size != strtol(argv[2], NULL, 10)) {
-        if (strcmp(argv[1], "fail-unless-size") == 0)
-            return 3;
-        sleep(1);
-    }
+    if (argc == 3 && strcmp(argv[1], "fail-unless-size") == 0)
+        return self.st_size == strtol(argv[2], NULL, 10) ? 0 : 3;
     return 0;
 }

@@ -42,7 +42,7 @@ expect_equal "$(cat stacks)" 'main;work 5'
 build split.c
 record -- ./prog 100
 expect_error 'holds samples, and lcov needs' hone export hone.data --format lcov
-expect_error 'prog: the output would replace an input' hone export --format folded -o prog
+expect_error 'prog: is a program' hone export --format folded -o prog
 expect_error 'compare recordings of one event' hone report --diff stacks
 hone instrument -q prog
 expect_error "is a profile, .*'hone profile show'" hone report prog.nprof

@@ -8,19 +8,21 @@ if [[ -z ${INSIDE_NAMESPACE:-} ]]; then
     exit
 fi
 
+build counting.c -s
+hone optimize -q prog --stress 1 -o earlier
 KIND=static build counting.c
 train plain 1 100
 mkdir disk
 mount -t tmpfs -o size=$(($(stat -c %s prog.nprof) + 100000)) tmpfs disk
 
-echo precious >disk/out
+cp earlier disk/out
 head -c "$(stat -c %s prog.nprof)" /dev/zero >disk/filler
 expect_error 'disk/out.*[Nn]o space' hone optimize prog -o disk/out
 rm disk/filler
 # Now the profile fits, but not beside the program.
 expect_error 'disk/.*[Nn]o space' hone instrument prog -o disk/out -f disk/profile
 expect_equal "$(ls -A disk)" out
-expect_equal "$(<disk/out)" precious
+expect_same_file disk/out earlier
 
 # A profile with holes would end the program with SIGBUS here.
 hone instrument prog -o counter -f disk/profile

@@ -22,7 +22,7 @@ hone restore -q second -o back
 expect_same_file back prog
 
 expect_error 'prog: was not written by hone' hone restore prog
-expect_error 'would replace the input' hone restore prog.fdpr -o prog.fdpr
+expect_error 'would replace an input' hone restore prog.fdpr -o prog.fdpr
 strip prog.fdpr -o stripped
 expect_error 'stripped: was stripped or edited' hone restore stripped
 refused stripped 'stripped: was stripped or edited'

@@ -38,16 +38,14 @@ three_runs 143 '3) kill $PPID; exec sleep 100'
 three_runs 127 '2) rm job'
 
 cp prog before
-expect_error 'would replace the command' hone stat -o prog ./prog 1
+expect_error 'prog: is a program' hone stat -o prog ./prog 1
 expect_same_file prog before
 
-# The reader leaves, and the command goes on until hone has been sent SIGPIPE for it.
-{ env --default-signal=PIPE "$HONE" stat -I 1 -e faults -o piped.json \
-    sh -c 'until [ -e left ]; do sleep 0.01; done; sleep 0.1' || true; } | {
-    read -r
-    exec <&-
-    touch left
-}
+# The reader has left, and the command goes on until hone has tried to write to it.
+mkfifo pipe
+# shellcheck disable=SC2016,SC2094
+env --default-signal=PIPE "$HONE" stat -I 1 -e faults -o piped.json \
+    sh -c 'until grep -q "^syscw: [1-9]" /proc/$PPID/io; do sleep 0.01; done' 3<>pipe >pipe 3<&- || true
 expect_json '.rows[0].count > 0' piped.json
 
 # The command goes on until three intervals have been printed, so they must come as time passes.

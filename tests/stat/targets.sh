@@ -11,7 +11,7 @@ read -r <said
 # The first interval shows that counting has begun.
 "$HONE" stat -p $target -I 10 -e faults -o counts.json >shown 3>&- &
 counter=$!
-until [[ -s shown ]]; do sleep 0.01; done
+wait_until test -s shown
 exec 3>&-
 wait $counter $target
 expect_json '.scope == "process" and .rows[0].count > 6000 and .rows[0].count < 6400' counts.json
@@ -24,7 +24,7 @@ target=$!
 rm shown
 "$HONE" stat -p $target -I 10 -e faults >shown &
 counter=$!
-until [[ -s shown ]]; do sleep 0.01; done
+wait_until test -s shown
 kill $counter
 wait $counter
 expect_match "^Counts of process $target" shown

@@ -10,6 +10,6 @@ expect_status 0 hone compare --json true true
 expect_json '.rows[0] | .rounds == 9 and .confidence == 0.960938' stdout
 
 # Each is the slow one in half of the rounds.
-slow_if_first='mkdir turn && sleep 0.1 || rmdir turn'
-expect_status 0 hone compare -n 8 "$slow_if_first" "$slow_if_first"
+slow_if_first='mkdir turn && spend 100 || rmdir turn'
+expect_status 0 clocked compare -n 8 "$slow_if_first" "$slow_if_first"
 expect_match 'within the noise' stdout

@@ -10,13 +10,13 @@ optimize "${off[@]}" -O1 -o low
 expect_status 1 cmp high low
 cp prog original
 
-# search SCRIPT: only the training run needs `prog`. A sleep outweighs any noise.
+# search SCRIPT: only the training run needs `prog`.
 search() {
-    expect_status 0 hone tune --search "${off[@]}" -n 6 --json --named-only --binary prog -- sh -c \
+    expect_status 0 clocked tune --search "${off[@]}" -n 6 --json --named-only --binary prog -- sh -c \
         "cmp -s prog original || cmp -s prog high || cmp -s prog low || ./prog >/dev/null; $1"
 }
 
-search 'cmp -s prog low || sleep 0.3'
+search 'cmp -s prog low || spend 300'
 expect_json '.chosen == "-O1 --disable align" and .rows[0].verdict == "kept"' stdout
 expect_same_file hone.out/files/prog low
 expect_match '^tried -O1 --disable align: faster' hone.out/manifest
@@ -24,7 +24,7 @@ expect_match '^tried -O1 --enable inline --disable align: (slower|no clear gain)
 expect_match '^pass split-cold$' hone.out/manifest
 expect_no_match '^pass inline$' hone.out/manifest
 
-search 'cmp -s prog high || sleep 0.1; ! cmp -s prog low'
+search 'cmp -s prog high || spend 100; ! cmp -s prog low'
 expect_json '.chosen | startswith("-O2")' stdout
 expect_match '^tried -O1 --disable align: the command exited with status 1' hone.out/manifest
 expect_match '^pass inline$' hone.out/manifest

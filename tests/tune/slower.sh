@@ -4,9 +4,9 @@
 need_mount_namespace
 build_work_with_library
 
-# The program sleeps when it is a copy, which outweighs any noise.
-expect_status 0 hone tune -n 1 --json --named-only --binary prog --binary libspin.so \
-    -- ./prog sleep-unless-size "$(size_of prog)"
+cp prog original
+expect_status 0 clocked tune -n 1 --json --named-only --binary prog --binary libspin.so \
+    -- sh -c './prog; cmp -s prog original || spend 1000'
 expect_equal "$(verdict_of prog)" slower
 expect_match 'trying each' stderr
 expect_match '^rounds 1$' hone.out/manifest

@@ -84,7 +84,7 @@ expect_error '^hone: .*cut.json: ' hone view cut.json
 echo 'event,count' >a.csv
 expect_error 'a.csv: is not a recording, profile, trace or binary' hone view a.csv
 expect_error '^hone: .*new' hone view new
-expect_error 'a.folded: is an input' hone view a.folded -o a.folded
+expect_error 'a.folded: the output would replace an input' hone view a.folded -o a.folded
 expect_error 'nonsense' hone view a.folded --cpu nonsense
 expect_error 'nowhere/page.html' hone view a.folded -o nowhere/page.html
 expect_error 'cannot go to standard output' hone view a.folded -o -

@@ -5,10 +5,10 @@ build_shop
 stat() { hone stat -q -e task-clock,page-faults --interval 10 "$@" >/dev/null 2>&1; }
 stat -o a.json -- ./shop 800
 stat -o b.json -- ./shop 1600
-# The original sleeps, so that the copy is kept.
+# The original is slow, so that the copy is kept.
 cp shop original
-hone tune --json --view -n 6 --named-only --binary shop --skip light \
-    -- sh -c './shop 50; ! cmp -s shop original || sleep 0.3' >tune.json
+clocked tune --json --view -n 6 --named-only --binary shop --skip light \
+    -- sh -c './shop 50; ! cmp -s shop original || spend 300' >tune.json
 mv report.html tuned.html
 hone view -q a.json b.json
 browse counters-and-tuning

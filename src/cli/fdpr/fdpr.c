@@ -8,7 +8,6 @@
 #include "os/folder.h"
 #include "profile/profile.h"
 #include "rewrite/filter_check.h"
-#include "text/text.h"
 
 typedef struct {
     Call *call;
@@ -47,18 +46,29 @@ static Error *choose_names(FdprRun *run)
     return find_default_profile(&run->options);
 }
 
-static Error *start_log(FdprRun *run)
+static Error *check_outputs(const FdprRun *run, const StringVec *inputs)
 {
     const FdprRequest *request = &run->request;
-    if (!request->log)
-        return NULL;
-    bool is_input =
-        file_is_same(request->log, request->program) || file_is_same(request->log, profile_of(run));
+    if (request->phases & PHASE_INSTRUMENT) {
+        TRY(check_output(run->instrumented, FILE_PROGRAM, inputs));
+        TRY(check_output(profile_of(run), FILE_LIVE_PROFILE, inputs));
+        TRY(check_output(run->template, FILE_LIVE_PROFILE, inputs));
+    }
+    if (request->phases & PHASE_OPTIMIZE)
+        TRY(check_output(run->optimized, FILE_PROGRAM, inputs));
+    return request->log ? check_output(request->log, FILE_LOG, inputs) : NULL;
+}
+
+static Error *prepare_outputs(FdprRun *run)
+{
+    const FdprRequest *request = &run->request;
+    StringVec inputs = {0};
+    strings_add(&inputs, request->program);
     VEC_EACH (list, &request->function_lists)
-        is_input |= file_is_same(request->log, *list);
-    if (is_input)
-        return error_new("%s: the log would replace an input; choose another name", request->log);
-    return console_start_log(&run->call->console, request->log);
+        strings_add(&inputs, *list);
+    Error *error = check_outputs(run, &inputs);
+    string_vec_free(&inputs);
+    return error || !request->log ? error : console_start_log(&run->call->console, request->log);
 }
 
 static void give_notices(const FdprRun *run)
@@ -72,44 +82,26 @@ static void give_notices(const FdprRun *run)
 
 static Error *report(FdprRun *run, const RewriteSummary *summary, const char *output)
 {
-    Console *console = &run->call->console;
     if (run->request.verbose)
         print_summary(run->call, summary);
-    if (wants_prose(run->call)) {
-        buffer_format(&console->out, "Wrote ");
-        write_quoted(&console->out, output);
-        VEC_PUSH(&console->out, '\n');
-    }
-    return console_flush(console);
-}
-
-// Scripts expect an empty profile in the usual place, and move it to the -fdir folder themselves.
-static Error *leave_template(const FdprRun *run)
-{
-    if (file_is_same(run->template, profile_of(run)))
-        return NULL;
-    if (file_is_same(run->template, run->request.program) ||
-        file_is_same(run->template, run->instrumented))
-        return error_new("%s: the profile would replace a program; choose another name with -f",
-                         run->template);
-    MappedFile profile;
-    TRY(file_map(profile_of(run), &profile));
-    Error *error = file_write(run->template, profile.data, profile.size, profile.mode);
-    file_unmap(&profile);
-    return error;
+    print_written(run->call, output);
+    return console_flush(&run->call->console);
 }
 
 static Error *instrument(FdprRun *run)
 {
     InstrumentOptions options = {.rewrite = run->options.rewrite, .profile = profile_of(run)};
     options.rewrite.output = run->instrumented;
-    if (run->request.profile_folder)
+    if (run->request.profile_folder) {
         TRY(folder_make(run->request.profile_folder));
+        // Scripts expect one in the usual place, and move it to the -fdir folder themselves.
+        options.spare_profile = run->template;
+    }
     progress_step(&run->progress, "instrumenting %s", options.rewrite.input);
     RewriteSummary summary = {0};
     Error *error = instrument_file(&options, &summary);
     if (!error)
-        error = leave_template(run);
+        note_earlier_counts(run->call, profile_of(run), &summary);
     if (!error)
         error = report(run, &summary, run->instrumented);
     rewrite_summary_deinit(&summary);
@@ -143,7 +135,7 @@ static Error *run_phases(FdprRun *run)
     RewriteOptions *rewrite = &run->options.rewrite;
     rewrite->input = request->program;
     TRY(choose_names(run));
-    TRY(start_log(run));
+    TRY(prepare_outputs(run));
     give_notices(run);
     VEC_EACH (list, &request->function_lists)
         TRY(read_pattern_file(*list, &rewrite->filter.skip));
@@ -187,7 +179,7 @@ const CommandSpec fdpr_command = {
     .summary = "instrument, train and optimize a program, with IBM FDPR's options",
     .operands = "[-p] PROGRAM [-x COMMAND...]",
     .description = "Runs any of three phases with hone's rewriter. Phase 1 writes PROGRAM.instr "
-                   "and an empty PROGRAM.nprof. "
+                   "and PROGRAM.nprof. "
                    "Phase 2 runs a training command, which must run PROGRAM.instr and succeed. "
                    "Phase 3 writes PROGRAM.fdpr.\n\n"
                    "When PROGRAM.instr runs, FDPR_PROF_DIR and FDPR_PROF_NAME override the "
@@ -201,7 +193,7 @@ const CommandSpec fdprpro_command = {
     .name = "fdprpro",
     .summary = "instrument or optimize a program, with IBM FDPR-Pro's options",
     .operands = "-a ACTION [-p] PROGRAM",
-    .description = "With -a instr, writes PROGRAM.instr and an empty PROGRAM.nprof. With -a opt, "
+    .description = "With -a instr, writes PROGRAM.instr and PROGRAM.nprof. With -a opt, "
                    "writes PROGRAM.fdpr from that profile. "
                    "It takes the same options as fdpr.\n\n"
                    "When PROGRAM.instr runs, FDPR_PROF_DIR and FDPR_PROF_NAME override the "

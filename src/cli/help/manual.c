@@ -85,7 +85,7 @@ static void write_passes(Buffer *out)
 static Error *save_page(const char *folder, const char *name, Buffer *page)
 {
     char *path = xformat("%s/%s.1", folder, name);
-    Error *error = file_write(path, page->items, page->count, file_default_mode());
+    Error *error = file_write(path, FILE_MAN_PAGE, page->items, page->count, file_default_mode());
     free(path);
     VEC_FREE(page);
     return error;

@@ -1,4 +1,5 @@
 #include "trace/collect/follower.h"
+#include "trace/file/writer.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -1,7 +1,9 @@
 #include "trace/collect/process.h"
 
+#include "os/file_kind.h"
 #include "os/folder.h"
 #include "os/interrupt.h"
+#include "os/new_file.h"
 #include "trace/run.h"
 
 #include <errno.h>
@@ -104,14 +106,13 @@ static _Noreturn void be_collector(const Collection *collection, const char *fol
     setpgid(0, 0);
     prctl(PR_SET_NAME, "hone-collector");
     close_descriptors((int[]){signals, channel, collection->file->fd, collection->shared->fd}, 4);
-    fcntl(collection->file->fd, F_SETLK, &(struct flock){.l_type = F_WRLCK});
     TraceCollector *collector = collector_create(collection);
     send(channel, "", 1, MSG_NOSIGNAL);
 
     Answer answer = {0};
     Error *error =
         collector_finish(collector, collect(collector, channel, signals), &answer.survivors);
-    close(collection->file->fd);
+    new_file_close(collection->file);
     strncpy(answer.message, error ? error->message : "", sizeof answer.message - 1);
     answer.lingers = answer.survivors || shared_is_in_use(collection->shared);
     if (!answer.lingers)
@@ -163,11 +164,8 @@ Error *collector_stop(CollectorProcess *process, int status, bool *survivors)
 pid_t collector_of(const char *path)
 {
     struct flock lock = {.l_type = F_RDLCK};
-    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    char magic[sizeof TRACE_MAGIC];
-    bool is_locked = fd >= 0 && pread(fd, magic, sizeof magic, 0) == sizeof magic &&
-                     is_trace(cursor_over(magic, sizeof magic, 0)) &&
-                     fcntl(fd, F_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+    int fd = file_kind(path) == FILE_TRACE ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    bool is_locked = fd >= 0 && fcntl(fd, F_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
     if (fd >= 0)
         close(fd);
     return is_locked && lock.l_pid > 0 ? lock.l_pid : 0;

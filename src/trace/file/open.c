@@ -1,5 +1,6 @@
 // Reads everything but the events, and notes where those are.
 #include "base/buffer.h"
+#include "os/file_kind.h"
 #include "trace/file/format.h"
 
 #include <errno.h>
@@ -11,12 +12,6 @@
 enum {
     BLOCK_SUMMARY_BYTES = 40,  // four numbers
 };
-
-bool is_trace(Cursor bytes)
-{
-    const uint8_t *magic = cursor_take(&bytes, strlen(TRACE_MAGIC));
-    return magic && memcmp(magic, TRACE_MAGIC, strlen(TRACE_MAGIC)) == 0;
-}
 
 Error *trace_damaged(const Trace *trace, uint64_t offset)
 {
@@ -217,7 +212,7 @@ Error *trace_open_descriptor(const char *path, int fd, Trace *trace)
     uint8_t header[FILE_HEADER_BYTES] = {0};
     TRY(trace_read_at(trace, 0, header, MIN(sizeof header, (uint64_t)status.st_size)));
     Cursor in = cursor_over(header, sizeof header, 0);
-    if (!is_trace(in) || status.st_size < FILE_HEADER_BYTES)
+    if (kind_of_bytes(in) != FILE_TRACE || status.st_size < FILE_HEADER_BYTES)
         return error_new("%s: is not a trace; 'hone trace' writes those", path);
     cursor_take(&in, strlen(TRACE_MAGIC));
     uint64_t version = cursor_uint(&in, 4);

@@ -1,7 +1,9 @@
 #include "trace/file/writer.h"
 
+#include "os/new_file.h"
 #include "trace/clock.h"
 
+#include <fcntl.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -39,6 +41,8 @@ static void put_entry(TraceWriter *writer, EntryType type, const uint64_t *numbe
 
 static void put_start(TraceWriter *writer)
 {
+    // The lock says who is writing the trace.
+    fcntl(writer->file->fd, F_SETLK, &(struct flock){.l_type = F_WRLCK});
     Buffer *out = &writer->pending;
     buffer_bytes(out, TRACE_MAGIC, strlen(TRACE_MAGIC));
     buffer_uint(out, TRACE_VERSION, 4);
@@ -165,11 +169,8 @@ void writer_end_block(TraceWriter *writer, ThreadWriter *thread)
     thread->bytes.count = 0;
 }
 
-static void write_afresh(TraceWriter *writer)
+static void put_kept(TraceWriter *writer)
 {
-    if (!writer->error &&
-        (ftruncate(writer->file->fd, 0) != 0 || lseek(writer->file->fd, 0, SEEK_SET) != 0))
-        writer->error = error_from_errno("%s: cannot write", writer->file->path);
     writer->modules_written = writer->places_written = writer->names_written = 0;
     writer->pauses_written = writer->omitted_written.count = writer->lost_written = 0;
     put_start(writer);
@@ -179,15 +180,24 @@ static void write_afresh(TraceWriter *writer)
         put_block(writer, &writer->kept.items[i].entry);
 }
 
+// A flight recorder's last flush stays in place until this one is whole.
 void writer_flush(TraceWriter *writer, bool with_counts)
 {
-    if (writer->flight_bytes)
-        write_afresh(writer);
+    NewFile last = *writer->file;
+    bool is_afresh = writer->flight_bytes && !writer->error;
+    if (is_afresh) {
+        writer->error = new_file_open(last.path, FILE_ANY, 0600, writer->file);
+        put_kept(writer);
+    }
     if (with_counts) {
         put_new_names(writer);
         put_counts(writer);
     }
     write_pending(writer);
+    if (is_afresh && !writer->error)
+        writer->error = new_file_commit(writer->file);
+    if (is_afresh)
+        new_file_close(&last);
 }
 
 void writer_init(TraceWriter *writer, NewFile *file, char *const *command, uint64_t flight_bytes)

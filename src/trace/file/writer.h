@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "os/file.h"
+#include "os/new_file.h"
 #include "trace/file/format.h"
 
 typedef struct {

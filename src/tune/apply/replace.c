@@ -4,6 +4,7 @@
 #include "tune/apply/replace.h"
 
 #include "os/file.h"
+#include "os/new_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -32,10 +33,7 @@ void remove_leftovers(const char *path)
 
 static Error *create(Replacement *replacement)
 {
-    char *folder = path_folder(replacement->path);
-    bool can_name = access("/proc/self/fd", X_OK) == 0;
-    int fd = can_name ? open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600) : -1;
-    free(folder);
+    int fd = open_unnamed_beside(replacement->path);
     replacement->is_hidden = fd < 0;
     replacement->source =
         fd < 0 ? hidden_beside(replacement->path, "new") : xformat("/proc/self/fd/%d", fd);

@@ -1,6 +1,7 @@
 #include "tune/folder/backup.h"
 
 #include "os/file.h"
+#include "os/new_file.h"
 #include "rewrite/restore.h"
 
 #include <unistd.h>
@@ -28,7 +29,7 @@ bool read_if_hash(const char *path, Hash hash, Buffer *bytes)
 
 static Error *write_durably(const char *path, const Buffer *bytes, NewFile *file)
 {
-    TRY(new_file_open(path, 0600, file));
+    TRY(new_file_open(path, FILE_ANY, 0600, file));
     TRY(new_file_write(file, bytes->items, bytes->count));
     if (fsync(file->fd) != 0)
         return error_from_errno("%s: cannot write", path);

@@ -66,6 +66,83 @@ static Error *refuse_applied(const TuneFolder *folder)
     return NULL;
 }
 
+static Error *identify_copy(const char *folder, TunedFile *file)
+{
+    char *path = copy_path(folder, file);
+    Error *error = file->verdict == VERDICT_KEPT ? identity_read(path, &file->copy_id) : NULL;
+    free(path);
+    return error;
+}
+
+// Takes over `path`, which may have been removed already.
+static Error *remove_file(char *path)
+{
+    Error *error =
+        unlink(path) == 0 || errno == ENOENT ? NULL : error_from_errno("%s: cannot remove", path);
+    free(path);
+    return error;
+}
+
+// Of `old`, what `next` does not put anything in the place of.
+static Error *remove_outdated(const char *folder, const TunedFile *old, const Manifest *next)
+{
+    const TunedFile *successor = NULL;
+    VEC_EACH (file, &next->files)
+        if (strcmp(file->name, old->name) == 0)
+            successor = file;
+    backup_remove(folder, old);
+    if (!successor || successor->verdict != VERDICT_KEPT)
+        TRY(remove_file(xformat("%s/" COPIES_FOLDER "/%s", folder, old->name)));
+    return successor ? NULL
+                     : remove_file(xformat("%s/" PROFILES_FOLDER "/%s.nprof", folder, old->name));
+}
+
+// Takes over `from`, which may have been moved already.
+static Error *move_out(const TuneFolder *folder, char *from)
+{
+    char *to = xformat("%s%s", folder->path, from + strlen(folder->next));
+    Error *error =
+        rename(from, to) == 0 || errno == ENOENT ? NULL : error_from_errno("%s: cannot write", to);
+    free(to);
+    free(from);
+    return error;
+}
+
+static Error *move_all_out(const TuneFolder *folder, Manifest *next)
+{
+    TRY(make_subfolders(folder->path, false));
+    VEC_EACH (file, &next->files) {
+        TRY(move_out(folder, profile_path(folder->next, file)));
+        if (file->verdict == VERDICT_KEPT)
+            TRY(move_out(folder, copy_path(folder->next, file)));
+        // The move has changed its stamp, without which each run would hash it.
+        TRY(identify_copy(folder->path, file));
+    }
+    TRY(manifest_write(folder->next, next));
+    return move_out(folder, xformat("%s/" MANIFEST, folder->next));
+}
+
+// Empties NEXT_FOLDER, from wherever an earlier call was stopped.
+static Error *settle(const TuneFolder *folder)
+{
+    char *path = xformat("%s/" MANIFEST, folder->path);
+    Manifest old;
+    Manifest next;
+    Error *none = manifest_read_at(folder->path, path, &old);
+    Error *error = manifest_read(folder->path, &next);
+    for (size_t i = 0; !error && !none && i < old.files.count; i++)
+        error = remove_outdated(folder->path, &old.files.items[i], &next);
+    if (!error)
+        error = move_all_out(folder, &next);
+    if (!error)
+        folder_remove(folder->next);
+    error_destroy(none);
+    manifest_deinit(&next);
+    manifest_deinit(&old);
+    free(path);
+    return error;
+}
+
 Error *tune_folder_lock(const char *path, int *lock)
 {
     *lock = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -80,58 +157,28 @@ Error *tune_folder_lock(const char *path, int *lock)
 Error *tune_folder_open(const char *path, TuneFolder *folder)
 {
     *folder = (TuneFolder){.path = path, .created = access(path, F_OK) != 0, .lock = -1};
+    folder->next = xformat("%s/" NEXT_FOLDER, path);
     TRY(folder_make(path));
     TRY(tune_folder_lock(path, &folder->lock));
     TRY(take_over(folder));
     TRY(refuse_applied(folder));
+    if (access(folder->next, F_OK) == 0)
+        TRY(settle(folder));
     TRY(scratch_create(path, &folder->scratch));
     interrupts_remove(folder->scratch.root, folder->created ? path : NULL);
     return make_subfolders(folder->scratch.path, true);
 }
 
-typedef char *PathOf(const char *folder, const TunedFile *file);
-
-static void remove_earlier(const TuneFolder *folder, PathOf *path_of)
-{
-    VEC_EACH (file, &folder->earlier.files) {
-        char *path = path_of(folder->path, file);
-        unlink(path);
-        free(path);
-    }
-}
-
-static Error *move_into_place(const TuneFolder *folder, const TunedFile *file, PathOf *path_of,
-                              Identity *identity)
-{
-    char *from = path_of(folder->scratch.path, file);
-    char *to = path_of(folder->path, file);
-    Error *error = rename(from, to) == 0 ? NULL : error_from_errno("%s: cannot write", to);
-    if (!error && identity)
-        error = identity_read(to, identity);
-    free(to);
-    free(from);
-    return error;
-}
-
-static Error *replace_contents(TuneFolder *folder, Manifest *manifest)
-{
-    TRY(make_subfolders(folder->path, false));
-    remove_earlier(folder, copy_path);
-    remove_earlier(folder, profile_path);
-    VEC_EACH (file, &folder->earlier.files)
-        backup_remove(folder->path, file);
-    VEC_EACH (file, &manifest->files) {
-        TRY(move_into_place(folder, file, profile_path, NULL));
-        if (file->verdict == VERDICT_KEPT)
-            TRY(move_into_place(folder, file, copy_path, &file->copy_id));
-    }
-    return manifest_write(folder->path, manifest);
-}
-
 Error *tune_folder_commit(TuneFolder *folder, Manifest *manifest)
 {
+    const char *staged = folder->scratch.path;
+    VEC_EACH (file, &manifest->files)
+        TRY(identify_copy(staged, file));
+    TRY(manifest_write(staged, manifest));
     interrupts_hold();
-    Error *error = replace_contents(folder, manifest);
+    Error *error = rename(staged, folder->next) == 0
+                       ? settle(folder)
+                       : error_from_errno("%s: cannot write", folder->path);
     interrupts_release();
     return error;
 }
@@ -144,4 +191,5 @@ void tune_folder_close(TuneFolder *folder)
     if (folder->lock >= 0)
         close(folder->lock);
     manifest_deinit(&folder->earlier);
+    free(folder->next);
 }

@@ -6,6 +6,7 @@
 
 typedef struct {
     const char *path;
+    char *next;  // its NEXT_FOLDER
     bool created;
     int lock;
     Manifest earlier;
@@ -14,7 +15,8 @@ typedef struct {
 
 // Refuses a folder that holds anything but a result of `tune`. Close it even after an error.
 Error *tune_folder_open(const char *path, TuneFolder *folder);
-// Moves the kept copies and all profiles out of the scratch folder, and writes the manifest.
+// Makes the kept copies and all profiles of the scratch folder the result. After a failure or a
+// kill, the folder holds this result or the earlier one.
 Error *tune_folder_commit(TuneFolder *folder, Manifest *manifest);
 void tune_folder_close(TuneFolder *folder);
 

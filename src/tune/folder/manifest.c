@@ -2,10 +2,12 @@
 
 #include "base/buffer.h"
 #include "os/file.h"
+#include "os/new_file.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <math.h>
 #include <unistd.h>
 
@@ -85,6 +87,18 @@ static const Field skipped_fields[] = {
         {0},
 };
 
+// Takes over `name`.
+static char *folder_entry(const char *folder, char *name)
+{
+    char *path = xformat("%s/" NEXT_FOLDER "/%s", folder, name);
+    if (access(path, F_OK) != 0) {
+        free(path);
+        path = xformat("%s/%s", folder, name);
+    }
+    free(name);
+    return path;
+}
+
 const char *verdict_key(Verdict verdict)
 {
 #define X(name, key) key,
@@ -163,8 +177,8 @@ Error *manifest_write(const char *folder, const Manifest *manifest)
                 write_field(&out, &skipped_fields[reason], file);
     }
     buffer_format(&out, "\nend\n");
-    char *path = xformat("%s/manifest", folder);
-    Error *error = file_write(path, out.items, out.count, file_default_mode());
+    char *path = folder_entry(folder, xstrdup(MANIFEST));
+    Error *error = file_write(path, FILE_ANY, out.items, out.count, file_default_mode());
     free(path);
     VEC_FREE(&out);
     return error;
@@ -296,21 +310,26 @@ static Error *parse(const char *folder, char *text, Manifest *manifest)
     return error_new("%s/manifest: is damaged; remove the folder and tune again", folder);
 }
 
-Error *manifest_read(const char *folder, Manifest *manifest)
+Error *manifest_read_at(const char *folder, const char *path, Manifest *manifest)
 {
     *manifest = (Manifest){0};
     if (access(folder, F_OK) != 0 && errno == ENOENT)
         return error_new("%s: no such folder; 'hone tune' makes one", folder);
-    char *path = xformat("%s/manifest", folder);
     MappedFile file = {0};
-    Error *error = access(path, F_OK) == 0 || errno == EACCES ? file_map(path, &file) : NULL;
-    Buffer text = {0};
-    buffer_bytes(&text, file.data, file.size);
-    buffer_string(&text, "");
-    if (!error)
-        error = parse(folder, (char *)text.items, manifest);
-    VEC_FREE(&text);
+    if (access(path, F_OK) == 0 || errno == EACCES)
+        TRY(file_map(path, &file));
+    char *text =
+        xformat("%.*s", (int)MIN(file.size, INT_MAX), file.size ? (const char *)file.data : "");
+    Error *error = parse(folder, text, manifest);
+    free(text);
     file_unmap(&file);
+    return error;
+}
+
+Error *manifest_read(const char *folder, Manifest *manifest)
+{
+    char *path = folder_entry(folder, xstrdup(MANIFEST));
+    Error *error = manifest_read_at(folder, path, manifest);
     free(path);
     return error;
 }
@@ -349,12 +368,12 @@ size_t manifest_count(const Manifest *manifest, Verdict verdict)
 
 char *copy_path(const char *folder, const TunedFile *file)
 {
-    return xformat("%s/" COPIES_FOLDER "/%s", folder, file->name);
+    return folder_entry(folder, xformat(COPIES_FOLDER "/%s", file->name));
 }
 
 char *profile_path(const char *folder, const TunedFile *file)
 {
-    return xformat("%s/" PROFILES_FOLDER "/%s.nprof", folder, file->name);
+    return folder_entry(folder, xformat(PROFILES_FOLDER "/%s.nprof", file->name));
 }
 
 StandIn stand_in_for(const TunedFile *file, const char *copy)

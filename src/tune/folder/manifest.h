@@ -45,6 +45,7 @@ typedef struct {
 
 // Release `manifest` even after an error.
 Error *manifest_read(const char *folder, Manifest *manifest);
+Error *manifest_read_at(const char *folder, const char *path, Manifest *manifest);
 Error *manifest_write(const char *folder, const Manifest *manifest);
 void manifest_deinit(Manifest *manifest);
 void tuned_file_deinit(TunedFile *file);
@@ -52,6 +53,10 @@ void tuned_file_deinit(TunedFile *file);
 size_t manifest_count(const Manifest *manifest, Verdict verdict);
 const char *verdict_key(Verdict verdict);
 
+// A new result arrives whole in this subfolder, by one rename, and then moves out a file at a time.
+// So what is in it counts in place of what is in the folder itself.
+#define NEXT_FOLDER ".hone-next"
+#define MANIFEST "manifest"
 #define COPIES_FOLDER "files"
 #define PROFILES_FOLDER "profiles"
 

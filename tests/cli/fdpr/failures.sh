@@ -3,9 +3,10 @@
 
 script train './prog.instr; exit 3'
 expect_error '^fdpr: ./train: the training command failed with status 3' fdpr -p prog -x ./train
+rm prog.nprof
 expect_error 'command not found' fdpr -p prog -x no-such-workload
 expect_error 'the profile is empty' fdpr -123 -p prog -x ./prog
-expect_error 'the log would replace an input' fdpr -a instr prog --log prog
+expect_error 'prog: the output would replace an input' fdpr -a instr prog --log prog
 expect_error '^fdprpro: missing: No such file' fdprpro -a instr missing
 expect_no_file prog.fdpr
 

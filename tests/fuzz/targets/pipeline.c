@@ -3,6 +3,7 @@
 #include "base/buffer.h"
 #include "base/random.h"
 #include "os/file.h"
+#include "os/new_file.h"
 #include "profile/file.h"
 #include "rewrite/rewrite.h"
 #include "target.h"
@@ -22,7 +23,7 @@ static Error *invent_counts(char *path, uint64_t seed)
         if (random_below(&random, 4))
             store_uint(counts + counter_offset(header.shards, i),
                        random_next(&random) >> random_below(&random, 64), 8);
-    Error *error = file_write(path, bytes.items, bytes.count, 0600);
+    Error *error = file_write(path, FILE_ANY, bytes.items, bytes.count, 0600);
     VEC_FREE(&bytes);
     return error;
 }
@@ -31,7 +32,7 @@ static Error *run(const uint8_t *data, size_t size, RewriteSummary summaries[2])
 {
     char *profile = "profile";
     RewriteOptions files = {.input = "input", .output = "output", .threads = 1};
-    TRY(file_write(files.input, data, size, 0600));
+    TRY(file_write(files.input, FILE_ANY, data, size, 0600));
     TRY(instrument_file(&(InstrumentOptions){files, profile, .exact = size % 2}, &summaries[0]));
     TRY(invent_counts(profile, size));
     OptimizeOptions options = {files, {&profile, 1, 1}, .passes = passes_at_level(3)};
