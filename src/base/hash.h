@@ -10,6 +10,19 @@ typedef struct {
 
 Hash hash_bytes(const void *bytes, size_t size);
 
+// These stand for their bytes in a Map.
+static inline uint64_t key_of_bytes(const void *bytes, size_t size)
+{
+    uint64_t key = 0;
+    memcpy(&key, hash_bytes(bytes, size).bytes, sizeof key);
+    return key;
+}
+
+static inline uint64_t key_of_text(const char *text)
+{
+    return key_of_bytes(text, strlen(text));
+}
+
 static inline bool hash_equal(Hash a, Hash b)
 {
     return memcmp(a.bytes, b.bytes, sizeof a.bytes) == 0;

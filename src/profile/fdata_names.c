@@ -6,13 +6,6 @@
 
 #define UNNAMED_PREFIX "__BOLT_FDE_FUNCat"
 
-static uint64_t key_of(const char *name)
-{
-    uint64_t key = 0;
-    memcpy(&key, hash_bytes(name, strlen(name)).bytes, sizeof key);
-    return key;
-}
-
 static void add_symbols(FdataNames *names, const Symbols *symbols)
 {
     const char *file = NULL;
@@ -38,9 +31,9 @@ static int compare_symbols(const void *a, const void *b)
 // Takes `stem`, and returns the number that it got.
 static uint32_t add_numbered(FdataNames *names, Map *uses, char *stem, uint64_t address)
 {
-    uint32_t number = (uint32_t)++ * map_at(uses, key_of(stem));
+    uint32_t number = (uint32_t)++ * map_at(uses, key_of_text(stem));
     char *name = xformat("%s/%" PRIu32, stem, number);
-    *map_at(&names->addresses, key_of(name)) = address;
+    *map_at(&names->addresses, key_of_text(name)) = address;
     free(name);
     free(stem);
     return number;
@@ -62,7 +55,7 @@ FdataNames fdata_names_of(const Program *program)
         if (symbol->number)
             symbol->number = add_numbered(&names, &uses, xstrdup(symbol->name), symbol->address);
         else
-            *map_at(&names.addresses, key_of(symbol->name)) = symbol->address;
+            *map_at(&names.addresses, key_of_text(symbol->name)) = symbol->address;
         if (symbol->file)
             add_numbered(&names, &uses, xformat("%s/%s", symbol->name, symbol->file),
                          symbol->address);
@@ -81,7 +74,7 @@ uint64_t fdata_address_of(const FdataNames *names, const char *name)
 {
     if (strncmp(name, UNNAMED_PREFIX, strlen(UNNAMED_PREFIX)) == 0)
         return strtoull(name + strlen(UNNAMED_PREFIX), NULL, 16);
-    const uint64_t *address = map_find(&names->addresses, key_of(name));
+    const uint64_t *address = map_find(&names->addresses, key_of_text(name));
     return address ? *address : 0;
 }
 

@@ -32,13 +32,6 @@ static const char *symbol_of(const Grouping *grouping, uint32_t part)
     return grouping->program->functions.items[part].symbol;
 }
 
-static uint64_t name_key(const char *name, size_t length)
-{
-    uint64_t key = 0;
-    memcpy(&key, hash_bytes(name, length).bytes, sizeof key);
-    return key;
-}
-
 static void note_owners(Grouping *grouping, Map *owners)
 {
     Program *program = grouping->program;
@@ -46,7 +39,7 @@ static void note_owners(Grouping *grouping, Map *owners)
         const Function *function = symbol_is_function(symbol)
                                        ? program_function_at(program, symbol->entry.st_value)
                                        : NULL;
-        uint64_t key = function ? name_key(symbol->name, strlen(symbol->name)) : 0;
+        uint64_t key = function ? key_of_bytes(symbol->name, strlen(symbol->name)) : 0;
         uint64_t *owner = function ? map_find(owners, key) : NULL;
         if (!owner)
             continue;
@@ -94,7 +87,7 @@ static void attach_piece(Grouping *grouping, Map *owners, uint32_t piece)
 {
     const char *symbol = symbol_of(grouping, piece);
     Part *part = &grouping->program->parts.items[piece];
-    uint64_t key = name_key(symbol, split_symbol_stem(symbol));
+    uint64_t key = key_of_bytes(symbol, split_symbol_stem(symbol));
     uint64_t owner = *map_at(owners, key);
     if (is_old_body_symbol(symbol))
         part->marks |= PART_OLD_BODY;
@@ -112,7 +105,7 @@ static void group_by_symbols(Grouping *grouping)
         size_t stem = symbol_of(grouping, i) ? split_symbol_stem(symbol_of(grouping, i)) : 0;
         grouping->is_piece[i] = stem > 0;
         if (stem)
-            *map_at(&owners, name_key(symbol_of(grouping, i), stem)) = NONE;
+            *map_at(&owners, key_of_bytes(symbol_of(grouping, i), stem)) = NONE;
     }
     if (owners.count)
         note_owners(grouping, &owners);

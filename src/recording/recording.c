@@ -4,9 +4,7 @@
 
 static uint64_t key_of(const char *name, uint32_t owner)
 {
-    uint64_t key = 0;
-    memcpy(&key, hash_bytes(name, strlen(name)).bytes, sizeof key);
-    return key + owner;
+    return key_of_text(name) + owner;
 }
 
 uint32_t recording_add_event(Recording *recording, const char *name, bool is_time)

@@ -1,5 +1,6 @@
 #include "report/call_counts.h"
 
+#include "base/hash.h"
 #include "elf/symbols.h"
 #include "profile/calls.h"
 #include "recording/recorded_file.h"
@@ -46,7 +47,7 @@ static void add_exports(Counting *counting, uint32_t module)
     if (!error)
         elf_read_symbols(&file.elf, elf_section_of_type(&file.elf, SHT_DYNSYM), &symbols);
     VEC_EACH (symbol, &symbols) {
-        uint64_t key = name_key(symbol->name);
+        uint64_t key = key_of_text(symbol->name);
         if (symbol_is_function(symbol) && !map_find(&counting->exports, key))
             *map_at(&counting->exports, key) =
                 (uint64_t)module << 32 | (uint32_t)symbol->entry.st_value;
@@ -58,7 +59,7 @@ static void add_exports(Counting *counting, uint32_t module)
 
 static uint32_t find_import(Counting *counting, const char *name)
 {
-    const uint64_t *found = map_find(&counting->exports, name_key(name));
+    const uint64_t *found = map_find(&counting->exports, key_of_text(name));
     return found ? routine_of(counting->places, *found >> 32, (uint32_t)*found) : NONE;
 }
 

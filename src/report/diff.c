@@ -1,5 +1,6 @@
 #include "report/diff.h"
 
+#include "base/hash.h"
 #include "os/file.h"
 
 #include <inttypes.h>
@@ -40,7 +41,7 @@ static uint64_t key_of(const Items *items, const Item *item)
         needs_module ? (int)strcspn(module, ".") : 0, module, has_line ? path_name(file) : "",
         has_line ? item->line : 0, by_address ? item_address(items, item) : 0,
         item->kind == BY_LOOP ? items->places->loops.items[item->subject].depth : 0);
-    uint64_t key = name_key(text) + item->kind;
+    uint64_t key = key_of_text(text) + item->kind;
     free(text);
     return key;
 }

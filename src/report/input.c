@@ -1,5 +1,6 @@
 #include "report/input.h"
 
+#include "base/hash.h"
 #include "os/file.h"
 #include "profile/profile.h"
 #include "recording/last.h"
@@ -20,7 +21,7 @@ void note_warnings(const Progress *progress, const StringVec *warnings)
     Map seen = {0};
     VEC(const char *) distinct = {0};
     VEC_EACH (warning, warnings)
-        if (!(*map_at(&seen, name_key(*warning)))++)
+        if (!(*map_at(&seen, key_of_text(*warning)))++)
             VEC_PUSH(&distinct, *warning);
     size_t shown = distinct.count > MAX_WARNINGS + 1 ? MAX_WARNINGS : distinct.count;
     for (size_t i = 0; i < shown; i++)

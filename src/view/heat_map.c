@@ -28,17 +28,10 @@ typedef struct {
     double busiest_work, last_work;
 } HeatCell;
 
-static uint64_t name_key(const char *name, size_t length)
-{
-    uint64_t key = 0;
-    memcpy(&key, hash_bytes(name, length).bytes, sizeof key);
-    return key;
-}
-
 // The key of the next symbol of this name. Static functions that share one pair off in order.
 static uint64_t next_key(Map *seen, const char *name, size_t length)
 {
-    uint64_t key = name_key(name, length);
+    uint64_t key = key_of_bytes(name, length);
     return key + (*map_at(seen, key))++;
 }
 

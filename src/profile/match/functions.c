@@ -21,13 +21,6 @@ static void pair(FunctionMatch *match, uint32_t old, uint32_t new)
     match->to_old[new] = old;
 }
 
-static uint64_t key_of(const void *bytes, size_t size)
-{
-    uint64_t key = 0;
-    memcpy(&key, hash_bytes(bytes, size).bytes, sizeof key);
-    return key;
-}
-
 // Keys are by function, and 0 for those that take no part.
 static void pair_unique_keys(FunctionMatch *match, const uint64_t *old_keys,
                              const uint64_t *new_keys)
@@ -49,7 +42,7 @@ static void pair_unique_keys(FunctionMatch *match, const uint64_t *old_keys,
 
 static uint64_t name_key(const char *symbol)
 {
-    return symbol ? key_of(symbol, strlen(symbol)) : 0;
+    return symbol ? key_of_bytes(symbol, strlen(symbol)) : 0;
 }
 
 static uint64_t anchor_key(const Likeness *shape)
@@ -86,7 +79,8 @@ static int compare_loosely(const void *a, const void *b)
 static void finish_shape(Likeness *shape)
 {
     if (shape->hashes.count)
-        shape->signature = key_of(shape->hashes.items, shape->hashes.count * sizeof(uint32_t));
+        shape->signature =
+            key_of_bytes(shape->hashes.items, shape->hashes.count * sizeof(uint32_t));
     VEC_SORT(&shape->hashes, compare_loosely);
 }
 

@@ -7,23 +7,16 @@
 
 #include <ctype.h>
 
-uint64_t name_key(const char *name)
-{
-    uint64_t key = 0;
-    memcpy(&key, hash_bytes(name, strlen(name)).bytes, sizeof key);
-    return key;
-}
-
 static uint64_t key_of(const char *name, uint32_t module, uint32_t file)
 {
-    return name_key(name) + ((uint64_t)module << 32 | file);
+    return key_of_text(name) + ((uint64_t)module << 32 | file);
 }
 
 uint32_t places_add_file(Places *places, const char *path)
 {
     if (!path || !*path)
         return NONE;
-    uint64_t *number = map_at(&places->files_by_name, name_key(path));
+    uint64_t *number = map_at(&places->files_by_name, key_of_text(path));
     if (!*number) {
         VEC_PUSH(&places->files, xstrdup(path));
         *number = places->files.count;
@@ -138,7 +131,7 @@ static uint32_t join_or_add(Places *places, Routine routine)
 // Units may spell the folder of a header in different ways.
 static uint64_t definition_key(const char *name, uint32_t module, Definition definition)
 {
-    return key_of(name, module, definition.line) ^ name_key(path_name(definition.file)) << 1;
+    return key_of(name, module, definition.line) ^ key_of_text(path_name(definition.file)) << 1;
 }
 
 static void note_definition(Places *places, uint32_t index, Definition definition)

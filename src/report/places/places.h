@@ -127,6 +127,3 @@ static inline bool place_has_any(const Places *places, const CodePlace *place,
             return true;
     return false;
 }
-
-// A hash that stands for the name in a Map.
-uint64_t name_key(const char *name);

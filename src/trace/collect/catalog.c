@@ -1,9 +1,9 @@
 #include "trace/collect/catalog.h"
 
 #include "base/buffer.h"
+#include "base/hash.h"
 #include "elf/elf.h"
 #include "os/file.h"
-#include "trace/text_key.h"
 
 enum {
     WINDOWS_A_SECOND = 10,

@@ -1,7 +1,7 @@
 #include "trace/summary/descriptors.h"
 
+#include "base/hash.h"
 #include "base/map.h"
-#include "trace/text_key.h"
 
 #include <inttypes.h>
 

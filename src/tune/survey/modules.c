@@ -4,9 +4,7 @@
 
 uint32_t modules_add(Modules *modules, const char *path, uint32_t launcher)
 {
-    uint64_t key = 0;
-    memcpy(&key, hash_bytes(path, strlen(path)).bytes, sizeof key);
-    uint64_t *number = map_at(&modules->by_path, key);
+    uint64_t *number = map_at(&modules->by_path, key_of_text(path));
     if (!*number) {
         VEC_PUSH(&modules->all, (Module){.path = xstrdup(path), .launcher = launcher});
         *number = modules->all.count;

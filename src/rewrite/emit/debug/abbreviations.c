@@ -26,8 +26,7 @@ static bool has_shape(const AbbreviationWriter *writer, uint64_t code)
 uint64_t abbreviation_for(AbbreviationWriter *writer, const Die *die)
 {
     encode_shape(&writer->shape, die);
-    uint64_t key = 0;
-    memcpy(&key, hash_bytes(writer->shape.items, writer->shape.count).bytes, sizeof key);
+    uint64_t key = key_of_bytes(writer->shape.items, writer->shape.count);
     uint64_t *code = map_at(&writer->codes, key);
     if (*code == 0 || !has_shape(writer, *code)) {
         *code = writer->offsets.count + 1;

@@ -29,13 +29,6 @@ static void skip_children(UnitTranslation *unit, Cursor *in)
         open += unit->die.tag ? (size_t)unit->die.has_children : (size_t)-1;
 }
 
-static uint64_t hash_name(const char *name)
-{
-    uint64_t key = 0;
-    memcpy(&key, hash_bytes(name, strlen(name)).bytes, sizeof key);
-    return key;
-}
-
 // gdb takes each range of a callee for a possible entry, and gives up on tail calls and entry
 // values when one is not. Given a declaration, it asks the symbol table instead.
 static void note_callee(UnitTranslation *unit, uint64_t address)
@@ -43,7 +36,7 @@ static void note_callee(UnitTranslation *unit, uint64_t address)
     Translation *all = unit->all;
     const Image *image = output_image_at(all->map.output, address);
     const char *symbol = image ? image->function->symbol : NULL;
-    if (symbol && *map_at(&all->name_counts, hash_name(symbol)) == 1)
+    if (symbol && *map_at(&all->name_counts, key_of_text(symbol)) == 1)
         VEC_PUSH(&unit->callees, {unit->die.offset, symbol});
 }
 
@@ -209,7 +202,7 @@ void translate_units(Translation *all)
 {
     VEC_EACH (function, &all->map.output->program->functions)
         if (function->symbol)
-            ++*map_at(&all->name_counts, hash_name(function->symbol));
+            ++*map_at(&all->name_counts, key_of_text(function->symbol));
     Abbreviations tables = {0};
     translate_section(all, DEBUG_INFO, all->old.bytes[DEBUG_INFO], &tables);
     // Its old offsets go on from those of .debug_info, so that one list of shifts serves both.
