@@ -183,6 +183,7 @@ HoneError *hone_function_at(const HoneModule *module, HoneFileAddress address,
                             const HoneFunction **function);
 // Overloads and static functions share names, so this is a list too. `name` is any of the
 // function's symbols, or its name with or without the parameters. Fortran's match in either case.
+// If no function has such a name, it may be any pattern that hone's commands take.
 const HoneFunction *hone_function_named(const HoneModule *module, const char *name, size_t index);
 
 const HoneModule *hone_function_module(const HoneFunction *function);

@@ -2,6 +2,7 @@
 
 #include "api/module.h"
 #include "base/buffer.h"
+#include "text/matcher.h"
 
 #include <inttypes.h>
 #include <strings.h>
@@ -9,14 +10,6 @@
 enum {
     MAX_LISTED = 4
 };
-
-bool parse_hex_address(const char *text, HoneFileAddress *address)
-{
-    const char *digits = strncasecmp(text, "0x", 2) == 0 ? text + 2 : text;
-    size_t length = strspn(digits, "0123456789abcdefABCDEF");
-    address->value = strtoull(digits, NULL, 16);
-    return length > 0 && !digits[length] && length - strspn(digits, "0") <= 16;
-}
 
 static Error *ambiguous(const HoneModule *module, const char *name)
 {
@@ -36,14 +29,11 @@ static Error *ambiguous(const HoneModule *module, const char *name)
 Error *choose_function(const HoneModule *module, const char *text, const HoneFunction **function)
 {
     HoneFileAddress address;
-    if (strncasecmp(text, "0x", 2) == 0 && parse_hex_address(text, &address))
+    if (strncasecmp(text, "0x", 2) == 0 && parse_hex(text, &address.value))
         return error_from_api(hone_function_at(module, address, function));
     *function = hone_function_named(module, text, 0);
     if (*function)
         return hone_function_named(module, text, 1) ? ambiguous(module, text) : NULL;
-    // The name that it had when no debug file was at hand.
-    if (strncmp(text, "fn_", 3) == 0 && parse_hex_address(text + 3, &address))
-        return error_from_api(hone_function_at(module, address, function));
     return error_new("%s: has no function named %s; it may have been inlined or stripped: see "
                      "'hone inspect --functions'",
                      hone_module_path(module), text);

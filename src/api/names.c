@@ -1,28 +1,7 @@
 // The names and languages of functions, and functions by name.
 #include "text/names.h"
 #include "api/sources.h"
-
-#include <ctype.h>
-#include <strings.h>
-
-#define FORTRAN_MAIN "MAIN__"
-
-// How well a function fits a name. Only the best are listed.
-typedef enum {
-    FIT_NONE,
-    FIT_LOOSE,  // without its namespace or template arguments, or as a clone
-    FIT_EXACT,
-} Fit;
-
-// gfortran adds an underscore to external procedures, and a number to contained ones.
-static bool may_be_fortran(const char *symbol)
-{
-    size_t length = strspn(symbol, "abcdefghijklmnopqrstuvwxyz0123456789_");
-    if (!islower((unsigned char)symbol[0]) || (symbol[length] && symbol[length] != '.'))
-        return strncmp(symbol, FORTRAN_MAIN, strlen(FORTRAN_MAIN)) == 0;
-    return symbol[length - 1] == '_' ||
-           (symbol[length] && isdigit((unsigned char)symbol[length + 1]));
-}
+#include "program/aliases.h"
 
 static bool uses_fortran_library(const Program *program)
 {
@@ -115,137 +94,38 @@ const char *hone_function_name(const HoneFunction *function)
     return known;
 }
 
-static void drop_template_arguments(char *name)
+static void offer_function(Matcher *matcher, const HoneModule *module, size_t index)
 {
-    char *to = name;
-    unsigned depth = 0;
-    for (const char *from = name; *from; from++) {
-        depth += *from == '<' && !strstr(name, "operator<");
-        if (depth == 0)
-            *to++ = *from;
-        depth -= depth > 0 && *from == '>';
-    }
-    *to = 0;
+    const HoneFunction *function = &module->functions[index];
+    const char *symbol = hone_function_symbol(function);
+    // Of a function with no symbol, only a stub has a name that its address does not give.
+    if (!matcher_may_fit(matcher, symbol ? symbol : "") && !hone_function_is_stub(function))
+        return;
+    matcher_offer(matcher, (Candidate){index, symbol, .name = hone_function_name(function)});
 }
 
-// The demangler adds these to names, as in `f[abi:cxx11](int) [clone .isra.0]`.
-static void drop_tags(char *name)
-{
-    static const char *const tags[] = {"[abi:", " [clone "};
-    for (size_t i = 0; i < COUNT_OF(tags); i++)
-        for (char *tag, *end; (tag = strstr(name, tags[i])) && (end = strchr(tag, ']'));)
-            memmove(tag, end + 1, strlen(end + 1) + 1);
-}
-
-typedef int Comparison(const char *, const char *);
-
-static bool ends_with_scope(const char *full, const char *name, Comparison *compare)
-{
-    size_t length = strlen(full);
-    if (length < strlen(name))
-        return false;
-    const char *tail = full + length - strlen(name);
-    return compare(tail, name) == 0 && (tail == full || tail[-1] == ':');
-}
-
-// The name as the source has it, with its parameters: a template's result type is left out too.
-static char *signature_of(const char *shown, const char *bare)
-{
-    const char *start = strstr(shown, bare);
-    char *signature = xstrdup(start ? start : shown);
-    drop_tags(signature);
-    return signature;
-}
-
-static Fit fit_of(const HoneFunction *function, const char *name)
+static bool is_clone(const HoneFunction *function)
 {
     const char *symbol = hone_function_symbol(function);
-    const char *shown = hone_function_name(function);
-    if (!symbol)
-        return strcmp(shown, name) == 0 ? FIT_EXACT : FIT_NONE;
-    bool is_renamed = may_be_fortran(symbol) && strcmp(shown, symbol) != 0;
-    Comparison *compare =
-        is_renamed || mangling_of(symbol) == MANGLING_FORTRAN ? strcasecmp : strcmp;
-    char *bare = bare_name(symbol);
-    char *signature = signature_of(shown, bare);
-    bool is_tagged_name = ends_with_scope(bare, name, compare);
-    drop_tags(bare);
-    bool is_whole_name = compare(bare, name) == 0 || compare(signature, name) == 0;
-    Fit fit = FIT_NONE;
-    if (compare(shown, name) == 0 || (is_whole_name && !strchr(symbol, '.')))
-        fit = FIT_EXACT;
-    else if (is_tagged_name || ends_with_scope(bare, name, compare) ||
-             ends_with_scope(shown, name, compare) || ends_with_scope(signature, name, compare))
-        fit = FIT_LOOSE;
-    drop_template_arguments(bare);
-    if (fit == FIT_NONE && ends_with_scope(bare, name, compare))
-        fit = FIT_LOOSE;
-    free(signature);
-    free(bare);
-    return fit;
+    return symbol && strchr(symbol, '.') && mangling_of(symbol) == MANGLING_CXX;
 }
 
-// A word that the symbol of any function of this name holds, so that few need to be demangled. It
-// is the last one before any parameters, and is empty where mangling might replace it.
-static char *key_word(const char *name)
-{
-    char *word = xstrdup(name);
-    drop_template_arguments(word);
-    word[strcspn(word, "([.@")] = 0;
-    bool is_spelled_out = !strstr(word, "operator") && !strstr(word, "std::") && !strchr(word, '{');
-    size_t start = strlen(word);
-    while (is_spelled_out && start > 0 &&
-           (isalnum((unsigned char)word[start - 1]) || word[start - 1] == '_'))
-        start--;
-    memmove(word, word + start, strlen(word + start) + 1);
-    return word;
-}
-
-static void add_by_symbol(const Program *program, const Symbols *symbols, const char *name,
-                          U64Vec *found)
-{
-    VEC_EACH (symbol, symbols) {
-        if (!symbol_is_function(symbol) || strcmp(symbol->name, name) != 0)
-            continue;
-        const Function *function = program_function_at(program, symbol->entry.st_value);
-        if (function)
-            VEC_PUSH(found, (uint64_t)(function - program->functions.items));
-    }
-}
-
-static bool is_candidate(const HoneFunction *function, const char *name, const char *word,
-                         const char *lowered)
-{
-    const char *symbol = hone_function_symbol(function);
-    if (!symbol)
-        return hone_function_is_stub(function) ? strpbrk(name, "@.") != NULL
-                                               : strncmp(name, "fn_", 3) == 0;
-    return strstr(symbol, word) || (strncmp(symbol, "_Z", 2) != 0 && strstr(symbol, lowered)) ||
-           strcmp(symbol, FORTRAN_MAIN) == 0;
-}
-
+// Callers want one function, so f(int) hides the clones that the compiler made of it.
 static void find_named(const HoneModule *module, const char *name, U64Vec *found)
 {
     const Program *program = &module_outline(module)->program;
-    add_by_symbol(program, &program->symbols, name, found);
-    add_by_symbol(program, &program->dynamic_symbols, name, found);
-    Fit best = found->count ? FIT_EXACT : FIT_LOOSE;
-    char *word = key_word(name);
-    char *lowered = xstrdup(word);
-    for (char *letter = lowered; *letter; letter++)
-        *letter = (char)tolower((unsigned char)*letter);
-    for (size_t i = 0; name[0] && i < program->functions.count; i++) {
-        const HoneFunction *function = &module->functions[i];
-        Fit fit = is_candidate(function, name, word, lowered) ? fit_of(function, name) : FIT_NONE;
-        if (fit > best)
-            found->count = 0;
-        if (fit >= best)
-            VEC_PUSH(found, i);
-        best = MAX(best, fit);
-    }
-    u64_vec_sort_unique(found);
-    free(lowered);
-    free(word);
+    Matcher matcher = matcher_of_one(name);
+    offer_aliases(&matcher, program);
+    for (size_t i = 0; i < program->functions.count; i++)
+        offer_function(&matcher, module, i);
+    matcher_finish(&matcher);
+    const Pattern *pattern = matcher.patterns.items;
+    VEC_EACH (index, &pattern->functions)
+        if (pattern->fit <= FIT_GLOB || !is_clone(&module->functions[*index]))
+            VEC_PUSH(found, *index);
+    if (!found->count)
+        VEC_APPEND(found, pattern->functions.items, pattern->functions.count);
+    matcher_deinit(&matcher);
 }
 
 const HoneFunction *hone_function_named(const HoneModule *module, const char *name, size_t index)

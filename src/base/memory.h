@@ -27,6 +27,11 @@ __attribute__((returns_nonnull)) char *xstrdup(const char *text);
 __attribute__((returns_nonnull)) char *xformat(const char *format, ...) PRINTF_LIKE(1, 2);
 __attribute__((returns_nonnull)) char *xvformat(const char *format, va_list args) PRINTF_LIKE(1, 0);
 
+static inline bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
 // `alignment` is a power of two.
 static inline uint64_t align_up(uint64_t value, uint64_t alignment)
 {

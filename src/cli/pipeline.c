@@ -3,6 +3,7 @@
 #include "api/choose.h"
 #include "cli/options/debug.h"
 #include "pipeline/output/output.h"
+#include "text/matcher.h"
 
 static const Option option_core = {
     .name = "cpu",
@@ -40,7 +41,7 @@ static Error *read_blocks(Call *call, U64Vec *blocks)
         HoneFileAddress address;
         if (setting->option != &option_block)
             continue;
-        if (!parse_hex_address(setting->text, &address))
+        if (!parse_hex(setting->text, &address.value))
             return usage_error(call, "--block %s: is not an address in hex", setting->text);
         VEC_PUSH(blocks, address.value);
     }

@@ -1,6 +1,7 @@
 // From addresses to lines and back.
-#include "api/choose.h"
+#include "api/error.h"
 #include "inspect/inspection.h"
+#include "text/matcher.h"
 #include "text/text.h"
 
 #include <inttypes.h>
@@ -148,7 +149,7 @@ static void answer_line(Buffer *out, const HoneModule *module, const HoneSource 
 bool write_line_answer(Buffer *out, const HoneModule *module, const char *question, bool as_json)
 {
     HoneFileAddress address;
-    if (parse_hex_address(question, &address)) {
+    if (parse_hex(question, &address.value)) {
         answer_address(out, module, address, as_json);
         return true;
     }

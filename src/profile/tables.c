@@ -1,8 +1,7 @@
 #include "profile/tables.h"
 
+#include "text/matcher.h"
 #include "text/names.h"
-
-#include <fnmatch.h>
 
 typedef struct {
     const Profile *profile;
@@ -90,17 +89,20 @@ static const struct {
     [VIEW_TARGETS] = {target_columns, COUNT_OF(target_columns), add_targets},
 };
 
-// A C++ name matches with or without its parameters.
-static bool is_chosen(const Subject *subject, const char *pattern)
+// A flag for each of the profile's functions. The caller frees it.
+static bool *choose_functions(const Profile *profile, const char *text)
 {
-    const FunctionCounts *function = subject->function;
-    if (strncmp(pattern, "0x", 2) == 0)
-        return counts_block_at(function, strtoull(pattern, NULL, 16));
-    size_t length = strlen(pattern);
-    if (strncmp(subject->name, pattern, length) == 0 && strchr("(", subject->name[length]))
-        return true;
-    return fnmatch(pattern, subject->name, 0) == 0 ||
-           (function->symbol && fnmatch(pattern, function->symbol, 0) == 0);
+    Matcher matcher = matcher_of_one(text);
+    Pattern *pattern = matcher.patterns.items;
+    for (size_t i = 0; i < profile->functions.count; i++) {
+        const FunctionCounts *function = &profile->functions.items[i];
+        matcher_offer_symbol(&matcher, i, function->symbol, function->address);
+        if (pattern->is_address && counts_block_at(function, pattern->address))
+            pattern_offer_holder(pattern, i, function->address);
+    }
+    bool *is_chosen = matcher_choose(&matcher, profile->functions.count);
+    matcher_deinit(&matcher);
+    return is_chosen;
 }
 
 typedef struct {
@@ -126,13 +128,16 @@ Table profile_table(const Profile *profile, ProfileView view, const char *patter
     }
     VEC_SORT(&ranking, busiest_first);
     Table table = table_of(views[view].columns, views[view].column_count);
+    bool *is_chosen = pattern ? choose_functions(profile, pattern) : NULL;
     VEC_EACH (ranked, &ranking) {
+        if (is_chosen && !is_chosen[ranked->function - profile->functions.items])
+            continue;
         char *name = display_name(ranked->function->symbol, ranked->function->address);
         Subject subject = {profile, ranked->function, name, MAX(total, 1)};
-        if (!pattern || is_chosen(&subject, pattern))
-            views[view].add_rows(&subject, &table);
+        views[view].add_rows(&subject, &table);
         free(name);
     }
+    free(is_chosen);
     VEC_FREE(&ranking);
     table_add_figure(&table, "binary", CELL_TEXT, (Cell){.text = profile->binary_path});
     table_add_figure(&table, "exact", CELL_FLAG, (Cell){.number = profile->exact});

@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool starts_with(Cursor bytes, const char *magic)
+static bool has_mark(Cursor bytes, const char *magic)
 {
     const uint8_t *start = cursor_take(&bytes, strlen(magic));
     return start && memcmp(start, magic, strlen(magic)) == 0;
@@ -19,19 +19,19 @@ static bool starts_with(Cursor bytes, const char *magic)
 
 static bool is_perf_data(Cursor bytes)
 {
-    return starts_with(bytes, "PERFILE2") || starts_with(bytes, "2ELIFREP") ||
-           starts_with(bytes, "PERFFILE");
+    return has_mark(bytes, "PERFILE2") || has_mark(bytes, "2ELIFREP") ||
+           has_mark(bytes, "PERFFILE");
 }
 
 bool is_recording(Cursor bytes)
 {
-    return starts_with(bytes, RECORDING_MAGIC) || is_perf_data(bytes);
+    return has_mark(bytes, RECORDING_MAGIC) || is_perf_data(bytes);
 }
 
 static Error *parse(const char *path, Cursor bytes, uint64_t written, Recording *recording)
 {
     *recording = (Recording){0};
-    if (starts_with(bytes, RECORDING_MAGIC))
+    if (has_mark(bytes, RECORDING_MAGIC))
         TRY(recording_file_read(path, bytes, recording));
     else if (is_perf_data(bytes))
         TRY(perf_data_read(path, bytes, written, recording));

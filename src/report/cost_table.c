@@ -2,7 +2,7 @@
 
 #include "inspect/sources.h"
 #include "os/file.h"
-#include "text/short_name.h"
+#include "text/name_parts.h"
 
 #include <inttypes.h>
 #include <math.h>

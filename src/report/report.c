@@ -4,7 +4,7 @@
 #include "report/diff.h"
 #include "report/load_counts.h"
 #include "report/routine_choice.h"
-#include "text/short_name.h"
+#include "text/name_parts.h"
 
 #include <math.h>
 

@@ -1,97 +1,34 @@
 #include "report/routine_choice.h"
 
 #include "inspect/sources.h"
-#include "text/short_name.h"
+#include "text/matcher.h"
 
-#include <fnmatch.h>
-#include <strings.h>
-
-static bool is_named_exactly(const Routine *routine, const char *pattern)
+static void offer_holders(const Places *places, Pattern *pattern)
 {
-    return strcmp(routine->name, pattern) == 0 ||
-           (routine->symbol && strcmp(routine->symbol, pattern) == 0);
-}
-
-// As in "f(int)::{lambda()#1}::operator()() const", which is not f.
-static bool has_name_after_parameters(const char *rest)
-{
-    rest += strcspn(rest, "(");
-    for (int depth = 0; *rest == '(' || (depth && *rest); rest++)
-        depth += (*rest == '(') - (*rest == ')');
-    return strstr(rest, "::");
-}
-
-// Whether `name` is the pattern, with perhaps template arguments and parameters after it.
-static bool starts_name(const Routine *routine, const char *name, const char *pattern)
-{
-    size_t length = strlen(pattern);
-    if (routine->language == LANGUAGE_FORTRAN)
-        return strncasecmp(name, pattern, length) == 0 &&
-               (!name[length] || strcmp(name + length, "_") == 0);
-    if (strncmp(name, pattern, length) != 0)
-        return false;
-    name += length;
-    for (int depth = 0; *name == '<' || (depth && *name); name++)
-        depth += (*name == '<') - (*name == '>');
-    return strchr("([", *name) && !has_name_after_parameters(name);
-}
-
-static bool is_named_fully(const Routine *routine, const char *pattern)
-{
-    return starts_name(routine, routine->name, pattern);
-}
-
-// After a namespace, or the return type that a template's name begins with.
-static bool is_named_in_part(const Routine *routine, const char *pattern)
-{
-    int depth = 0;
-    for (const char *at = routine->name; *at; at++) {
-        depth += (*at == '<' || *at == '(') - (*at == '>' || *at == ')');
-        if (depth <= 0 && (*at == ':' || *at == ' ') && starts_name(routine, at + 1, pattern))
-            return true;
-    }
-    return false;
-}
-
-static bool is_named_as_shown(const Routine *routine, const char *pattern)
-{
-    char *shown = short_name(routine->name);
-    bool is_named = starts_name(routine, shown, pattern);
-    free(shown);
-    return is_named;
-}
-
-static bool fits_glob(const Routine *routine, const char *pattern)
-{
-    return fnmatch(pattern, routine->name, 0) == 0;
-}
-
-static bool mark_address(const Places *places, uint64_t address, bool *is_chosen)
-{
-    bool any = false;
     VEC_EACH (place, &places->places) {
         const HoneRange *range = NULL;
-        bool holds = place->address == address;
+        bool holds = place->address == pattern->address;
         for (size_t i = 0; place->function && (range = hone_function_range(place->function, i));
              i++)
-            holds |= range->start.value <= address && address < range->end.value;
+            holds |= range->start.value <= pattern->address && pattern->address < range->end.value;
+        uint32_t routine = place_frames(places, place)->routine;
         if (holds)
-            any = is_chosen[place_frames(places, place)->routine] = true;
+            pattern_offer_holder(pattern, routine, places->routines.items[routine].address);
     }
-    return any;
 }
 
 bool *routines_named(const Places *places, const char *pattern)
 {
-    static bool (*const tests[])(const Routine *, const char *) = {
-        is_named_exactly, is_named_fully, is_named_in_part, is_named_as_shown, fits_glob};
-    bool *is_chosen = xcalloc(places->routines.count + 1, sizeof *is_chosen);
-    bool any = false;
-    for (size_t test = 0; test < COUNT_OF(tests) && !any && *pattern; test++)
-        for (size_t i = 0; i < places->routines.count; i++)
-            any |= is_chosen[i] = tests[test](&places->routines.items[i], pattern);
-    if (!any && strncmp(pattern, "0x", 2) == 0)
-        any = mark_address(places, strtoull(pattern, NULL, 16), is_chosen);
+    Matcher matcher = matcher_of_one(pattern);
+    VEC_EACH (routine, &places->routines)
+        matcher_offer(&matcher,
+                      (Candidate){(size_t)(routine - places->routines.items), routine->symbol,
+                                  routine->name, routine->language == LANGUAGE_FORTRAN});
+    if (matcher.patterns.items->is_address)
+        offer_holders(places, matcher.patterns.items);
+    bool *is_chosen = matcher_choose(&matcher, places->routines.count);
+    bool any = matcher.patterns.items->fit != FIT_NONE;
+    matcher_deinit(&matcher);
     if (any)
         return is_chosen;
     free(is_chosen);

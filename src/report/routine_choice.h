@@ -4,8 +4,7 @@
 
 #include "report/places/places.h"
 
-// By name or symbol; failing that, without parameters or namespace, or in Fortran's other case;
-// failing that, as a glob. 0x... is an address in the function. NULL if nothing matches.
+// NULL if the pattern chooses none.
 bool *routines_named(const Places *places, const char *pattern);
 
 // Those in one language, unless that is NULL, whose source is in one of the folders, if there are

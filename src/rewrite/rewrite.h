@@ -2,16 +2,17 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/map.h"
 #include "base/vec.h"
 #include "profile/profile.h"
 #include "program/skip.h"
 #include "rewrite/passes/switches.h"
 
-// A pattern is a shell glob over a function's symbol, its demangled name or `fn_<hex address>`;
-// or an address inside the function, as `0x...`.
+// The patterns are those of text/matcher.h.
 typedef struct {
     StringVec skip;  // leave these alone
     StringVec only;  // if not empty, leave all others alone
+    Map full_names;  // see note_full_names
 } FunctionFilter;
 
 typedef struct {

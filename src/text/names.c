@@ -9,15 +9,11 @@
 #undef xcalloc
 #undef xstrdup
 
+#include <ctype.h>
 #include <inttypes.h>
 
 #define COPY_SUFFIX "__fdpr_"
 #define MODULE_MARK "_MOD_"
-
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
 
 // gfortran writes __module_MOD_procedure, and lowers the case of both names.
 static const char *module_mark(const char *symbol)
@@ -26,6 +22,16 @@ static const char *module_mark(const char *symbol)
         return NULL;
     const char *upper = symbol + strspn(symbol, "abcdefghijklmnopqrstuvwxyz0123456789_.");
     return upper > symbol + 3 && starts_with(upper - 1, MODULE_MARK) ? upper - 1 : NULL;
+}
+
+// gfortran adds an underscore to external procedures, and a number to contained ones.
+bool may_be_fortran(const char *symbol)
+{
+    size_t length = strspn(symbol, "abcdefghijklmnopqrstuvwxyz0123456789_");
+    if (!islower((unsigned char)symbol[0]) || (symbol[length] && symbol[length] != '.'))
+        return starts_with(symbol, FORTRAN_MAIN);
+    return symbol[length - 1] == '_' ||
+           (symbol[length] && isdigit((unsigned char)symbol[length + 1]));
 }
 
 Mangling mangling_of(const char *symbol)
@@ -95,6 +101,11 @@ size_t split_symbol_stem(const char *symbol)
     bool is_piece =
         dot && (strcmp(dot, ".cold") == 0 || strcmp(dot, ".warm") == 0 || strcmp(dot, ".eh") == 0);
     return is_piece ? (size_t)(dot - symbol) : 0;
+}
+
+bool is_stand_in_name(const char *name)
+{
+    return strstr(name, COPY_SUFFIX) || strstr(name, "@plt");
 }
 
 bool is_old_body_symbol(const char *symbol)

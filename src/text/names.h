@@ -12,7 +12,11 @@ typedef enum {
     MANGLING_FORTRAN,  // of a module's procedure
 } Mangling;
 
+#define FORTRAN_MAIN "MAIN__"
+
 Mangling mangling_of(const char *symbol);
+// Whether it looks like that of a procedure outside a module. One of C's may too.
+bool may_be_fortran(const char *symbol);
 
 // The caller frees these two.
 
@@ -26,5 +30,7 @@ char *bare_name(const char *symbol);
 size_t split_symbol_stem(const char *symbol);
 // Whether that piece is the original of a function that hone has copied.
 bool is_old_body_symbol(const char *symbol);
+// Whether it names a stub for a function, or what hone left of one beside its copy.
+bool is_stand_in_name(const char *name);
 // Whether it names the `f.part.N` that the head of f calls. It may be NULL.
 bool is_later_part_symbol(const char *symbol);

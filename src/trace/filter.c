@@ -1,5 +1,7 @@
 #include "trace/filter.h"
 
+#include "text/matcher.h"
+
 #include <fnmatch.h>
 
 Error *filter_check_time(const TraceFilter *filter, const Trace *trace)
@@ -35,31 +37,34 @@ Error *filter_threads(TraceFilter *filter, const Trace *trace, const StringVec *
     return NULL;
 }
 
-// A C++ name matches with or without its parameters, and brackets may be its own.
-static bool name_matches(const char *name, const char *glob)
+// A trace knows where its functions begin, but not where they end.
+static void offer_name(Matcher *matcher, const Trace *trace, size_t index)
 {
-    size_t length = strlen(glob);
-    return fnmatch(glob, name, 0) == 0 ||
-           (strncmp(name, glob, length) == 0 && (name[length] == '(' || !name[length]));
+    const TraceName *name = &trace->names.items[index];
+    matcher_offer(matcher, (Candidate){index, .name = name->text});
+    VEC_EACH (pattern, &matcher->patterns)
+        if (pattern->is_address && name->place != NONE &&
+            trace->places.items[name->place].address == pattern->address)
+            pattern_offer_holder(pattern, index, pattern->address);
 }
 
 Error *filter_names(TraceFilter *filter, const Trace *trace, unsigned groups,
-                    const StringVec *globs)
+                    const StringVec *patterns)
 {
-    filter->names = xcalloc(trace->names.count + 1, sizeof(bool));
-    VEC_EACH (glob, globs) {
-        bool found = false;
-        for (size_t i = 0; i < trace->names.count; i++)
-            if (name_matches(trace->names.items[i].text, *glob))
-                found = filter->names[i] = true;
-        if (!found)
-            return error_new("%s: no event matches '%s'; --summary calls lists them", trace->path,
-                             *glob);
-    }
+    Matcher matcher = matcher_of(patterns->items, patterns->count);
+    for (size_t i = 0; patterns->count && i < trace->names.count; i++)
+        offer_name(&matcher, trace, i);
+    filter->names = matcher_choose(&matcher, trace->names.count);
     for (size_t i = 0; i < trace->names.count; i++)
         filter->names[i] =
-            (filter->names[i] || !globs->count) && groups >> trace->names.items[i].group & 1;
-    return NULL;
+            (filter->names[i] || !patterns->count) && groups >> trace->names.items[i].group & 1;
+    Error *error = NULL;
+    VEC_EACH (pattern, &matcher.patterns)
+        if (!error && pattern->fit == FIT_NONE)
+            error = error_new("%s: no event matches '%s'; --summary calls lists them", trace->path,
+                              pattern->text);
+    matcher_deinit(&matcher);
+    return error;
 }
 
 void filter_deinit(TraceFilter *filter)

@@ -16,7 +16,7 @@ Error *filter_check_time(const TraceFilter *filter, const Trace *trace);
 Error *filter_threads(TraceFilter *filter, const Trace *trace, const StringVec *patterns);
 // `groups` has a bit for each that is wanted. No globs stand for all names.
 Error *filter_names(TraceFilter *filter, const Trace *trace, unsigned groups,
-                    const StringVec *globs);
+                    const StringVec *patterns);
 void filter_deinit(TraceFilter *filter);
 
 static inline bool wants_thread(const TraceFilter *filter, uint32_t thread)

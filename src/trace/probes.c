@@ -4,6 +4,7 @@
 #include "os/links.h"
 #include "os/stand_in.h"
 #include "rewrite/filter.h"
+#include "rewrite/full_names.h"
 #include "rewrite/job.h"
 #include "rewrite/passes/passes.h"
 #include "runtime/trace/session.h"
@@ -23,6 +24,7 @@ typedef struct {
     size_t function_count;
     bool *is_matched;  // by pattern
     StringVec visited;
+    FunctionFilter filter;
 } Probing;
 
 static void add_probes(void *context, Copy *copy, size_t index, unsigned worker)
@@ -37,26 +39,6 @@ static void add_probes(void *context, Copy *copy, size_t index, unsigned worker)
         trace_indirect_flow(copy);
     fold_jumps(copy);
     keep_block_order(copy);
-}
-
-static bool matches_any(const Program *program, char **pattern, Outcome *outcomes)
-{
-    memset(outcomes, 0, program->functions.count * sizeof *outcomes);
-    apply_filter(&(FunctionFilter){.only = {pattern, 1, 1}}, program, outcomes);
-    for (size_t i = 0; i < program->functions.count; i++)
-        if (!outcomes[i].skip && !program_stub(program, program->functions.items[i].address))
-            return true;
-    return false;
-}
-
-static void note_matches(Probing *probing, const Program *program)
-{
-    const StringVec *patterns = &probing->plan->choice->filter.only;
-    Outcome *outcomes = xcalloc(program->functions.count + 1, sizeof *outcomes);
-    for (size_t i = 0; i < patterns->count; i++)
-        probing->is_matched[i] =
-            probing->is_matched[i] || matches_any(program, &patterns->items[i], outcomes);
-    free(outcomes);
 }
 
 // NULL once every pattern has matched.
@@ -138,7 +120,7 @@ static Error *write_copy(Job *job)
 static Error *probe_job(Probing *probing, Job *job, TracedFile *file)
 {
     const Program *program = job->program;
-    note_matches(probing, program);
+    mark_used_patterns(&probing->filter, &probing->filter.only, program, probing->is_matched);
     for (size_t i = 0; i < program->functions.count; i++)
         job->outcomes[i].is_wanted =
             program->functions.items[i].size >= probing->plan->choice->min_size;
@@ -170,8 +152,7 @@ static Error *probe_file(Probing *probing, const char *path)
         is_new &= !file_is_same(*other, file.original);
     strings_add(&probing->visited, file.original);
     file.copy = xformat("%s/%zu-%s", plan->folder, probing->files->count, path_name(file.original));
-    RewriteOptions options = {file.original, file.copy, plan->choice->filter,
-                              .no_debug_info = true};
+    RewriteOptions options = {file.original, file.copy, probing->filter, .no_debug_info = true};
     Job job = {0};
     Error *error = NULL;
     if (is_new && is_privileged(file.original))
@@ -238,11 +219,12 @@ static Error *probe_all(Probing *probing, StringVec *loaded)
 {
     const ProbePlan *plan = probing->plan;
     const StringVec *modules = &plan->choice->modules;
-    if (!modules->count)
-        TRY(probe_file(probing, plan->executable));
     strings_add(loaded, plan->executable);
-    if (modules->count || first_unmatched(probing))
-        list_libraries(plan->executable, loaded);
+    list_libraries(plan->executable, loaded);
+    if (!modules->count) {
+        note_full_names(&probing->filter, loaded);
+        TRY(probe_file(probing, plan->executable));
+    }
     VEC_EACH (pattern, modules)
         TRY(probe_module(probing, *pattern, loaded));
     for (size_t i = 1; !modules->count && i < loaded->count && first_unmatched(probing); i++)
@@ -260,12 +242,13 @@ static Error *probe_all(Probing *probing, StringVec *loaded)
 
 Error *add_trace_probes(const ProbePlan *plan, TracedFiles *files)
 {
-    Probing probing = {plan, files,
+    Probing probing = {plan, files, .filter = plan->choice->filter,
                        .is_matched = xcalloc(plan->choice->filter.only.count + 1, sizeof(bool))};
     StringVec loaded = {0};
     Error *error = probe_all(&probing, &loaded);
     string_vec_free(&loaded);
     string_vec_free(&probing.visited);
     free(probing.is_matched);
+    map_deinit(&probing.filter.full_names);
     return error;
 }

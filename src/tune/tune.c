@@ -1,6 +1,7 @@
 #include "tune/tune.h"
 
 #include "rewrite/filter_check.h"
+#include "rewrite/full_names.h"
 #include "tune/folder/folder.h"
 #include "tune/job.h"
 
@@ -54,22 +55,23 @@ static void announce_runs(const TuneJob *job)
                   job->trial.seconds, 3 + (options->measure ? 2 * rounds : 0));
 }
 
-static Error *check_patterns(const TuneJob *job)
+static Error *check_patterns(const TuneJob *job, RewriteOptions *rewrite)
 {
     StringVec paths = {0};
     VEC_EACH (file, &job->manifest->files)
         VEC_PUSH(&paths, file->original);
-    Error *error = check_filter_across(&job->options->optimize.rewrite, &paths, job->progress);
+    note_full_names(&rewrite->filter, &paths);
+    Error *error = check_filter_across(rewrite, &paths, job->progress);
     VEC_FREE(&paths);
     return error;
 }
 
-static Error *run_steps(TuneJob *job)
+static Error *run_steps(TuneJob *job, RewriteOptions *rewrite)
 {
     OptimizeOptions recipe = job->options->optimize;
     TRY(add_named_files(job));
     TRY(find_busy_files(job));
-    TRY(check_patterns(job));
+    TRY(check_patterns(job, rewrite));
     announce_runs(job);
     progress_step(job->progress, "running the command again, to learn what it always produces");
     TRY(trial_second_run(&job->trial));
@@ -90,7 +92,8 @@ static Error *run_steps(TuneJob *job)
 Error *tune(const TuneOptions *options, const Progress *progress, Manifest *manifest)
 {
     *manifest = (Manifest){0};
-    TuneJob job = {.options = options, .progress = progress, .manifest = manifest};
+    TuneOptions own = *options;
+    TuneJob job = {.options = &own, .progress = progress, .manifest = manifest};
     // The counts must go to the scratch folder.
     unsetenv("FDPR_PROF_DIR");
     unsetenv("FDPR_PROF_NAME");
@@ -99,11 +102,12 @@ Error *tune(const TuneOptions *options, const Progress *progress, Manifest *mani
     if (!error) {
         job.scratch = folder.scratch.path;
         trial_init(&job.trial, options->argv, job.scratch, progress);
-        error = run_steps(&job);
+        error = run_steps(&job, &own.optimize.rewrite);
         trial_deinit(&job.trial);
     }
     if (!error)
         error = tune_folder_commit(&folder, manifest);
     tune_folder_close(&folder);
+    map_deinit(&own.optimize.rewrite.filter.full_names);
     return error;
 }

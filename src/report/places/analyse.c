@@ -1,5 +1,5 @@
 #include "report/places/places.h"
-#include "text/short_name.h"
+#include "text/name_parts.h"
 
 typedef struct {
     uint64_t function;  // its module, then its index there
