@@ -32,7 +32,7 @@ static size_t token_length(const char *at)
     return length + (at[length] == ' ');
 }
 
-// Past the bracket that closes the one at `at`, or the end. Within other brackets, '<' may be a
+// Past the bracket that closes the one at `at`, or NULL. Within other brackets, '<' may be a
 // sign.
 static const char *skip_brackets(const char *at)
 {
@@ -46,15 +46,17 @@ static const char *skip_brackets(const char *at)
         }
         at += length;
     } while (*at && (angles > 0 || others > 0));
-    return at;
+    return angles || others ? NULL : at;
 }
 
 // Past a token, or all that a pair of brackets holds.
 static const char *skip_piece(const char *at)
 {
     size_t length = token_length(at);
-    return length == 1 && (*at == '<' || *at == '(' || *at == '{') ? skip_brackets(at)
-                                                                   : at + length;
+    if (length > 1 || (*at != '<' && *at != '(' && *at != '{'))
+        return at + length;
+    const char *end = skip_brackets(at);
+    return end ? end : at + strlen(at);
 }
 
 // Rust writes f::<T>. A bracket that starts the name holds one of its types: <T as Trait>::f.
@@ -65,7 +67,7 @@ static bool opens_arguments(const char *name, const char *at)
 
 static const char *skip_arguments(const char *at)
 {
-    return skip_brackets(strchr(at, '<'));
+    return skip_piece(strchr(at, '<'));
 }
 
 // Where the name's own identifier begins.
@@ -138,8 +140,8 @@ static char *collapse(const char *name, const char *brackets)
     for (const char *at = name; *at;) {
         size_t length = token_length(at);
         bool opens = length == 1 && *at == brackets[0] && at != name && at[-1] != ':';
-        const char *end = opens ? skip_brackets(at) : at + length;
-        if (opens && end - at > 2 && end[-1] == brackets[1])
+        const char *end = opens ? skip_piece(at) : at + length;
+        if (opens && end - at > 2 && skip_brackets(at))
             buffer_format(&out, "%c...%c", brackets[0], brackets[1]);
         else
             buffer_bytes(&out, at, (size_t)(end - at));
