@@ -29,6 +29,7 @@ find_library(ZYDIS Zydis REQUIRED)
 find_library(IBERTY iberty REQUIRED)
 find_library(XXHASH xxhash REQUIRED)
 find_library(ZSTD zstd REQUIRED)
+find_library(UNISTRING unistring REQUIRED)
 find_package(ZLIB REQUIRED)
 
 add_subdirectory(runtime)
@@ -38,8 +39,8 @@ list(FILTER core_sources EXCLUDE REGEX "/src/cli/")
 add_library(hone_core STATIC ${core_sources})
 target_include_directories(hone_core PUBLIC src include .)
 target_compile_definitions(hone_core PUBLIC _GNU_SOURCE HONE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(hone_core PUBLIC ${ZSTD} ${ZYDIS} ${IBERTY} ${XXHASH} ZLIB::ZLIB
-  Threads::Threads m)
+target_link_libraries(hone_core PUBLIC ${ZSTD} ${ZYDIS} ${IBERTY} ${XXHASH} ${UNISTRING}
+  ZLIB::ZLIB Threads::Threads m)
 add_dependencies(hone_core hone_runtime)
 set_source_files_properties(src/rewrite/emit/runtime.c PROPERTIES
   COMPILE_DEFINITIONS RUNTIME_FOLDER="${CMAKE_BINARY_DIR}/runtime"

@@ -6,6 +6,7 @@
 #include "inspect/inspection.h"
 #include "inspect/rows.h"
 #include "program/input.h"
+#include "report/input.h"
 #include "rewrite/rewrite.h"
 
 static const Option option_functions = {
@@ -126,7 +127,11 @@ static void print_graph(Call *call, const Option *view, const HoneCfg *cfg, cons
     } else if (view == &option_disasm) {
         StringVec folders = {0};
         call_texts(call, &option_source_dir, &folders);
-        write_disassembly(out, cfg, profile, syntax, &folders);
+        StringVec warnings = {0};
+        write_disassembly(out, cfg, profile, syntax, &folders, &warnings);
+        Progress progress = console_progress(&call->console);
+        note_warnings(&progress, &warnings);
+        string_vec_free(&warnings);
         string_vec_free(&folders);
     } else if (call_has(call, &option_dot)) {
         write_cfg_dot(out, cfg, profile, syntax);

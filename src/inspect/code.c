@@ -58,6 +58,7 @@ typedef struct {
     const Profile *profile;
     const FunctionCounts *counts;
     const StringVec *folders;
+    StringVec *warnings;
     VEC(SourceText) texts;
     Map texts_by_file;  // to 1 more than an index
     const HoneSource *last;
@@ -67,7 +68,8 @@ static const char *source_line(Disassembly *listing, const HoneSource *place)
 {
     uint64_t *known = map_at(&listing->texts_by_file, (uintptr_t)place->file);
     if (!*known) {
-        VEC_PUSH(&listing->texts, source_text_read(listing->folders, place->file));
+        VEC_PUSH(&listing->texts,
+                 source_text_read(listing->folders, place->file, listing->warnings));
         *known = listing->texts.count;
     }
     return source_text_line(&listing->texts.items[*known - 1], place->line);
@@ -153,11 +155,11 @@ static void write_block(Disassembly *listing, const HoneBlock *block, HoneSyntax
 }
 
 void write_disassembly(Buffer *out, const HoneCfg *cfg, const Profile *profile, HoneSyntax syntax,
-                       const StringVec *folders)
+                       const StringVec *folders, StringVec *warnings)
 {
     const HoneFunction *function = hone_cfg_function(cfg);
-    Disassembly listing = {out, cfg, profile, counts_of_function(profile, function),
-                           .folders = folders};
+    Disassembly listing = {
+        out, cfg, profile, counts_of_function(profile, function), .folders = folders, warnings};
     write_printable(out, hone_function_name(function));
     buffer_format(out, ", entered at 0x%" PRIx64 "\n", hone_function_address(function).value);
     for (size_t i = 0; i < hone_cfg_block_count(cfg); i++)

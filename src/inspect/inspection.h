@@ -20,12 +20,12 @@ void write_instruction(Buffer *out, const HoneCfg *cfg, const HoneInstruction *i
                        HoneSyntax syntax);
 // `folders` are searched for source files that have moved.
 void write_disassembly(Buffer *out, const HoneCfg *cfg, const Profile *profile, HoneSyntax syntax,
-                       const StringVec *folders);
+                       const StringVec *folders, StringVec *warnings);
 Table disassembly_table(const HoneCfg *cfg, const Profile *profile, HoneSyntax syntax);
 
 // Its callers, then its callees.
 Table call_table(const HoneCfg *cfg, const Profile *profile);
 
-// Answers an address or a FILE:LINE, with lines of text or with one JSON object. False if the
-// question is neither; the answer then says so.
+// Answers an address or a FILE:LINE, with lines of text or with the members of a JSON object. False
+// if the question is neither; the answer then says so.
 bool write_line_answer(Buffer *out, const HoneModule *module, const char *question, bool as_json);

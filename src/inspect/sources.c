@@ -48,33 +48,19 @@ bool source_is_within(const StringVec *folders, const char *path)
     return is_within && path[0] == '/';
 }
 
-// As for compilers, a line ends with LF, CRLF or a lone CR.
-static void split_lines(SourceText *text, size_t size)
-{
-    char *at = text->bytes + (strncmp(text->bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
-    for (char *end = text->bytes + size; at < end; at++) {
-        VEC_PUSH(&text->lines, at);
-        while (at < end && *at != '\n' && *at != '\r')
-            at++;
-        bool is_pair = at[0] == '\r' && at[1] == '\n';
-        *at = '\0';
-        at += is_pair;
-    }
-}
-
-SourceText source_text_read(const StringVec *folders, const char *path)
+SourceText source_text_read(const StringVec *folders, const char *path, StringVec *warnings)
 {
     SourceText text = {.path = source_find(folders, path)};
-    MappedFile file = {0};
-    Error *error = text.path ? file_map(text.path, &file) : NULL;
-    if (error) {
-        error_destroy(error);
-    } else if (file.size && file.size <= MAX_SOURCE_BYTES) {
-        text.bytes = xcalloc(file.size + 1, 1);
-        memcpy(text.bytes, file.data, file.size);
-        split_lines(&text, file.size);
-    }
-    file_unmap(&file);
+    if (!text.path)
+        return text;
+    Error *error = text_file_read(text.path, MAX_SOURCE_BYTES, NOT_TEXT, &text.file);
+    if (!error)
+        error = text_file_check_utf8(text.path, &text.file);
+    if (error)
+        VEC_PUSH(warnings, xstrdup(error->message));
+    error_destroy(error);
+    for (const char *line; (line = text_file_raw_line(&text.file));)
+        VEC_PUSH(&text.lines, line);
     return text;
 }
 
@@ -86,7 +72,7 @@ const char *source_text_line(const SourceText *text, uint32_t line)
 void source_text_deinit(SourceText *text)
 {
     free(text->path);
-    free(text->bytes);
+    text_file_deinit(&text->file);
     VEC_FREE(&text->lines);
     *text = (SourceText){0};
 }

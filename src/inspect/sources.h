@@ -1,7 +1,7 @@
 // Source files: finding them where they are now, and reading them line by line.
 #pragma once
 
-#include "base/vec.h"
+#include "text/text_file.h"
 
 // The file that the compiler knew as `path`: the longest ending of it that exists in one of the
 // folders, or else `path` itself. NULL if there is none. The caller frees it.
@@ -11,12 +11,12 @@ bool source_is_within(const StringVec *folders, const char *path);
 
 typedef struct {
     char *path;  // where it was found; NULL if it was not
-    char *bytes;
+    TextFile file;
     VEC(const char *) lines;  // without their endings
 } SourceText;
 
-// A file that cannot be read has no lines.
-SourceText source_text_read(const StringVec *folders, const char *path);
+// A file that cannot be read has no lines. That gets a warning, and so does one that is not UTF-8.
+SourceText source_text_read(const StringVec *folders, const char *path, StringVec *warnings);
 // Lines count from 1. NULL if there is no such line.
 const char *source_text_line(const SourceText *text, uint32_t line);
 void source_text_deinit(SourceText *text);

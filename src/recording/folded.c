@@ -12,16 +12,6 @@
 
 typedef VEC(double) Counts;  // by sample
 
-static char *trimmed(char *text)
-{
-    text += strspn(text, " \t");
-    char *end = text + strlen(text);
-    while (end > text && isblank((uint8_t)end[-1]))
-        end--;
-    *end = '\0';
-    return text;
-}
-
 // Cuts the count off the line. Some tools write fractions.
 static bool split_count(char *line, double *count)
 {
@@ -46,7 +36,7 @@ static bool add_line(Recording *recording, char *line, Counts *counts)
         return true;
     uint32_t stack = NONE;
     for (char *rest = line; rest;) {
-        const char *name = trimmed(strsep(&rest, ";"));
+        const char *name = trim_blanks(strsep(&rest, ";"));
         if (*name)
             stack = recording_stack(recording, stack, recording_named_frame(recording, 0, name));
     }
@@ -105,9 +95,14 @@ static Error *add_lines(const char *path, TextFile *file, Counts *counts, Record
     size_t good = 0;
     size_t bad = 0;
     size_t first_bad = 0;
+    // Frames are symbols, which may hold any bytes.
+    Error *foreign = text_file_check_utf8(path, file);
+    if (foreign)
+        recording_warn(recording, "%s", foreign->message);
+    error_destroy(foreign);
     // A name may hold " #", so only a whole line can be a comment.
     for (char *line; (line = text_file_raw_line(file));) {
-        line = trimmed(line);
+        line = trim_blanks(line);
         if (!*line || *line == '#')
             continue;
         if (add_line(recording, line, counts))

@@ -163,14 +163,16 @@ typedef struct {
     bool was_read;
 } CachedSource;
 
-static const char *source_of(const Places *places, const StringVec *folders, CachedSource *cache,
+static const char *source_of(const Places *places, const TableStyle *style, CachedSource *cache,
                              const Item *item)
 {
     if (item->file == NONE || item->kind == BY_FUNCTION)
         return NULL;
     CachedSource *cached = &cache[item->file];
     if (!cached->was_read)
-        *cached = (CachedSource){source_text_read(folders, places_file(places, item->file)), true};
+        *cached = (CachedSource){
+            source_text_read(style->folders, places_file(places, item->file), style->warnings),
+            true};
     const char *line = source_text_line(&cached->text, item->line);
     return line ? line + strspn(line, " \t") : NULL;
 }
@@ -225,7 +227,7 @@ Table cost_table(const Breakdown *breakdown, const CostRows *rows, const TableSt
         put_nesting(&table, row, &guides, style);
         put_item(&table, items, &row->item, style->is_nested ? &guide : NULL, style);
         if (items->by == BY_LINE || items->by == BY_LOOP)
-            put_source(&table, source_of(places, style->folders, cache, &row->item), shows_source);
+            put_source(&table, source_of(places, style, cache, &row->item), shows_source);
         table_end_row(&table);
     }
     for (size_t i = 0; i < places->files.count; i++)

@@ -13,6 +13,7 @@ typedef struct {
     bool joins_namesakes;
     bool has_full_names;
     const StringVec *folders;  // where else sources may be
+    StringVec *warnings;       // about those
 } TableStyle;
 
 Table cost_table(const Breakdown *breakdown, const CostRows *rows, const TableStyle *style);

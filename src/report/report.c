@@ -172,7 +172,11 @@ static void report_one(const ReportOptions *options, const Side *side, const Pro
     if (has_estimates)
         buffer_format(&report->footing, "~ includes indirect calls, whose targets are sampled.\n");
     TableStyle style = style_of(options);
+    StringVec warnings = {0};
+    style.warnings = &warnings;
     report->table = cost_table(&side->breakdown, &rows, &style);
+    note_warnings(progress, &warnings);
+    string_vec_free(&warnings);
     VEC_FREE(&rows);
 }
 

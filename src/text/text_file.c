@@ -1,9 +1,10 @@
 #include "text/text_file.h"
 
 #include <ctype.h>
-#include <iconv.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
+#include <unistr.h>
 
 #define UTF8_MARK "\xef\xbb\xbf"
 
@@ -27,37 +28,14 @@ static Error *read_all(const char *path, size_t max_size, Buffer *bytes)
     return error;
 }
 
-// Leaves the bytes as they are unless they start with UTF-16's byte order mark.
-static void convert_from_utf16(Buffer *bytes)
+static Error *begin_lines(const char *path, const char *not_text, TextFile *file)
 {
-    if (bytes->count < 2 ||
-        (memcmp(bytes->items, "\xff\xfe", 2) != 0 && memcmp(bytes->items, "\xfe\xff", 2) != 0))
-        return;
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if ((intptr_t)converter == -1)
-        return;
-    Buffer text = {0};
-    VEC_ZEROED(&text, 2 * bytes->count);
-    char *from = (char *)bytes->items;
-    char *to = (char *)text.items;
-    size_t left = bytes->count;
-    size_t room = text.count;
-    if (iconv(converter, &from, &left, &to, &room) != (size_t)-1) {
-        bytes->count = 0;
-        buffer_bytes(bytes, text.items, text.count - room);
-    }
-    iconv_close(converter);
-    VEC_FREE(&text);
-}
-
-static Error *decode(const char *path, const char *not_text, TextFile *file)
-{
-    convert_from_utf16(&file->bytes);
     buffer_string(&file->bytes, "");
     char *text = (char *)file->bytes.items;
     if (strlen(text) + 1 != file->bytes.count)
-        return error_new("%s: %s", path, not_text);
-    file->rest = text + (strncmp(text, UTF8_MARK, strlen(UTF8_MARK)) == 0 ? strlen(UTF8_MARK) : 0);
+        return error_new("%s: %s; if it is text, save it as UTF-8", path, not_text);
+    file->rest =
+        text + (!file->line_number && starts_with(text, UTF8_MARK) ? strlen(UTF8_MARK) : 0);
     return NULL;
 }
 
@@ -65,7 +43,7 @@ Error *text_file_read(const char *path, size_t max_size, const char *not_text, T
 {
     *file = (TextFile){0};
     TRY(read_all(path, max_size, &file->bytes));
-    return decode(path, not_text, file);
+    return begin_lines(path, not_text, file);
 }
 
 Error *text_file_of(const char *path, const void *bytes, size_t size, const char *not_text,
@@ -73,20 +51,60 @@ Error *text_file_of(const char *path, const void *bytes, size_t size, const char
 {
     *file = (TextFile){0};
     buffer_bytes(&file->bytes, bytes, size);
-    return decode(path, not_text, file);
+    return begin_lines(path, not_text, file);
+}
+
+Error *text_file_refill(int descriptor, const char *name, size_t max_line, TextFile *file)
+{
+    Buffer *unread = &file->unread;
+    const uint8_t *newline = NULL;
+    for (ssize_t size = 1; size && !newline;) {
+        if (unread->count > max_line)
+            return error_new("%s: line %zu is longer than the limit of %zu KiB", name,
+                             file->line_number + 1, max_line >> 10);
+        uint8_t chunk[1 << 16];
+        if ((size = read(descriptor, chunk, sizeof chunk)) < 0)
+            return error_from_errno("cannot read %s", name);
+        buffer_bytes(unread, chunk, (size_t)size);
+        newline = memrchr(unread->items, '\n', unread->count);
+        file->has_ended = size == 0;
+    }
+    size_t whole = newline ? (size_t)(newline + 1 - unread->items) : unread->count;
+    file->bytes.count = 0;
+    buffer_bytes(&file->bytes, unread->items, whole);
+    memmove(unread->items, unread->items + whole, unread->count -= whole);
+    return begin_lines(name, NOT_TEXT, file);
+}
+
+Error *text_file_check_utf8(const char *path, const TextFile *file)
+{
+    const char *bad = (const char *)u8_check((const uint8_t *)file->rest, strlen(file->rest));
+    if (!bad)
+        return NULL;
+    size_t line = file->line_number + 1;
+    for (const char *at = file->rest; at < bad; at++)
+        line += at[0] == '\n' || (at[0] == '\r' && at[1] != '\n');
+    return error_new("%s: line %zu is not UTF-8; save the file as UTF-8", path, line);
+}
+
+char *trim_blanks(char *text)
+{
+    text += strspn(text, " \t");
+    char *end = text + strlen(text);
+    while (end > text && isspace((uint8_t)end[-1]))
+        end--;
+    *end = '\0';
+    return text;
 }
 
 // A '#' inside a word belongs to a name, as in {lambda()#1}.
 static char *trim(char *line)
 {
-    line += strspn(line, " \t");
     char *end = strchrnul(line, '#');
     while (*end && end > line && !isblank((uint8_t)end[-1]))
         end = strchrnul(end + 1, '#');
-    while (end > line && isspace((uint8_t)end[-1]))
-        end--;
     *end = '\0';
-    return line;
+    return trim_blanks(line);
 }
 
 char *text_file_raw_line(TextFile *file)
@@ -114,5 +132,6 @@ char *text_file_line(TextFile *file)
 void text_file_deinit(TextFile *file)
 {
     VEC_FREE(&file->bytes);
+    VEC_FREE(&file->unread);
     file->rest = NULL;
 }

@@ -44,8 +44,9 @@ static void write_source(Run *run, uint32_t file, bool has_room)
         missing = "left out by --no-source";
     else if (!has_room)
         missing = "the page had no room for it; 'hone annotate' shows it";
-    else if (!(text = source_text_read(&options->source_folders, path)).lines.count)
-        missing = "not found; name its folder with --source-dir";
+    else if (!(text = source_text_read(&options->source_folders, path, &run->notes)).lines.count)
+        missing =
+            text.path ? "empty, or not UTF-8 text" : "not found; name its folder with --source-dir";
     struct stat status;
     if (!missing && end > first && stat(text.path, &status) == 0)
         page_restrict(run->page, &status);

@@ -22,8 +22,7 @@ same_output ./plain
 } >windows
 optimize -f windows
 expect_same_file prog.fdpr plain
-optimize -f <(iconv -t UTF-16 prog.fdata)
-expect_same_file prog.fdpr plain
+expect_error 'save it as UTF-8' hone optimize prog -f <(iconv -t UTF-16 prog.fdata)
 
 # A function that was called, with no record of its own, is not taken to be cold.
 grep -v '^1 price_of ' prog.fdata >partial

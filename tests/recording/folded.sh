@@ -4,12 +4,18 @@
 printf '%s\n' '# a comment' 'main;Thread #1;f(int, char) 30' '' 'main;g	10 ' 'main; g 2.0' 'never 0' >plain
 printf '%s\n' 'main;Thread #1;f(int, char) 30' 'main;g 12' >expected
 { printf '\xef\xbb\xbf' && sed 's/$/\r/' plain; } >windows
-iconv -t UTF-16 plain >wide
-for file in plain windows wide; do
+for file in plain windows; do
     folded $file 2>stderr | sort >found
     expect_same_file found expected
     expect_lines 0 stderr
 done
+
+iconv -t UTF-16 plain >wide
+expect_error 'save it as UTF-8' hone report wide
+printf 'caf\xe9 3\n' >latin
+folded latin 2>stderr >found
+expect_same_file found latin
+expect_match 'line 1 is not UTF-8' stderr
 
 { cat plain && printf 'main;cut-sho'; } >short
 folded short 2>stderr | sort >found

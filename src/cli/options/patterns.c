@@ -9,8 +9,9 @@ enum {
 Error *read_pattern_file(const char *path, StringVec *patterns)
 {
     TextFile file;
-    Error *error = text_file_read(
-        path, MAX_FILE_SIZE, "is not a text file; save it as UTF-8, one pattern a line", &file);
+    Error *error = text_file_read(path, MAX_FILE_SIZE, NOT_TEXT, &file);
+    if (!error)
+        error = text_file_check_utf8(path, &file);
     for (const char *line; !error && (line = text_file_line(&file));)
         VEC_PUSH(patterns, xstrdup(line));
     text_file_deinit(&file);

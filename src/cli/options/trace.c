@@ -264,8 +264,9 @@ static Error *apply_line(Reading *reading, char *line)
 static Error *read_config(Reading *reading, const char *path)
 {
     TextFile file;
-    Error *error = text_file_read(path, MAX_CONFIG_BYTES,
-                                  "is not a text file; save it as UTF-8, one option a line", &file);
+    Error *error = text_file_read(path, MAX_CONFIG_BYTES, NOT_TEXT, &file);
+    if (!error)
+        error = text_file_check_utf8(path, &file);
     for (char *line; !error && (line = text_file_line(&file));)
         error = error_prefix(apply_line(reading, line), "%s:%zu", path, file.line_number);
     text_file_deinit(&file);

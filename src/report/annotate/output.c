@@ -52,7 +52,7 @@ static const char *text_of(Listing *listing, const AnnotatedLine *line)
         uint64_t built =
             file_change_time(places_module_path(listing->places, listing->routine->module));
         source_text_deinit(&listing->text);
-        listing->text = source_text_read(listing->style->folders, path);
+        listing->text = source_text_read(listing->style->folders, path, listing->warnings);
         listing->file = line->file;
         if (!listing->text.path)
             VEC_PUSH(listing->warnings,

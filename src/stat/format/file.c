@@ -1,9 +1,9 @@
 #include "stat/format/file.h"
 
+#include "text/text_file.h"
+
 #include <jansson.h>
 #include <math.h>
-
-#define UTF8_MARK "\xef\xbb\xbf"
 
 // Not by its first key alone, which a tool that sorts keys would have moved.
 bool is_count_file(Cursor bytes)
@@ -59,15 +59,11 @@ static bool read_contents(const json_t *root, CountFile *file)
     return true;
 }
 
-Error *count_file_parse(const char *path, Cursor bytes, CountFile *file)
+static Error *parse_text(const char *path, const TextFile *text, CountFile *file)
 {
-    *file = (CountFile){0};
-    if (bytes.size >= strlen(UTF8_MARK) && memcmp(bytes.data, UTF8_MARK, strlen(UTF8_MARK)) == 0)
-        cursor_take(&bytes, strlen(UTF8_MARK));
-    size_t size = cursor_left(&bytes);
+    TRY(text_file_check_utf8(path, text));
     json_error_t fault = {0};
-    json_t *root =
-        json_loadb((const char *)cursor_take(&bytes, size), size, JSON_DECODE_INT_AS_REAL, &fault);
+    json_t *root = json_loads(text->rest, JSON_DECODE_INT_AS_REAL, &fault);
     if (!root)
         return error_new("%s: is cut short or damaged, at line %d", path, fault.line);
     double version = number_at(root, "version");
@@ -79,6 +75,17 @@ Error *count_file_parse(const char *path, Cursor bytes, CountFile *file)
     else if (!(version >= 1) || !read_contents(root, file))
         error = error_new("%s: is not a whole counter file; 'hone stat -o' writes one", path);
     json_decref(root);
+    return error;
+}
+
+Error *count_file_parse(const char *path, Cursor bytes, CountFile *file)
+{
+    *file = (CountFile){0};
+    TextFile text;
+    Error *error = text_file_of(path, bytes.data, bytes.size, "is cut short or damaged", &text);
+    if (!error)
+        error = parse_text(path, &text, file);
+    text_file_deinit(&text);
     return error;
 }
 
