@@ -5,12 +5,15 @@
 #include "inspect/inspection.h"
 #include "inspect/rows.h"
 #include "os/file.h"
+#include "text/json.h"
+#include "text/text_file.h"
 
 #include <inttypes.h>
 #include <unistd.h>
 
+#define STANDARD_INPUT "standard input"
+
 enum {
-    READ_BYTES = 1 << 16,
     MAX_QUESTION_BYTES = 1 << 16,
 };
 
@@ -68,8 +71,7 @@ Error *print_functions(Call *call, const HoneModule *module, const Profile *prof
 
 static void put_loop_counts(Table *table, const LoopCounts *counts)
 {
-    uint64_t runs = counts->runs == UNKNOWN_COUNT ? NO_NUMBER : counts->runs;
-    table_put(table, "runs", "runs", CELL_MAYBE, (Cell){.number = runs});
+    table_put(table, "runs", "runs", CELL_MAYBE, (Cell){.number = counts->runs});
     table_put(table, "iterations", "iterations", CELL_COUNT, (Cell){.number = counts->iterations});
     table_put(table, "trips", "trips", CELL_REAL, (Cell){.real = counts->trips});
 }
@@ -129,50 +131,33 @@ typedef struct {
     Call *call;
     const HoneModule *module;
     bool as_json;
-    Buffer line;
-    size_t line_number, answered;
+    TextFile input;
+    size_t answered;
     size_t first_bad;  // line, or 0
 } Questions;
 
-static void answer_line(Questions *questions)
+static void answer(Questions *questions, const char *question)
 {
-    buffer_string(&questions->line, "");
-    questions->line.count = 0;
-    char *text = (char *)questions->line.items;
-    // The bytes of a byte order mark, in UTF-8 or UTF-16.
-    if (questions->line_number++ == 0 && (uint8_t)text[0] >= 0xef)
-        text += strspn(text, "\xef\xbb\xbf\xff\xfe");
-    text += strspn(text, " \t");
-    for (size_t end = strlen(text); end > 0 && strchr(" \t\r", text[end - 1]);)
-        text[--end] = 0;
-    if (!text[0] || text[0] == '#')
-        return;
     Buffer *out = &questions->call->console.out;
     if (questions->as_json)
-        buffer_format(out, "%s", questions->answered++ ? ", " : "  ");
-    if (!write_line_answer(out, questions->module, text, questions->as_json) &&
+        json_open_flushed_row(out, !questions->answered++);
+    if (!write_line_answer(out, questions->module, question, questions->as_json) &&
         !questions->first_bad)
-        questions->first_bad = questions->line_number;
+        questions->first_bad = questions->input.line_number;
     if (questions->as_json)
-        VEC_PUSH(out, '\n');
+        json_end(out);
 }
 
 static Error *read_questions(Questions *questions)
 {
-    uint8_t bytes[READ_BYTES];
-    for (ssize_t count; (count = read(STDIN_FILENO, bytes, sizeof bytes)) != 0;) {
-        if (count < 0)
-            return error_from_errno("cannot read standard input");
-        // Without its zero bytes, UTF-16 that spells addresses is ASCII.
-        for (const uint8_t *byte = bytes; byte < bytes + count; byte++) {
-            if (*byte == '\n')
-                answer_line(questions);
-            else if (*byte && questions->line.count < MAX_QUESTION_BYTES)
-                VEC_PUSH(&questions->line, *byte);
-        }
+    TextFile *input = &questions->input;
+    while (!input->has_ended) {
+        TRY(text_file_refill(STDIN_FILENO, STANDARD_INPUT, MAX_QUESTION_BYTES, input));
+        TRY(text_file_check_utf8(STANDARD_INPUT, input));
+        for (const char *line; (line = text_file_line(input));)
+            answer(questions, line);
         TRY(console_flush(&questions->call->console));
     }
-    answer_line(questions);
     return NULL;
 }
 
@@ -184,14 +169,19 @@ Error *answer_line_questions(Call *call, const HoneModule *module)
     if (isatty(STDIN_FILENO))
         progress_note(&progress, "type an address in hex, or FILE:LINE; Ctrl-D ends");
     Questions questions = {call, module, .as_json = call_has(call, &option_json)};
-    if (questions.as_json)
-        buffer_format(&call->console.out, "{\"rows\": [\n");
+    Buffer *out = &call->console.out;
+    if (questions.as_json) {
+        json_open_rows(out);
+        json_break(out, 0);
+    }
     Error *error = read_questions(&questions);
-    if (questions.as_json)
-        buffer_format(&call->console.out, "]}\n");
-    VEC_FREE(&questions.line);
+    if (questions.as_json) {
+        json_close_rows(out);
+        json_end(out);
+    }
+    text_file_deinit(&questions.input);
     if (!error && questions.first_bad)
-        return error_new("standard input, line %zu: is not an address in hex, or a FILE:LINE",
+        return error_new(STANDARD_INPUT ", line %zu: is not an address in hex, or a FILE:LINE",
                          questions.first_bad);
     return error;
 }

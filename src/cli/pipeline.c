@@ -68,16 +68,6 @@ static Error *read_request(Call *call, PipelineRequest *request)
                         "--cpu");
 }
 
-static void write_json(Buffer *out, const Core *core, const Studies *studies)
-{
-    buffer_format(out, "{\"rows\": [");
-    VEC_EACH (study, studies) {
-        buffer_format(out, "%s\n  ", study == studies->items ? "" : ",");
-        write_pipeline_row(out, study);
-    }
-    buffer_format(out, "%s],\n\"cpu\": \"%s\"}\n", studies->count ? "\n" : "", core->name);
-}
-
 static void write_text(Buffer *out, const PipelineRequest *request, const Studies *studies)
 {
     bool brief = is_whole_file(request) && !request->options.timeline_iterations;
@@ -107,7 +97,7 @@ static Error *run(Call *call)
                           result.not_analysed);
     }
     if (!error && call_has(call, &option_json))
-        write_json(&call->console.out, request.options.core, &result.studies);
+        write_pipeline_json(&call->console.out, request.options.core, &result.studies);
     else if (!error)
         write_text(&call->console.out, &request, &result.studies);
     pipeline_result_deinit(&result);

@@ -1,10 +1,8 @@
 // The Trace Event format, as a flame chart for each thread. A function's slice lasts for as long
 // as one sample after another finds it at the same place on the stack.
+#include "export/chrome_events.h"
 #include "export/formats.h"
 #include "report/breakdown.h"
-#include "text/text.h"
-
-#include <inttypes.h>
 
 enum {
     DEFAULT_PERIOD = 1000000  // nanoseconds
@@ -89,34 +87,19 @@ static void add_sample(Charting *charting, const Sample *sample)
     track->has_samples = true;
 }
 
-static void start_event(Buffer *out, const Recording *recording, uint32_t index, char phase)
-{
-    const RecordedThread *thread = &recording->threads.items[index];
-    buffer_format(out, "%s\n{\"ph\":\"%c\",\"pid\":%" PRIu32 ",\"tid\":%" PRIu32 ",\"name\":",
-                  VEC_LAST(out) == '[' ? "" : ",", phase,
-                  recording->processes.items[thread->process].pid, thread->tid);
-}
-
-static void write_name(Buffer *out, const Recording *recording, uint32_t thread, const char *kind,
-                       const char *name)
-{
-    start_event(out, recording, thread, 'M');
-    buffer_format(out, "\"%s\",\"args\":{\"name\":", kind);
-    write_json_string(out, name);
-    buffer_format(out, "}}");
-}
-
 // Whole microseconds, since readers add `ts` and `dur` in floating point, and then compare.
 static void write_slice(Buffer *out, const Charting *charting, const Slice *slice)
 {
     const Items *items = &charting->functions.items;
     const Item *item = &items->items.items[charting->functions.tree.nodes.items[slice->node].item];
-    start_event(out, charting->selection->recording, slice->thread, 'X');
-    write_json_string(out, item_name(items, item));
-    buffer_format(out, ",\"cat\":");
-    write_json_string(out, path_name(places_module_path(items->places, item->module)));
-    buffer_format(out, ",\"ts\":%" PRIu64 ",\"dur\":%" PRIu64 "}", slice->start / 1000,
-                  slice->end / 1000 - slice->start / 1000);
+    const Recording *recording = charting->selection->recording;
+    const RecordedThread *thread = &recording->threads.items[slice->thread];
+    chrome_open_event(out, 'X', recording->processes.items[thread->process].pid, thread->tid,
+                      item_name(items, item));
+    json_text(out, "cat", path_name(places_module_path(items->places, item->module)));
+    json_count(out, "ts", slice->start / 1000);
+    json_count(out, "dur", slice->end / 1000 - slice->start / 1000);
+    json_close(out, '}');
 }
 
 Error *export_chrome_samples(const Selection *selection, Places *places, Buffer *out)
@@ -127,7 +110,7 @@ Error *export_chrome_samples(const Selection *selection, Places *places, Buffer 
     VEC_EACH (sample, &recording->samples)
         if (selection_has(selection, sample))
             add_sample(&charting, sample);
-    buffer_format(out, "{\"displayTimeUnit\":\"ms\",\"traceEvents\":[");
+    chrome_begin(out, "ms");
     for (uint32_t i = 0; i < recording->threads.count; i++) {
         const RecordedThread *thread = &recording->threads.items[i];
         Track *track = &charting.tracks[i];
@@ -135,13 +118,13 @@ Error *export_chrome_samples(const Selection *selection, Places *places, Buffer 
         VEC_FREE(&track->open);
         if (!track->has_samples)
             continue;
-        write_name(out, recording, i, "process_name",
-                   recording->processes.items[thread->process].name);
-        write_name(out, recording, i, "thread_name", thread->name);
+        const RecordedProcess *process = &recording->processes.items[thread->process];
+        chrome_name(out, process->pid, thread->tid, "process_name", process->name);
+        chrome_name(out, process->pid, thread->tid, "thread_name", thread->name);
     }
     VEC_EACH (slice, &charting.slices)
         write_slice(out, &charting, slice);
-    buffer_format(out, "\n]}\n");
+    chrome_end(out);
     VEC_FREE(&charting.slices);
     VEC_FREE(&charting.entered);
     map_deinit(&charting.latest_by_tid);

@@ -2,7 +2,7 @@
 #include "api/error.h"
 #include "inspect/inspection.h"
 #include "os/file.h"
-#include "text/text.h"
+#include "text/json.h"
 
 #include <inttypes.h>
 
@@ -48,7 +48,7 @@ static void write_successors(Buffer *out, const HoneBlock *block, const Function
     for (; (edge = hone_block_successor(block, i)); i++) {
         buffer_format(out, "%s0x%" PRIx64 " %s%s", i ? ", " : "", address_of(edge->to),
                       edge_kinds[edge->kind], is_back_edge(edge) ? " back" : "");
-        if (counts && count_of_edge(counts, edge) != UNKNOWN_COUNT) {
+        if (counts && count_of_edge(counts, edge) != NO_NUMBER) {
             buffer_format(out, " (");
             write_count(out, count_of_edge(counts, edge));
             buffer_format(out, ")");
@@ -97,52 +97,47 @@ void write_cfg_text(Buffer *out, const HoneCfg *cfg, const Profile *profile)
     table_deinit(&table);
 }
 
-static void write_count_member(Buffer *out, const Profile *profile, uint64_t count)
-{
-    if (profile && count == UNKNOWN_COUNT)
-        buffer_format(out, ", \"count\": null");
-    else if (profile)
-        buffer_format(out, ", \"count\": %" PRIu64, count);
-}
-
 static void write_block_json(Buffer *out, const HoneCfg *cfg, const HoneBlock *block,
                              const Profile *profile)
 {
     const FunctionCounts *counts = counts_of_function(profile, hone_cfg_function(cfg));
     const HoneLoop *loop = hone_block_loop(block);
-    buffer_format(out, "{\"address\": \"0x%" PRIx64 "\", \"size\": %" PRIu64 ", \"depth\": %u, ",
-                  address_of(block), size_of(block), loop ? hone_loop_depth(loop) : 0);
+    json_open_row(out);
+    json_address(out, "address", address_of(block));
+    json_count(out, "size", size_of(block));
+    json_count(out, "depth", loop ? hone_loop_depth(loop) : 0);
     if (loop)
-        buffer_format(out, "\"loop\": \"0x%" PRIx64 "\", ", address_of(hone_loop_entry(loop, 0)));
+        json_address(out, "loop", address_of(hone_loop_entry(loop, 0)));
     else
-        buffer_format(out, "\"loop\": null, ");
+        json_text(out, "loop", NULL);
     write_place_members(out, own_place(cfg, block));
-    write_count_member(out, profile, count_of_block(counts, block));
-    buffer_format(out, ", \"successors\": [");
+    if (profile)
+        json_maybe(out, "count", count_of_block(counts, block));
+    json_open(out, "successors", '[');
     const HoneEdge *edge;
     for (size_t i = 0; (edge = hone_block_successor(block, i)); i++) {
-        buffer_format(out, "%s{\"address\": \"0x%" PRIx64 "\", \"kind\": \"%s\", \"back\": %s",
-                      i ? ", " : "", address_of(edge->to), edge_kinds[edge->kind],
-                      is_back_edge(edge) ? "true" : "false");
-        write_count_member(out, profile, count_of_edge(counts, edge));
-        buffer_format(out, "}");
+        json_open(out, NULL, '{');
+        json_address(out, "address", address_of(edge->to));
+        json_text(out, "kind", edge_kinds[edge->kind]);
+        json_flag(out, "back", is_back_edge(edge));
+        if (profile)
+            json_maybe(out, "count", count_of_edge(counts, edge));
+        json_close(out, '}');
     }
-    buffer_format(out, "]}");
+    json_close(out, ']');
+    json_close(out, '}');
 }
 
 void write_cfg_json(Buffer *out, const HoneCfg *cfg, const Profile *profile)
 {
-    buffer_format(out, "{\"rows\": [");
-    for (size_t i = 0; i < hone_cfg_block_count(cfg); i++) {
-        buffer_format(out, "%s\n  ", i ? "," : "");
+    json_open_rows(out);
+    for (size_t i = 0; i < hone_cfg_block_count(cfg); i++)
         write_block_json(out, cfg, hone_cfg_block(cfg, i), profile);
-    }
-    const HoneFunction *function = hone_cfg_function(cfg);
-    buffer_format(out, "\n],\n\"function\": ");
-    write_json_string(out, hone_function_name(function));
-    buffer_format(out, ",\n\"address\": \"0x%" PRIx64 "\",\n\"complete\": %s}\n",
-                  hone_function_address(function).value,
-                  hone_cfg_is_complete(cfg) ? "true" : "false");
+    json_close_rows(out);
+    json_text(out, "function", hone_function_name(hone_cfg_function(cfg)));
+    json_address(out, "address", hone_function_address(hone_cfg_function(cfg)).value);
+    json_flag(out, "complete", hone_cfg_is_complete(cfg));
+    json_end(out);
 }
 
 // Moves a line of printable text into a quoted label. Graphviz reads entities there too.
@@ -236,7 +231,7 @@ static void draw_edge(Drawing *drawing, const HoneEdge *edge)
     buffer_format(drawing->out, "\"0x%" PRIx64 "\" -> \"0x%" PRIx64 "\" [%s%s",
                   address_of(edge->from), address_of(edge->to), styles[edge->kind],
                   is_back_edge(edge) ? ", penwidth=2" : "");
-    if (drawing->profile && count_of_edge(drawing->counts, edge) != UNKNOWN_COUNT) {
+    if (drawing->profile && count_of_edge(drawing->counts, edge) != NO_NUMBER) {
         buffer_format(drawing->out, ", label=\" ");
         write_count(drawing->out, count_of_edge(drawing->counts, edge));
         buffer_format(drawing->out, "\"");

@@ -29,7 +29,7 @@ uint64_t count_of_edge(const FunctionCounts *counts, const HoneEdge *edge)
         return 0;
     if (edge->kind == HONE_EDGE_EXCEPTION ||
         (edge->kind == HONE_EDGE_INDIRECT && counts_edge(counts, 0, to)))
-        return UNKNOWN_COUNT;
+        return NO_NUMBER;
     // The profile may have one block where this graph has two.
     if (edge->kind == HONE_EDGE_NEXT && to - from->address < from->size)
         return from->count;
@@ -38,7 +38,7 @@ uint64_t count_of_edge(const FunctionCounts *counts, const HoneEdge *edge)
 
 static uint64_t add_known(uint64_t a, uint64_t b)
 {
-    return a == UNKNOWN_COUNT || b == UNKNOWN_COUNT ? UNKNOWN_COUNT : count_add(a, b);
+    return a == NO_NUMBER || b == NO_NUMBER ? NO_NUMBER : count_add(a, b);
 }
 
 static bool is_in_loop(const HoneBlock *block, const HoneLoop *loop)
@@ -60,7 +60,7 @@ static uint64_t runs_through(const FunctionCounts *counts, const HoneLoop *loop,
         *sum = add_known(*sum, count_of_edge(counts, edge));
     }
     uint64_t all = count_of_block(counts, entry);
-    return outer != UNKNOWN_COUNT || inner == UNKNOWN_COUNT ? outer : all - MIN(inner, all);
+    return outer != NO_NUMBER || inner == NO_NUMBER ? outer : all - MIN(inner, all);
 }
 
 // The way out of the loop that the block's branch has, or NULL.
@@ -95,7 +95,7 @@ LoopCounts counts_of_loop(const FunctionCounts *counts, const HoneLoop *loop)
         result.iterations = count_add(result.iterations, visits);
         result.runs = add_known(result.runs, runs_through(counts, loop, entry));
     }
-    bool is_known = result.runs != 0 && result.runs != UNKNOWN_COUNT;
+    bool is_known = result.runs != 0 && result.runs != NO_NUMBER;
     result.trips = is_known ? (double)result.iterations / (double)result.runs : NAN;
     return result;
 }

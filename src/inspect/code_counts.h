@@ -4,18 +4,17 @@
 
 #include "hone/hone.h"
 #include "profile/profile.h"
-
-#define UNKNOWN_COUNT UINT64_MAX
+#include "text/text.h"
 
 typedef struct {
-    uint64_t runs;        // how often it was entered; UNKNOWN_COUNT if the profile cannot say
+    uint64_t runs;        // how often it was entered; NO_NUMBER if the profile cannot say
     uint64_t iterations;  // of all its runs
     double trips;         // of one run on average; NAN if that is not known
 } LoopCounts;
 
 const FunctionCounts *counts_of_function(const Profile *profile, const HoneFunction *function);
 uint64_t count_of_block(const FunctionCounts *counts, const HoneBlock *block);
-// UNKNOWN_COUNT for an exception, and for a jump through a table that other jumps share.
+// NO_NUMBER for an exception, and for a jump through a table that other jumps share.
 uint64_t count_of_edge(const FunctionCounts *counts, const HoneEdge *edge);
 LoopCounts counts_of_loop(const FunctionCounts *counts, const HoneLoop *loop);
 

@@ -1,8 +1,8 @@
 // From addresses to lines and back.
 #include "api/error.h"
 #include "inspect/inspection.h"
+#include "text/json.h"
 #include "text/matcher.h"
-#include "text/text.h"
 
 #include <inttypes.h>
 
@@ -16,12 +16,8 @@ void write_place(Buffer *out, const HoneSource *place, bool with_column)
 
 void write_place_members(Buffer *out, const HoneSource *place)
 {
-    buffer_format(out, "\"file\": ");
-    write_json_string(out, place ? place->file : NULL);
-    if (place)
-        buffer_format(out, ", \"line\": %" PRIu32, place->line);
-    else
-        buffer_format(out, ", \"line\": null");
+    json_text(out, "file", place ? place->file : NULL);
+    json_maybe(out, "line", place ? place->line : NO_NUMBER);
 }
 
 const HoneSource *place_at(const HoneCfg *cfg, HoneFileAddress address)
@@ -52,13 +48,10 @@ static void write_reason(Buffer *out, const HoneModule *module, HoneError *error
     size_t prefix = strlen(hone_module_path(module));
     if (strncmp(message, hone_module_path(module), prefix) == 0 && message[prefix] == ':')
         message += prefix + strlen(": ");
-    if (as_json && error) {
-        buffer_format(out,
-                      ", \"reason\": \"%s\", \"detail\": ", reason_key(hone_error_code(error)));
-        write_json_string(out, message);
-        buffer_format(out, "}");
-    } else if (as_json) {
-        buffer_format(out, ", \"reason\": null}");
+    if (as_json) {
+        json_text(out, "reason", error ? reason_key(hone_error_code(error)) : NULL);
+        if (error)
+            json_text(out, "detail", message);
     } else if (error) {
         buffer_format(out, "  ??  ");
         write_printable(out, message);
@@ -70,29 +63,37 @@ static void write_reason(Buffer *out, const HoneModule *module, HoneError *error
 static void write_frame_members(Buffer *out, const HoneSource *place)
 {
     write_place_members(out, place);
-    if (place && place->column)
-        buffer_format(out, ", \"column\": %" PRIu32, place->column);
-    else
-        buffer_format(out, ", \"column\": null");
-    buffer_format(out, ", \"function\": ");
-    write_json_string(out, place ? place->function : NULL);
+    json_maybe(out, "column", place && place->column ? place->column : NO_NUMBER);
+    json_text(out, "function", place ? place->function : NULL);
 }
 
 static void write_stack_json(Buffer *out, const HoneFileAddress *address, const HoneSource *place)
 {
     if (address)
-        buffer_format(out, "{\"address\": \"0x%" PRIx64 "\", ", address->value);
+        json_address(out, "address", address->value);
     else
-        buffer_format(out, "{\"address\": null, ");
+        json_text(out, "address", NULL);
     write_frame_members(out, place);
-    buffer_format(out, ", \"inlined_into\": [");
+    json_open(out, "inlined_into", '[');
     for (const HoneSource *call = place ? place->inlined_into : NULL; call;
          call = call->inlined_into) {
-        buffer_format(out, "{");
+        json_open(out, NULL, '{');
         write_frame_members(out, call);
-        buffer_format(out, "}%s", call->inlined_into ? ", " : "");
+        json_close(out, '}');
     }
-    buffer_format(out, "]");
+    json_close(out, ']');
+}
+
+static void write_ranges_json(Buffer *out, const HoneRange *ranges, size_t count)
+{
+    json_open(out, "ranges", '[');
+    for (size_t i = 0; i < count; i++) {
+        json_open(out, NULL, '{');
+        json_address(out, "start", ranges[i].start.value);
+        json_address(out, "end", ranges[i].end.value);
+        json_close(out, '}');
+    }
+    json_close(out, ']');
 }
 
 static void write_stack_text(Buffer *out, uint64_t address, const HoneSource *place)
@@ -126,22 +127,15 @@ static void answer_line(Buffer *out, const HoneModule *module, const HoneSource 
     size_t count = 0;
     HoneError *error = hone_find_line(module, place->file, place->line, &ranges, &count);
     if (as_json) {
-        buffer_format(out, "{");
         write_place_members(out, place);
-        buffer_format(out, ", \"ranges\": [");
+        write_ranges_json(out, ranges, count);
     } else {
         write_place(out, place, false);
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (as_json)
-            buffer_format(out, "%s{\"start\": \"0x%" PRIx64 "\", \"end\": \"0x%" PRIx64 "\"}",
-                          i ? ", " : "", ranges[i].start.value, ranges[i].end.value);
-        else
+        for (size_t i = 0; i < count; i++)
             buffer_format(out, "  0x%" PRIx64 "-0x%" PRIx64, ranges[i].start.value,
                           ranges[i].end.value);
+        buffer_fill(out, '\n', !error);
     }
-    if (as_json || !error)
-        VEC_PUSH(out, as_json ? ']' : '\n');
     write_reason(out, module, error, as_json);
     free(ranges);
 }

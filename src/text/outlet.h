@@ -10,7 +10,13 @@ typedef struct {
     void *context;
 } Outlet;
 
+// The last byte stays behind, for the JSON writer.
 static inline Error *outlet_relieve(const Outlet *outlet)
 {
-    return outlet->drain && outlet->out->count >= 1 << 20 ? outlet->drain(outlet->context) : NULL;
+    if (!outlet->drain || outlet->out->count < 1 << 20)
+        return NULL;
+    uint8_t last = VEC_POP(outlet->out);
+    Error *error = outlet->drain(outlet->context);
+    VEC_PUSH(outlet->out, last);
+    return error;
 }

@@ -1,5 +1,7 @@
 #include "text/table.h"
 
+#include "text/json.h"
+
 #include <inttypes.h>
 #include <math.h>
 
@@ -102,10 +104,7 @@ static size_t render(const Table *table, size_t line, size_t index, Buffer *text
     else
         write_text_cell(text, column->kind,
                         table->cells.items[(line - 1) * table->columns.count + index]);
-    size_t characters = 0;
-    VEC_EACH (byte, text)
-        characters += (*byte & 0xc0) != 0x80;
-    return characters;
+    return columns_of(text);
 }
 
 static void write_line(const Table *table, size_t line, const size_t *widths, Buffer *out)
@@ -150,46 +149,41 @@ void table_write_text(const Table *table, Buffer *out)
 
 static void write_member(Buffer *out, const char *key, CellKind kind, Cell cell)
 {
-    buffer_format(out, "\"%s\": ", key);
     if (kind == CELL_TEXT)
-        write_json_string(out, cell.text);
-    else if (is_unknown(kind, cell))
-        buffer_format(out, "null");
-    else if (kind == CELL_COUNT || kind == CELL_SIZE || kind == CELL_MAYBE)
-        buffer_format(out, "%" PRIu64, cell.number);
+        json_text(out, key, cell.text);
+    else if (kind == CELL_COUNT || kind == CELL_SIZE)
+        json_count(out, key, cell.number);
+    else if (kind == CELL_MAYBE)
+        json_maybe(out, key, cell.number);
     else if (kind == CELL_ADDRESS)
-        buffer_format(out, "\"0x%" PRIx64 "\"", cell.number);
+        json_address(out, key, cell.number);
     else if (kind == CELL_FLAG)
-        buffer_format(out, "%s", cell.number ? "true" : "false");
+        json_flag(out, key, cell.number);
     else
-        buffer_format(out, "%.6g", cell.real);
+        json_rounded(out, key, cell.real, 6);
 }
 
-static void write_object(const Table *table, const Cell *cells, Buffer *out)
+void table_end_json(const Table *table, Buffer *out)
 {
-    const char *separator = "{";
-    for (size_t i = 0; i < table->columns.count; i++) {
-        const Column *column = &table->columns.items[i];
-        if (!column->key)
-            continue;
-        buffer_format(out, "%s", separator);
-        write_member(out, column->key, column->kind, cells[i]);
-        separator = ", ";
+    json_close_rows(out);
+    VEC_EACH (figure, &table->figures) {
+        json_break(out, 0);
+        write_member(out, figure->key, figure->kind, figure->cell);
     }
-    VEC_PUSH(out, '}');
+    json_end(out);
 }
 
 void table_write_json(const Table *table, Buffer *out)
 {
-    buffer_format(out, "{\"rows\": [");
-    for (size_t at = 0; at < table->cells.count; at += table->columns.count) {
-        buffer_format(out, "%s\n  ", at ? "," : "");
-        write_object(table, table->cells.items + at, out);
+    json_open_rows(out);
+    for (size_t at = 0; at < table->cells.count;) {
+        json_open_row(out);
+        VEC_EACH (column, &table->columns) {
+            if (column->key)
+                write_member(out, column->key, column->kind, table->cells.items[at]);
+            at++;
+        }
+        json_close(out, '}');
     }
-    buffer_format(out, "%s]", table->cells.count ? "\n" : "");
-    VEC_EACH (figure, &table->figures) {
-        buffer_format(out, ",\n");
-        write_member(out, figure->key, figure->kind, figure->cell);
-    }
-    buffer_format(out, "}\n");
+    table_end_json(table, out);
 }

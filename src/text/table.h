@@ -57,3 +57,5 @@ void table_deinit(Table *table);
 void table_write_text(const Table *table, Buffer *out);
 // {"rows": [...]}, with the figures as further keys.
 void table_write_json(const Table *table, Buffer *out);
+// What follows the rows, for a caller that has too many to hold and has written them itself.
+void table_end_json(const Table *table, Buffer *out);

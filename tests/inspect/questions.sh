@@ -9,11 +9,12 @@ hone inspect prog --lines <plain >expected
 expect_match "^$total  /.*/orders.c:[0-9]+:[0-9]+  total\$" expected
 
 printf '\xef\xbb\xbf%s\r\n\r\n# a comment\r\n  %s ' "${total#0x}" "${main^^}" >windows
+hone inspect prog --lines <windows >answers
+diff expected answers
 iconv -t UTF-16 <plain >wide
-for list in windows wide; do
-    hone inspect prog --lines <$list >answers
-    diff expected answers
-done
+expect_error 'save it as UTF-8' hone inspect prog --lines <wide
+expect_error 'line 1 is not UTF-8' hone inspect prog --lines <<<$'caf\xe9.c:1'
+expect_error 'line 1 is longer than the limit' hone inspect prog --lines </dev/zero
 expect_status 0 hone inspect prog --lines --json </dev/null
 expect_json '.rows == []' stdout
 

@@ -1,154 +1,156 @@
+#include "text/json.h"
 #include "pipeline/output/output.h"
-#include "text/text.h"
 
-#include <inttypes.h>
 #include <math.h>
-
-static const char *comma(size_t index)
-{
-    return index ? ", " : "";
-}
-
-static const char *truth(bool value)
-{
-    return value ? "true" : "false";
-}
-
-static void write_text_member(Buffer *out, const char *key, const char *text)
-{
-    buffer_format(out, ", \"%s\": ", key);
-    write_json_string(out, text);
-}
 
 static double rounded(double cycles)
 {
     return round(cycles * 1000) / 1000;
 }
 
-static void write_ports(Buffer *out, const Core *core, const PortLoad *load, bool idle_too)
+static void write_cycles(Buffer *out, const char *key, double cycles)
 {
-    buffer_format(out, ", \"ports\": {");
-    for (size_t port = 0, count = 0; port < MAX_PORTS; port++) {
-        double cycles = rounded(load->cycles[port]);
-        if (core->port_names[port] && (idle_too || cycles > 0))
-            buffer_format(out, "%s\"%s\": %g", comma(count++), core->port_names[port],
-                          cycles > 0 ? cycles : 0);
-    }
-    VEC_PUSH(out, '}');
+    json_rounded(out, key, rounded(cycles), 6);
 }
 
-static void write_instruction(Buffer *out, const Study *study, size_t index)
+static void write_ports(Buffer *out, const Core *core, const PortLoad *load, bool idle_too)
 {
-    const InsnCost *cost = &study->analysis.insns.items[index];
-    buffer_format(out, "{\"address\": \"0x%" PRIx64 "\"", cost->insn.address);
-    write_text_member(out, "text", study->texts.items[index]);
-    write_text_member(out, "unknown", cost->unknown);
-    if (!isnan(study->analysis.cycles)) {
-        buffer_format(out, ", \"slots\": %u, \"latency\": %u, \"critical\": %s", cost->slots,
-                      cost->latency, truth(cost->is_critical));
-        write_ports(out, study->analysis.core, &cost->ports, false);
-        if (cost->loads)
-            buffer_format(out, ", \"load_latency\": %u", cost->load_latency);
-        if (cost->store != NONE)
-            buffer_format(out,
-                          ", \"reads_store\": {\"instruction\": %" PRIu32
-                          ", \"iterations\": %" PRIu32 ", \"stalls\": %s}",
-                          cost->store, cost->store_distance, truth(cost->store_stalls));
+    json_open(out, "ports", '{');
+    for (size_t port = 0; port < MAX_PORTS; port++) {
+        bool is_busy = rounded(load->cycles[port]) > 0;
+        if (core->port_names[port] && (idle_too || is_busy))
+            write_cycles(out, core->port_names[port], is_busy ? load->cycles[port] : 0);
     }
-    VEC_PUSH(out, '}');
+    json_close(out, '}');
+}
+
+static void write_cost(Buffer *out, const Core *core, const InsnCost *cost)
+{
+    json_count(out, "slots", cost->slots);
+    json_count(out, "latency", cost->latency);
+    json_flag(out, "critical", cost->is_critical);
+    write_ports(out, core, &cost->ports, false);
+    if (cost->loads)
+        json_count(out, "load_latency", cost->load_latency);
+    if (cost->store == NONE)
+        return;
+    json_open(out, "reads_store", '{');
+    json_count(out, "instruction", cost->store);
+    json_count(out, "iterations", cost->store_distance);
+    json_flag(out, "stalls", cost->store_stalls);
+    json_close(out, '}');
+}
+
+static void write_instructions(Buffer *out, const Study *study)
+{
+    json_break(out, 3);
+    json_open(out, "instructions", '[');
+    VEC_EACH (cost, &study->analysis.insns) {
+        json_break(out, 4);
+        json_open(out, NULL, '{');
+        json_address(out, "address", cost->insn.address);
+        json_text(out, "text", study->texts.items[cost - study->analysis.insns.items]);
+        json_text(out, "unknown", cost->unknown);
+        if (!isnan(study->analysis.cycles))
+            write_cost(out, study->analysis.core, cost);
+        json_close(out, '}');
+    }
+    json_close(out, ']');
 }
 
 static void write_limits(Buffer *out, const Analysis *analysis)
 {
-    buffer_format(out, ",\n   \"slots\": %u, \"bounds\": {", analysis->slots);
+    json_break(out, 3);
+    json_count(out, "slots", analysis->slots);
+    json_open(out, "bounds", '{');
     for (Limit limit = LIMIT_CHAIN; limit <= LIMIT_FRONT_END; limit++)
-        buffer_format(out, "%s\"%s\": %g", comma(limit - LIMIT_CHAIN), limit_key(limit),
-                      rounded(analysis->bounds[limit]));
-    VEC_PUSH(out, '}');
+        write_cycles(out, limit_key(limit), analysis->bounds[limit]);
+    json_close(out, '}');
     write_ports(out, analysis->core, &analysis->ports, true);
-    buffer_format(out, ", \"busiest_ports\": [");
+    json_open(out, "busiest_ports", '[');
     for (PortSet left = analysis->busiest_ports; left; left &= left - 1)
-        buffer_format(out, "%s\"%s\"", comma(left != analysis->busiest_ports),
-                      analysis->core->port_names[__builtin_ctz(left)]);
-    VEC_PUSH(out, ']');
+        json_text(out, NULL, analysis->core->port_names[__builtin_ctz(left)]);
+    json_close(out, ']');
 }
 
 static void write_chain(Buffer *out, const CriticalChain *chain)
 {
-    buffer_format(out,
-                  ",\n   \"chain\": {\"latency\": %" PRIu32 ", \"iterations\": %" PRIu32
-                  ", \"links\": [",
-                  chain->latency, chain->iterations);
-    VEC_EACH (link, &chain->links)
-        buffer_format(out,
-                      "%s{\"instruction\": %" PRIu32 ", \"latency\": %" PRIu32
-                      ", \"through_memory\": %s}",
-                      comma(link != chain->links.items), link->step, link->latency,
-                      truth(link->through_memory));
-    buffer_format(out, "]}");
+    json_break(out, 3);
+    json_open(out, "chain", '{');
+    json_count(out, "latency", chain->latency);
+    json_count(out, "iterations", chain->iterations);
+    json_open(out, "links", '[');
+    VEC_EACH (link, &chain->links) {
+        json_open(out, NULL, '{');
+        json_count(out, "instruction", link->step);
+        json_count(out, "latency", link->latency);
+        json_flag(out, "through_memory", link->through_memory);
+        json_close(out, '}');
+    }
+    json_close(out, ']');
+    json_close(out, '}');
 }
 
 static void write_timeline(Buffer *out, const Analysis *analysis)
 {
-    buffer_format(out, ",\n   \"timeline\": [");
+    json_break(out, 3);
+    json_open(out, "timeline", '[');
     for (size_t i = 0; i < analysis->timeline.count; i++) {
         const Passage *passage = &analysis->timeline.items[i];
-        buffer_format(out,
-                      "%s\n    {\"iteration\": %zu, \"instruction\": %zu, \"issued\": %" PRIu32
-                      ", \"started\": %" PRIu32 ", \"finished\": %" PRIu32
-                      ", \"retired\": %" PRIu32,
-                      i ? "," : "", i / analysis->insns.count, i % analysis->insns.count,
-                      passage->issued, passage->started, passage->finished, passage->retired);
-        if (passage->loaded)
-            buffer_format(out, ", \"load_started\": %" PRIu32 ", \"loaded\": %" PRIu32,
-                          passage->load_started, passage->loaded);
-        VEC_PUSH(out, '}');
+        json_break(out, 4);
+        json_open(out, NULL, '{');
+        json_count(out, "iteration", i / analysis->insns.count);
+        json_count(out, "instruction", i % analysis->insns.count);
+        json_count(out, "issued", passage->issued);
+        json_count(out, "started", passage->started);
+        json_count(out, "finished", passage->finished);
+        json_count(out, "retired", passage->retired);
+        if (passage->loaded) {
+            json_count(out, "load_started", passage->load_started);
+            json_count(out, "loaded", passage->loaded);
+        }
+        json_close(out, '}');
     }
-    VEC_PUSH(out, ']');
+    json_close(out, ']');
 }
 
 static void write_context(Buffer *out, const Study *study)
 {
-    write_text_member(out, "function", study->function);
-    write_text_member(out, "file", study->source ? study->source->file : NULL);
-    if (study->source)
-        buffer_format(out, ", \"line\": %" PRIu32, study->source->line);
-    else
-        buffer_format(out, ", \"line\": null");
-    buffer_format(out, ", \"calls\": %s,\n   \"blocks\": [", truth(study->analysis.calls));
-    for (size_t i = 0; i < study->blocks.count; i++)
-        buffer_format(out, "%s\"0x%" PRIx64 "\"", comma(i), study->blocks.items[i]);
-    buffer_format(out, "], \"notes\": [");
+    json_text(out, "function", study->function);
+    json_text(out, "file", study->source ? study->source->file : NULL);
+    json_maybe(out, "line", study->source ? study->source->line : NO_NUMBER);
+    json_flag(out, "calls", study->analysis.calls);
+    json_break(out, 3);
+    JSON_LIST(out, "blocks", block, &study->blocks, json_address, *block);
     StringVec notes = pipeline_notes(study);
-    for (size_t i = 0; i < notes.count; i++) {
-        buffer_format(out, "%s", comma(i));
-        write_json_string(out, notes.items[i]);
-    }
+    json_texts(out, "notes", &notes);
     string_vec_free(&notes);
-    VEC_PUSH(out, ']');
 }
 
-void write_pipeline_row(Buffer *out, const Study *study)
+static void write_row(Buffer *out, const Study *study)
 {
     const Analysis *analysis = &study->analysis;
-    bool known = !isnan(analysis->cycles);
-    buffer_format(out, "{\"address\": \"0x%" PRIx64 "\", \"cycles\": ", study->address);
-    if (known)
-        buffer_format(out, "%g", rounded(analysis->cycles));
-    else
-        buffer_format(out, "null");
-    write_text_member(out, "bottleneck", limit_key(analysis->limit));
+    json_open_row(out);
+    json_address(out, "address", study->address);
+    write_cycles(out, "cycles", analysis->cycles);
+    json_text(out, "bottleneck", limit_key(analysis->limit));
     write_context(out, study);
-    buffer_format(out, ",\n   \"instructions\": [");
-    for (size_t i = 0; i < analysis->insns.count; i++) {
-        buffer_format(out, "%s\n    ", i ? "," : "");
-        write_instruction(out, study, i);
-    }
-    VEC_PUSH(out, ']');
-    if (known) {
+    write_instructions(out, study);
+    if (!isnan(analysis->cycles)) {
         write_limits(out, analysis);
         write_chain(out, &analysis->chain);
         write_timeline(out, analysis);
     }
-    VEC_PUSH(out, '}');
+    json_close(out, '}');
+}
+
+void write_pipeline_json(Buffer *out, const Core *core, const Studies *studies)
+{
+    json_open_rows(out);
+    VEC_EACH (study, studies)
+        write_row(out, study);
+    json_close_rows(out);
+    json_break(out, 0);
+    json_text(out, "cpu", core->name);
+    json_end(out);
 }

@@ -10,8 +10,8 @@ void write_pipeline_summary(Buffer *out, const Studies *studies);
 void write_pipeline_study(Buffer *out, const Study *study);
 void write_pipeline_timeline(Buffer *out, const Study *study);
 
-// One object, as docs/pipeline.md describes it.
-void write_pipeline_row(Buffer *out, const Study *study);
+// As docs/pipeline.md describes it.
+void write_pipeline_json(Buffer *out, const Core *core, const Studies *studies);
 
 // Such as "ports p0/1". The caller frees it.
 char *describe_bottleneck(const Analysis *analysis);

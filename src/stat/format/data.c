@@ -3,8 +3,8 @@
 #include "stat/format/formats.h"
 #include "stat/format/rates.h"
 #include "stat/format/words.h"
+#include "text/json.h"
 #include "text/markup.h"
-#include "text/text.h"
 
 #include <math.h>
 
@@ -106,55 +106,51 @@ static Periods repeats_of(const Counts *counts)
 
 static void write_members(Buffer *out, Fields fields)
 {
-    VEC_EACH (field, &fields) {
-        buffer_format(out, "%s\"%s\": ", field == fields.items ? "" : ", ", field->key);
-        if (field->is_text || !field->value)
-            write_json_string(out, field->value);
-        else
-            buffer_format(out, "%s", field->value);
-    }
+    VEC_EACH (field, &fields)
+        (field->is_text ? json_text : json_literal)(out, field->key, field->value);
     fields_free(&fields);
 }
 
 static void write_json_rows(Buffer *out, const Counts *counts, const Period *period, bool is_total)
 {
-    buffer_format(out, "\"rows\": [");
+    json_open(out, "rows", '[');
     for (size_t i = 0; i < counts->events.count; i++) {
-        buffer_format(out, "%s\n  {", i ? "," : "");
+        json_open_row(out);
         write_members(out, row_fields(counts, period, i, is_total));
-        VEC_PUSH(out, '}');
+        json_close(out, '}');
     }
-    VEC_PUSH(out, ']');
+    json_close(out, ']');
 }
 
 static void write_json_periods(Buffer *out, const Counts *counts, const char *key, Periods periods)
 {
-    buffer_format(out, ",\n\"%s\": [", key);
+    json_break(out, 0);
+    json_open(out, key, '[');
     VEC_EACH (period, &periods) {
-        buffer_format(out, "%s\n {", period == periods.items ? "" : ",");
+        json_break(out, 1);
+        json_open(out, NULL, '{');
         write_members(out, period_fields(period));
-        buffer_format(out, ", ");
         write_json_rows(out, counts, period, false);
-        VEC_PUSH(out, '}');
+        json_close(out, '}');
     }
-    VEC_PUSH(out, ']');
+    json_close(out, ']');
 }
 
 static void write_json(Buffer *out, const Counts *counts)
 {
     Period mean = counts_mean(counts);
-    VEC_PUSH(out, '{');
+    json_open(out, NULL, '{');
     write_members(out, header_fields(counts, &mean));
-    buffer_format(out, ",\n\"command\": [");
-    for (char *const *word = counts->target.argv; word && *word; word++) {
-        buffer_format(out, "%s", word == counts->target.argv ? "" : ", ");
-        write_json_string(out, *word);
-    }
-    buffer_format(out, "],\n");
+    json_break(out, 0);
+    json_open(out, "command", '[');
+    for (char *const *word = counts->target.argv; word && *word; word++)
+        json_text(out, NULL, *word);
+    json_close(out, ']');
+    json_break(out, 0);
     write_json_rows(out, counts, &mean, true);
     write_json_periods(out, counts, "runs", repeats_of(counts));
     write_json_periods(out, counts, "intervals", counts->intervals);
-    buffer_format(out, "}\n");
+    json_end(out);
     VEC_FREE(&mean.readings);
 }
 

@@ -1,6 +1,6 @@
 #include "trace/tables/fields.h"
 
-#include "text/text.h"
+#include "text/json.h"
 
 #include <inttypes.h>
 
@@ -26,68 +26,68 @@ static bool has_result(const Trace *trace, const TraceEvent *event)
            event->ending == ENDED_BY_RETURN;
 }
 
-static void write_value(Buffer *out, TracePlaces *places, Holds holds, uint64_t value, bool as_json)
+static void write_value(Buffer *out, TracePlaces *places, Holds holds, uint64_t value)
 {
     if (may_be_place(holds))
-        (as_json ? write_json_string : write_printable)(out, name_of_object(places, value));
+        write_printable(out, name_of_object(places, value));
     else if (holds == HOLDS_ADDRESS)
-        buffer_format(out, as_json ? "\"0x%" PRIx64 "\"" : "0x%" PRIx64, value);
+        buffer_format(out, "0x%" PRIx64, value);
     else
         buffer_format(out, holds == HOLDS_SIZE ? "%" PRIu64 : "%" PRId64, value);
 }
 
-static void write_error(Buffer *out, int64_t result)
-{
-    const char *name = strerrorname_np((int)-result);
-    if (name)
-        buffer_format(out, "%s", name);
-    else
-        buffer_format(out, "error %d", (int)-result);
-}
-
-static void write_json_value(Buffer *out, TracePlaces *places, const TraceEvent *event, Holds holds,
+static void write_json_value(Buffer *out, const char *key, TracePlaces *places, Holds holds,
                              uint64_t value)
 {
-    if (!is_worth_showing(event, holds, value))
-        return;
-    buffer_format(out, ", \"%s\": ", labels[holds]);
-    write_value(out, places, holds, value, true);
+    if (may_be_place(holds))
+        json_text(out, key, name_of_object(places, value));
+    else if (holds == HOLDS_ADDRESS)
+        json_address(out, key, value);
+    else if (holds == HOLDS_SIZE)
+        json_count(out, key, value);
+    else
+        json_signed(out, key, (int64_t)value);
+}
+
+// The caller frees it.
+static char *error_name(int64_t result)
+{
+    const char *name = strerrorname_np((int)-result);
+    return name ? xstrdup(name) : xformat("error %d", (int)-result);
 }
 
 static void write_json_text(Buffer *out, const char *key, const char *text)
 {
-    if (!text || !*text)
-        return;
-    buffer_format(out, ", \"%s\": ", key);
-    write_json_string(out, text);
+    if (text && *text)
+        json_text(out, key, text);
 }
 
 void write_json_fields(Buffer *out, TracePlaces *places, const TraceEvent *event,
                        const LockUse *holder)
 {
     ActShape shape = shape_of(places->trace, event);
-    write_json_value(out, places, event, shape.object, event->object);
-    write_json_value(out, places, event, shape.detail, event->detail);
+    if (is_worth_showing(event, shape.object, event->object))
+        write_json_value(out, labels[shape.object], places, shape.object, event->object);
+    if (is_worth_showing(event, shape.detail, event->detail))
+        write_json_value(out, labels[shape.detail], places, shape.detail, event->detail);
     write_json_text(out, "path", event->text);
     if (has_result(places->trace, event) && is_failure(event->result)) {
-        buffer_format(out, ", \"error\": \"");
-        write_error(out, event->result);
-        buffer_format(out, "\"");
+        char *name = error_name(event->result);
+        json_text(out, "error", name);
+        free(name);
     } else if (has_result(places->trace, event)) {
-        buffer_format(out, ", \"result\": ");
-        write_value(out, places, shape.result, (uint64_t)event->result, true);
+        write_json_value(out, "result", places, shape.result, (uint64_t)event->result);
     }
     write_json_text(out, "site", name_of_site(places, event->site));
     if (holder) {
         write_json_text(out, "holder", name_of_thread(places, holder->thread));
-        buffer_format(out, ", \"holder_tid\": %" PRIu32,
-                      places->trace->threads.items[holder->thread].tid);
+        json_count(out, "holder_tid", places->trace->threads.items[holder->thread].tid);
         write_json_text(out, "holder_site", name_of_site(places, holder->site));
     }
     if (event->ending != ENDED_BY_RETURN)
         write_json_text(out, "ending", event->ending == ENDED_UNSEEN ? "unfinished" : "unwound");
     if (event->began_unseen)
-        buffer_format(out, ", \"began_earlier\": true");
+        json_flag(out, "began_earlier", true);
 }
 
 void write_arguments(Buffer *out, TracePlaces *places, const TraceEvent *event)
@@ -106,7 +106,7 @@ void write_arguments(Buffer *out, TracePlaces *places, const TraceEvent *event)
         if (!is_worth_showing(event, kinds[i], values[i]))
             continue;
         buffer_format(out, "%s%s=", separator, labels[kinds[i]]);
-        write_value(out, places, kinds[i], values[i], false);
+        write_value(out, places, kinds[i], values[i]);
         separator = ", ";
     }
     if (*event->text) {
@@ -123,8 +123,10 @@ void write_result(Buffer *out, const Trace *trace, const TraceEvent *event)
     if (!has_result(trace, event) || (holds == HOLDS_STATUS && event->result == 0))
         return;
     buffer_format(out, " = ");
-    if (is_failure(event->result))
-        write_error(out, event->result);
+    char *failure = is_failure(event->result) ? error_name(event->result) : NULL;
+    if (failure)
+        write_printable(out, failure);
     else
-        write_value(out, NULL, holds, (uint64_t)event->result, false);
+        write_value(out, NULL, holds, (uint64_t)event->result);
+    free(failure);
 }

@@ -5,7 +5,7 @@
 #include "trace/summary/locks.h"
 #include "trace/tables/places.h"
 
-// Each member is preceded by ", ". `holder` may be NULL.
+// Members for an object that is open. `holder` may be NULL.
 void write_json_fields(Buffer *out, TracePlaces *places, const TraceEvent *event,
                        const LockUse *holder);
 

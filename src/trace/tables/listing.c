@@ -1,6 +1,6 @@
 #include "trace/tables/listing.h"
 
-#include "text/text.h"
+#include "text/json.h"
 #include "trace/tables/fields.h"
 
 #include <inttypes.h>
@@ -32,16 +32,18 @@ static void write_json_row(Lister *lister, const TraceEvent *event, const LockUs
     const Trace *trace = lister->view->trace;
     const TraceThread *thread = &trace->threads.items[event->thread];
     const TraceName *name = &trace->names.items[event->name];
-    buffer_format(out,
-                  "%s\n  {\"time_ns\": %" PRIu64 ", \"pid\": %u, \"tid\": %u, \"depth\": %u, "
-                  "\"kind\": \"%s\", \"group\": \"%s\", \"name\": ",
-                  lister->rows ? "," : "", event->time, thread->pid, thread->tid, event->depth,
-                  kinds[event->kind], group_names[name->group]);
-    write_json_string(out, name->text);
+    json_open_row(out);
+    json_count(out, "time_ns", event->time);
+    json_count(out, "pid", thread->pid);
+    json_count(out, "tid", thread->tid);
+    json_count(out, "depth", event->depth);
+    json_text(out, "kind", kinds[event->kind]);
+    json_text(out, "group", group_names[name->group]);
+    json_text(out, "name", name->text);
     if (event->kind == EVENT_END)
-        buffer_format(out, ", \"duration_ns\": %" PRIu64, event->duration);
+        json_count(out, "duration_ns", event->duration);
     write_json_fields(out, lister->view->places, event, holder);
-    VEC_PUSH(out, '}');
+    json_close(out, '}');
     lister->rows++;
 }
 
@@ -158,17 +160,11 @@ static bool list_event(void *context, const TraceEvent *event)
     return !lister->error && !is_full(lister);
 }
 
-// The figures follow the rows as they do in any table.
 static void end_json(const Trace *trace, Buffer *out)
 {
     Table table = {0};
-    Buffer text = {0};
     add_trace_figures(trace, &table);
-    table_write_json(&table, &text);
-    const uint8_t *rest = memchr(text.items, ']', text.count);
-    VEC_PUSH(out, '\n');
-    buffer_bytes(out, rest, (size_t)(text.items + text.count - rest));
-    VEC_FREE(&text);
+    table_end_json(&table, out);
     table_deinit(&table);
 }
 
@@ -177,7 +173,7 @@ Error *list_events(const TraceView *view, bool as_json, const Outlet *outlet)
     Lister lister = {view, outlet, .as_json = as_json};
     lock_tracker_init(&lister.locks, view->trace, view->filter);
     if (as_json)
-        buffer_format(outlet->out, "{\"rows\": [");
+        json_open_rows(outlet->out);
     Error *error = trace_read(view->trace, NONE, list_event, &lister);
     release_held(&lister);
     if (as_json)
