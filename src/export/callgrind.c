@@ -5,6 +5,7 @@
 #include "export/formats.h"
 #include "profile/calls.h"
 #include "text/names.h"
+#include "text/utf8.h"
 
 #include <inttypes.h>
 
@@ -122,7 +123,8 @@ static void write_file(Writing *writing, const char *key, uint32_t file)
     buffer_format(writing->out, "%s=(%" PRIu32 ")", key, file);
     if (!writing->is_file_named[file]) {
         VEC_PUSH(writing->out, ' ');
-        write_on_one_line(writing->out, file == 1 ? "???" : writing->lines.files.items[file - 2]);
+        write_without_controls(writing->out,
+                               file == 1 ? "???" : writing->lines.files.items[file - 2]);
     }
     writing->is_file_named[file] = true;
     VEC_PUSH(writing->out, '\n');
@@ -135,7 +137,7 @@ static void write_name(Writing *writing, const char *key, const Function *functi
     if (!costs->is_named) {
         char *name = display_name(function->symbol, function->address);
         VEC_PUSH(writing->out, ' ');
-        write_on_one_line(writing->out, name);
+        write_without_controls(writing->out, name);
         free(name);
     }
     costs->is_named = true;
@@ -189,10 +191,10 @@ static void write_header(Writing *writing)
 {
     Buffer *out = writing->out;
     buffer_format(out, "# callgrind format\nversion: 1\ncreator: hone " HONE_VERSION "\ncmd: ");
-    write_on_one_line(out, writing->program->elf.path);
+    write_without_controls(out, writing->program->elf.path);
     buffer_format(out, "\npositions: instr line\nevents: Ir\nsummary: %" PRIu64 "\n\nob=(1) ",
                   writing->total);
-    write_on_one_line(out, writing->program->elf.path);
+    write_without_controls(out, writing->program->elf.path);
     VEC_PUSH(out, '\n');
 }
 

@@ -3,6 +3,7 @@
 // it, so a recursive call is given no cost. A call's count is that of the samples that met it.
 #include "export/formats.h"
 #include "report/breakdown.h"
+#include "text/utf8.h"
 
 #include <inttypes.h>
 
@@ -74,7 +75,7 @@ static void write_name(Writing *writing, const char *key, char kind, uint32_t in
     buffer_format(writing->out, "%s=(%" PRIu32 ")", key, index + 2);
     if (!*is_named) {
         VEC_PUSH(writing->out, ' ');
-        write_on_one_line(writing->out, name && *name ? name : "???");
+        write_without_controls(writing->out, name && *name ? name : "???");
     }
     *is_named = true;
     VEC_PUSH(writing->out, '\n');
@@ -126,10 +127,10 @@ static void write_header(const Writing *writing, const Selection *selection)
     buffer_format(out, "# callgrind format\nversion: 1\ncreator: hone " HONE_VERSION "\ncmd:");
     VEC_EACH (word, &selection->recording->command) {
         VEC_PUSH(out, ' ');
-        write_on_one_line(out, *word);
+        write_without_controls(out, *word);
     }
     buffer_format(out, "\ndesc: Event: ");
-    write_on_one_line(out, selection_event(selection)->name);
+    write_without_controls(out, selection_event(selection)->name);
     buffer_format(out, "\npositions: instr line\nevents: %sSamples\nsummary:",
                   writing->has_weights ? "Events " : "");
     write_cost(writing, selection->total);

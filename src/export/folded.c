@@ -1,13 +1,14 @@
 // Folded stacks: a line for each stack, with its frames from the root and then its cost.
 #include "export/formats.h"
 #include "report/breakdown.h"
+#include "text/utf8.h"
 
 #include <inttypes.h>
 
 static void append_frame(Buffer *line, const char *name)
 {
     size_t start = line->count;
-    write_on_one_line(line, name);
+    write_without_controls(line, name);
     for (size_t i = start; i < line->count; i++)
         if (line->items[i] == ';')
             line->items[i] = ':';

@@ -9,9 +9,3 @@ const ExportFormat export_formats[] = {
     {"pprof", .write_samples = export_pprof, .is_binary = true},
     {0},
 };
-
-void write_on_one_line(Buffer *out, const char *text)
-{
-    for (; *text; text++)
-        VEC_PUSH(out, *text == '\n' || *text == '\r' ? '?' : (uint8_t)*text);
-}

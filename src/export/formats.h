@@ -23,6 +23,3 @@ extern const ExportFormat export_formats[];
 
 ProfileWriter export_fdata, export_callgrind, export_lcov;
 SampleWriter export_folded, export_pprof, export_callgrind_samples, export_chrome_samples;
-
-// For formats that end a name at the end of its line.
-void write_on_one_line(Buffer *out, const char *text);

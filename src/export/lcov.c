@@ -4,6 +4,7 @@
 #include "dwarf/lines.h"
 #include "export/formats.h"
 #include "program/cfg.h"
+#include "text/utf8.h"
 
 #include <inttypes.h>
 
@@ -97,7 +98,7 @@ static void write_function_field(const char *key, uint64_t number, const Fact *f
 {
     buffer_format(out, "%s:%" PRIu64 ",", key, number);
     if (fact->name)
-        write_on_one_line(out, fact->name);
+        write_without_controls(out, fact->name);
     else
         buffer_format(out, "fn_%" PRIx64, fact->address);
     VEC_PUSH(out, '\n');
@@ -160,7 +161,7 @@ static void write_files(const SourceLines *lines, const Facts *facts, Buffer *ou
     for (size_t at = 0; at < facts->count;) {
         uint32_t file = facts->items[at].file;
         buffer_format(out, "TN:\nSF:");
-        write_on_one_line(out, lines->files.items[file]);
+        write_without_controls(out, lines->files.items[file]);
         VEC_PUSH(out, '\n');
         for (FactKind kind = FACT_FUNCTION; kind <= FACT_LINE; kind++) {
             Facts run = take_run(facts, &at, file, kind);

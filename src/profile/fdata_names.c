@@ -1,6 +1,7 @@
 #include "profile/fdata_names.h"
 
 #include "base/hash.h"
+#include "text/utf8.h"
 
 #include <inttypes.h>
 
@@ -84,8 +85,8 @@ static const FdataSymbol *symbol_at(const FdataNames *names, uint64_t address)
     for (size_t i = VEC_LOWER_BOUND(&names->symbols, address);
          i < names->symbols.count && names->symbols.items[i].address == address; i++) {
         const FdataSymbol *symbol = &names->symbols.items[i];
-        // The format has no way to write a line break.
-        if ((!found || symbol->is_function > found->is_function) && !strpbrk(symbol->name, "\r\n"))
+        // The format cannot escape a control, so such a function goes by its address.
+        if ((!found || symbol->is_function > found->is_function) && !has_controls(symbol->name))
             found = symbol;
     }
     return found;
