@@ -8,7 +8,7 @@ static bool uses_fortran_library(const Program *program)
     const Symbols *symbols =
         program->dynamic_symbols.count > 1 ? &program->dynamic_symbols : &program->symbols;
     VEC_EACH (symbol, symbols)
-        if (strncmp(symbol->name, "_gfortran_", strlen("_gfortran_")) == 0)
+        if (starts_with(symbol->name, "_gfortran_"))
             return true;
     return false;
 }

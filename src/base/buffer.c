@@ -49,6 +49,12 @@ void buffer_string(Buffer *out, const char *text)
     buffer_bytes(out, text, strlen(text) + 1);
 }
 
+char *buffer_text(Buffer *out)
+{
+    VEC_PUSH(out, 0);
+    return (char *)out->items;
+}
+
 void buffer_format(Buffer *out, const char *format, ...)
 {
     char small[SHORT_TEXT_BYTES];

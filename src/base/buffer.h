@@ -14,6 +14,8 @@ void buffer_uleb(Buffer *out, uint64_t value);
 void buffer_sleb(Buffer *out, int64_t value);
 // With its NUL.
 void buffer_string(Buffer *out, const char *text);
+// Ends the bytes with a NUL, and returns them.
+char *buffer_text(Buffer *out);
 // Without a NUL.
 void buffer_format(Buffer *out, const char *format, ...) PRINTF_LIKE(2, 3);
 

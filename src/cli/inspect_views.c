@@ -28,14 +28,13 @@ static void put_function(Table *table, const FunctionRow *row, const Profile *pr
         const FunctionCounts *counts = profile_function(profile, row->original_address);
         // What cannot be copied cannot be counted.
         uint64_t otherwise = row->skip == SKIP_NONE ? 0 : NO_NUMBER;
-        table_put(table, "calls", "calls", CELL_MAYBE,
-                  (Cell){.number = counts ? counts->calls : otherwise});
+        table_put_count(table, "calls", "calls", counts ? counts->calls : otherwise);
     }
-    table_put(table, "reason", only_skipped ? "reason" : NULL, CELL_TEXT,
-              (Cell){.text = row->skip == SKIP_NONE ? NULL : skip_reason_key(row->skip)});
+    table_put_text(table, "reason", only_skipped ? "reason" : NULL,
+                   row->skip == SKIP_NONE ? NULL : skip_reason_key(row->skip));
     if (only_skipped)
-        table_put(table, "detail", NULL, CELL_TEXT, (Cell){.text = skip_reason_text(row->skip)});
-    table_put(table, "name", "name", CELL_TEXT, (Cell){.text = row->name});
+        table_put_text(table, "detail", NULL, skip_reason_text(row->skip));
+    table_put_text(table, "name", "name", row->name);
     table_end_row(table);
 }
 
@@ -71,7 +70,7 @@ Error *print_functions(Call *call, const HoneModule *module, const Profile *prof
 
 static void put_loop_counts(Table *table, const LoopCounts *counts)
 {
-    table_put(table, "runs", "runs", CELL_MAYBE, (Cell){.number = counts->runs});
+    table_put_count(table, "runs", "runs", counts->runs);
     table_put(table, "iterations", "iterations", CELL_COUNT, (Cell){.number = counts->iterations});
     table_put(table, "trips", "trips", CELL_REAL, (Cell){.real = counts->trips});
 }
@@ -79,11 +78,11 @@ static void put_loop_counts(Table *table, const LoopCounts *counts)
 static void put_loop_source(Table *table, const HoneSource *source, bool has_lines)
 {
     char *place = source ? xformat("%s:%" PRIu32, path_name(source->file), source->line) : NULL;
-    table_put(table, NULL, has_lines ? "line" : NULL, CELL_TEXT, (Cell){.text = place});
-    table_put(table, "file", NULL, CELL_TEXT, (Cell){.text = source ? source->file : NULL});
-    table_put(table, "line", NULL, CELL_MAYBE, (Cell){.number = source ? source->line : NO_NUMBER});
-    table_put(table, "inlined_from", NULL, CELL_TEXT,
-              (Cell){.text = source && source->inlined_into ? source->function : NULL});
+    table_put_text(table, NULL, has_lines ? "line" : NULL, place);
+    table_put_text(table, "file", NULL, source ? source->file : NULL);
+    table_put_count(table, "line", NULL, source ? source->line : NO_NUMBER);
+    table_put_text(table, "inlined_from", NULL,
+                   source && source->inlined_into ? source->function : NULL);
     free(place);
 }
 
@@ -102,8 +101,7 @@ static Table loop_table(const LoopRows *rows, bool has_counts, bool has_lines)
         if (has_counts)
             put_loop_counts(&table, &row->counts);
         put_loop_source(&table, row->source, has_lines);
-        table_put(&table, "function", "function", CELL_TEXT,
-                  (Cell){.text = hone_function_name(row->function)});
+        table_put_text(&table, "function", "function", hone_function_name(row->function));
         table_end_row(&table);
     }
     return table;

@@ -71,15 +71,14 @@ static void put_block(Table *table, const HoneCfg *cfg, const HoneBlock *block,
     char *line = place ? xformat("%s:%" PRIu32, path_name(place->file), place->line) : NULL;
     Buffer successors = {0};
     write_successors(&successors, block, counts);
-    buffer_string(&successors, "");
     table_put(table, NULL, "block", CELL_ADDRESS, (Cell){.number = address_of(block)});
     table_put(table, NULL, "size", CELL_COUNT, (Cell){.number = size_of(block)});
     table_put(table, NULL, "depth", CELL_COUNT, (Cell){.number = loop ? hone_loop_depth(loop) : 0});
     if (profile)
         table_put(table, NULL, "count", CELL_COUNT,
                   (Cell){.number = count_of_block(counts, block)});
-    table_put(table, NULL, "line", CELL_TEXT, (Cell){.text = line});
-    table_put(table, NULL, "successors", CELL_TEXT, (Cell){.text = (char *)successors.items});
+    table_put_text(table, NULL, "line", line);
+    table_put_text(table, NULL, "successors", buffer_text(&successors));
     table_end_row(table);
     VEC_FREE(&successors);
     free(line);

@@ -3,6 +3,7 @@
 #include "base/map.h"
 #include "inspect/inspection.h"
 #include "inspect/sources.h"
+#include "os/file.h"
 #include "text/names.h"
 #include "text/text.h"
 
@@ -75,15 +76,6 @@ static const char *source_line(Disassembly *listing, const HoneSource *place)
     return source_text_line(&listing->texts.items[*known - 1], place->line);
 }
 
-static void write_without_tabs(Buffer *out, const char *text)
-{
-    char *copy = xstrdup(text + strspn(text, " \t"));
-    for (char *tab = copy; (tab = strchr(tab, '\t'));)
-        *tab = ' ';
-    write_printable(out, copy);
-    free(copy);
-}
-
 static void write_source(Disassembly *listing, const HoneSource *place)
 {
     const HoneSource *last = listing->last;
@@ -97,8 +89,8 @@ static void write_source(Disassembly *listing, const HoneSource *place)
         return;
     // A file's whole path is given when it first appears.
     bool is_new = !map_find(&listing->texts_by_file, (uintptr_t)place->file);
-    const char *slash = strrchr(place->file, '/');
-    write_place(out, &(HoneSource){is_new || !slash ? place->file : slash + 1, .line = place->line},
+    write_place(out,
+                &(HoneSource){is_new ? place->file : path_name(place->file), .line = place->line},
                 false);
     const HoneSource *call = place;
     while (call->inlined_into)
@@ -108,7 +100,9 @@ static void write_source(Disassembly *listing, const HoneSource *place)
     const char *text = source_line(listing, place);
     if (text && text[0]) {
         buffer_format(out, "  ");
-        write_without_tabs(out, text);
+        char *plain = without_tabs(text);
+        write_printable(out, plain);
+        free(plain);
     }
     VEC_PUSH(out, '\n');
 }
@@ -178,17 +172,16 @@ static void put_instruction(Table *table, const HoneCfg *cfg, const HoneInstruct
     Buffer bytes = {0};
     for (size_t i = 0; i < instruction->size; i++)
         buffer_format(&bytes, "%02x", instruction->bytes[i]);
-    buffer_string(&bytes, "");
     const HoneCall *call = call_at(cfg, instruction->address.value);
     char *callee = call ? callee_name(call) : NULL;
     const HoneSource *place = place_at(cfg, instruction->address);
     table_put(table, "address", NULL, CELL_ADDRESS, (Cell){.number = instruction->address.value});
-    table_put(table, "bytes", NULL, CELL_TEXT, (Cell){.text = (char *)bytes.items});
-    table_put(table, "text", NULL, CELL_TEXT, (Cell){.text = text});
-    table_put(table, "callee", NULL, CELL_TEXT, (Cell){.text = callee});
-    table_put(table, "file", NULL, CELL_TEXT, (Cell){.text = place ? place->file : NULL});
-    table_put(table, "line", NULL, CELL_MAYBE, (Cell){.number = place ? place->line : NO_NUMBER});
-    table_put(table, "function", NULL, CELL_TEXT, (Cell){.text = place ? place->function : NULL});
+    table_put_text(table, "bytes", NULL, buffer_text(&bytes));
+    table_put_text(table, "text", NULL, text);
+    table_put_text(table, "callee", NULL, callee);
+    table_put_text(table, "file", NULL, place ? place->file : NULL);
+    table_put_count(table, "line", NULL, place ? place->line : NO_NUMBER);
+    table_put_text(table, "function", NULL, place ? place->function : NULL);
     free(callee);
     VEC_FREE(&bytes);
 }
@@ -219,16 +212,16 @@ static void put_call(Table *table, const HoneCfg *cfg, const HoneCall *call, boo
     const FunctionCounts *counts = counts_of_function(profile, call->caller);
     const HoneSource *place = place_at(cfg, call->site);
     char *name = is_inward ? xstrdup(hone_function_name(call->caller)) : callee_name(call);
-    table_put(table, "role", "role", CELL_TEXT, (Cell){.text = is_inward ? "caller" : "callee"});
+    table_put_text(table, "role", "role", is_inward ? "caller" : "callee");
     table_put(table, "site", "site", CELL_ADDRESS, (Cell){.number = call->site.value});
     table_put(table, "tail_call", "tail", CELL_FLAG, (Cell){.number = call->is_tail_call});
     if (profile)
         table_put(table, "count", "count", CELL_COUNT,
                   (Cell){.number = counts ? counts_at(counts, call->site.value) : 0});
-    table_put(table, "file", NULL, CELL_TEXT, (Cell){.text = place ? place->file : NULL});
-    table_put(table, "line", "line", CELL_MAYBE, (Cell){.number = place ? place->line : NO_NUMBER});
-    table_put(table, "name", NULL, CELL_TEXT, (Cell){.text = name});
-    table_put(table, NULL, "name", CELL_TEXT, (Cell){.text = name ? name : "(through a pointer)"});
+    table_put_text(table, "file", NULL, place ? place->file : NULL);
+    table_put_count(table, "line", "line", place ? place->line : NO_NUMBER);
+    table_put_text(table, "name", NULL, name);
+    table_put_text(table, NULL, "name", name ? name : "(through a pointer)");
     table_end_row(table);
     free(name);
 }

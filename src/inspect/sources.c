@@ -69,6 +69,14 @@ const char *source_text_line(const SourceText *text, uint32_t line)
     return line && line <= text->lines.count ? text->lines.items[line - 1] : NULL;
 }
 
+char *without_tabs(const char *line)
+{
+    char *copy = xstrdup(line + strspn(line, " \t"));
+    for (char *tab = copy; (tab = strchr(tab, '\t'));)
+        *tab = ' ';
+    return copy;
+}
+
 void source_text_deinit(SourceText *text)
 {
     free(text->path);

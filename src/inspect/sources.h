@@ -20,3 +20,6 @@ SourceText source_text_read(const StringVec *folders, const char *path, StringVe
 // Lines count from 1. NULL if there is no such line.
 const char *source_text_line(const SourceText *text, uint32_t line);
 void source_text_deinit(SourceText *text);
+
+// A line with no indent, and a space for each other tab. The caller frees it.
+char *without_tabs(const char *line);

@@ -73,7 +73,7 @@ void fdata_names_deinit(FdataNames *names)
 
 uint64_t fdata_address_of(const FdataNames *names, const char *name)
 {
-    if (strncmp(name, UNNAMED_PREFIX, strlen(UNNAMED_PREFIX)) == 0)
+    if (starts_with(name, UNNAMED_PREFIX))
         return strtoull(name + strlen(UNNAMED_PREFIX), NULL, 16);
     const uint64_t *address = map_find(&names->addresses, key_of_text(name));
     return address ? *address : 0;

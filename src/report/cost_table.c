@@ -48,9 +48,8 @@ static void put_label(Table *table, const Items *items, const Item *item, const 
     if (guide)
         buffer_bytes(&label, guide->items, guide->count);
     write_label(&label, items, item, style);
-    buffer_string(&label, "");
-    table_put(table, NULL, grouping_names[items->by == BY_ADDRESS ? BY_LINE : items->by], CELL_TEXT,
-              (Cell){.text = (char *)label.items});
+    table_put_text(table, NULL, grouping_names[items->by == BY_ADDRESS ? BY_LINE : items->by],
+                   buffer_text(&label));
     VEC_FREE(&label);
 }
 
@@ -62,10 +61,9 @@ static void put_ids(Table *table, const Items *items, const Item *item)
     uint64_t pid = NO_NUMBER;
     if (thread || item->kind == BY_PROCESS)
         pid = recording->processes.items[thread ? thread->process : item->subject].pid;
-    table_put(table, "pid", NULL, CELL_MAYBE, (Cell){.number = pid});
+    table_put_count(table, "pid", NULL, pid);
     if (items->by == BY_THREAD)
-        table_put(table, "tid", NULL, CELL_MAYBE,
-                  (Cell){.number = thread ? thread->tid : NO_NUMBER});
+        table_put_count(table, "tid", NULL, thread ? thread->tid : NO_NUMBER);
 }
 
 static void put_code(Table *table, const Items *items, const Item *item)
@@ -74,14 +72,12 @@ static void put_code(Table *table, const Items *items, const Item *item)
     char address[sizeof "0x" + 16];
     snprintf(address, sizeof address, "0x%" PRIx64, item_address(items, item));
     if (items->by != BY_LINE)
-        table_put(table, "address", items->by == BY_ADDRESS ? "address" : NULL, CELL_TEXT,
-                  (Cell){.text = item_address(items, item) ? address : NULL});
+        table_put_text(table, "address", items->by == BY_ADDRESS ? "address" : NULL,
+                       item_address(items, item) ? address : NULL);
     if (items->by == BY_ADDRESS)
-        table_put(table, "instruction", NULL, CELL_TEXT,
-                  (Cell){.text = places->places.items[item->subject].instruction});
-    table_put(table, "file", NULL, CELL_TEXT, (Cell){.text = places_file(places, item->file)});
-    table_put(table, "line", NULL, CELL_MAYBE,
-              (Cell){.number = item->line ? item->line : NO_NUMBER});
+        table_put_text(table, "instruction", NULL, places->places.items[item->subject].instruction);
+    table_put_text(table, "file", NULL, places_file(places, item->file));
+    table_put_count(table, "line", NULL, item->line ? item->line : NO_NUMBER);
     table_put(table, "inlined", NULL, CELL_FLAG,
               (Cell){.number = places->routines.items[item->routine].is_inlined});
 }
@@ -90,7 +86,7 @@ static void put_instruction(Table *table, const Places *places, const Item *item
 {
     const char *text = places->places.items[item->subject].instruction;
     char *brief = xformat("%.*s", text ? (int)strcspn(text, "<") : 1, text ? text : "-");
-    table_put(table, NULL, "instruction", CELL_TEXT, (Cell){.text = brief});
+    table_put_text(table, NULL, "instruction", brief);
     free(brief);
 }
 
@@ -98,7 +94,7 @@ static void put_nothing(Table *table)
 {
     table_put(table, "address", NULL, CELL_TEXT, (Cell){0});
     table_put(table, "file", NULL, CELL_TEXT, (Cell){0});
-    table_put(table, "line", NULL, CELL_MAYBE, (Cell){.number = NO_NUMBER});
+    table_put_count(table, "line", NULL, NO_NUMBER);
     table_put(table, "inlined", NULL, CELL_FLAG, (Cell){0});
 }
 
@@ -107,10 +103,9 @@ void put_item(Table *table, const Items *items, const Item *item, const Buffer *
 {
     const char *path = places_module_path(items->places, item->module);
     bool shows_module = items->by != BY_MODULE && (guide || !items->roots.count);
-    table_put(table, "name", NULL, CELL_TEXT, (Cell){.text = item_name(items, item)});
-    table_put(table, "module", shows_module ? "module" : NULL, CELL_TEXT,
-              (Cell){.text = path ? path_name(path) : NULL});
-    table_put(table, "path", NULL, CELL_TEXT, (Cell){.text = path});
+    table_put_text(table, "name", NULL, item_name(items, item));
+    table_put_text(table, "module", shows_module ? "module" : NULL, path ? path_name(path) : NULL);
+    table_put_text(table, "path", NULL, path);
     if (items->roots.count)
         put_ids(table, items, item);
     if (item->routine != NONE)
@@ -149,10 +144,10 @@ static void put_costs(Table *table, const Selection *selection, const CostRow *r
 static void put_calls(Table *table, const Selection *selection, const CostRow *row, bool is_partial)
 {
     bool is_known = !is_partial && row->calls != NO_NUMBER && row->calls && row->total.samples;
-    table_put(table, "calls", "calls", CELL_MAYBE, (Cell){.number = row->calls});
+    table_put_count(table, "calls", "calls", row->calls);
     table_put(table, "calls_estimated", NULL, CELL_FLAG,
               (Cell){.number = row->calls_are_estimated});
-    table_put(table, NULL, "", CELL_TEXT, (Cell){.text = row->calls_are_estimated ? "~" : ""});
+    table_put_text(table, NULL, "", row->calls_are_estimated ? "~" : "");
     table_put(table, "per_call", "per call",
               selection_event(selection)->is_time ? CELL_TIME : CELL_REAL,
               (Cell){.real = is_known ? (double)row->total.weight / (double)row->calls : NAN});
@@ -179,11 +174,9 @@ static const char *source_of(const Places *places, const TableStyle *style, Cach
 
 static void put_source(Table *table, const char *source, bool is_shown)
 {
-    char *spaced = xstrdup(source ? source : "");
-    for (char *tab = spaced; (tab = strchr(tab, '\t'));)
-        *tab = ' ';
-    table_put(table, "source", NULL, CELL_TEXT, (Cell){.text = source});
-    table_put(table, NULL, is_shown ? "source" : NULL, CELL_TEXT, (Cell){.text = spaced});
+    char *spaced = without_tabs(source ? source : "");
+    table_put_text(table, "source", NULL, source);
+    table_put_text(table, NULL, is_shown ? "source" : NULL, spaced);
     free(spaced);
 }
 
@@ -199,13 +192,12 @@ static bool has_room_for_source(const Items *items, const CostRows *rows)
 void put_nesting(Table *table, const CostRow *row, const Guides *guides, const TableStyle *style)
 {
     if (style->is_tree)
-        table_put(table, "kind", NULL, CELL_TEXT, (Cell){.text = grouping_names[row->item.kind]});
+        table_put_text(table, "kind", NULL, grouping_names[row->item.kind]);
     if (row->depth)
         table_put(table, "depth", guides->is_compact ? "depth" : NULL, CELL_COUNT,
                   (Cell){.number = row->depth});
     if (style->is_nested)
-        table_put(table, "parent", NULL, CELL_MAYBE,
-                  (Cell){.number = row->parent == NONE ? NO_NUMBER : row->parent});
+        table_put_count(table, "parent", NULL, row->parent == NONE ? NO_NUMBER : row->parent);
 }
 
 Table cost_table(const Breakdown *breakdown, const CostRows *rows, const TableStyle *style)

@@ -34,8 +34,7 @@ static uint64_t key_of(const Items *items, const Item *item)
     const char *file = places_file(items->places, item->file);
     bool has_line = file && item->kind != BY_FUNCTION;
     bool by_address = item->kind == BY_ADDRESS || (item->kind == BY_LOOP && !has_line);
-    bool needs_module =
-        item->kind == BY_MODULE || name[0] == '[' || strncmp(name, "fn_", strlen("fn_")) == 0;
+    bool needs_module = item->kind == BY_MODULE || name[0] == '[' || starts_with(name, "fn_");
     char *text = xformat(
         "%s\n%.*s\n%s:%" PRIu32 "\n%" PRIx64 "\n%" PRIu32, item->kind == BY_MODULE ? "" : name,
         needs_module ? (int)strcspn(module, ".") : 0, module, has_line ? path_name(file) : "",
@@ -122,7 +121,7 @@ static void put_change(Table *table, const Pair *pair, const Selection *before, 
     table_put(table, "change", "change", CELL_SHIFT, (Cell){.real = pair->change / whole});
     table_put(table, "change_error", "", CELL_MARGIN, (Cell){.real = margin / whole});
     table_put(table, "significant", NULL, CELL_FLAG, (Cell){.number = is_clear});
-    table_put(table, NULL, "", CELL_TEXT, (Cell){.text = is_clear ? "*" : ""});
+    table_put_text(table, NULL, "", is_clear ? "*" : "");
     put_cost(table, "self", "self_weight", pair->costs[AFTER].self);
     put_cost(table, "total", "total_weight", pair->costs[AFTER].total);
     put_cost(table, "self_before", "self_weight_before", pair->costs[BEFORE].self);

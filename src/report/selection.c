@@ -36,8 +36,7 @@ static Error *no_such_event(const Recording *recording, const char *name)
     Buffer names = {0};
     VEC_EACH (event, &recording->events)
         buffer_format(&names, "%s%s", names.count ? ", " : "", event->name);
-    buffer_string(&names, "");
-    Error *error = error_new("has no event '%s', only %s", name, (char *)names.items);
+    Error *error = error_new("has no event '%s', only %s", name, buffer_text(&names));
     VEC_FREE(&names);
     return error;
 }

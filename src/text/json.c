@@ -182,7 +182,6 @@ void json_command(Buffer *out, const char *key, const StringVec *words)
         buffer_fill(&line, ' ', line.count > 0);
         write_quoted(&line, *word);
     }
-    buffer_string(&line, "");
-    json_text(out, key, (char *)line.items);
+    json_text(out, key, buffer_text(&line));
     VEC_FREE(&line);
 }

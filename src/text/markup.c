@@ -6,8 +6,7 @@ void write_markup_text(Buffer *out, const char *text)
 {
     Buffer printable = {0};
     write_printable(&printable, text);
-    buffer_string(&printable, "");
-    for (const char *at = (char *)printable.items; *at; at++) {
+    for (const char *at = buffer_text(&printable); *at; at++) {
         // U+FFFE and U+FFFF.
         if (strncmp(at, "\xef\xbf\xbe", 3) == 0 || strncmp(at, "\xef\xbf\xbf", 3) == 0) {
             VEC_PUSH(out, '?');

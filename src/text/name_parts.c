@@ -147,8 +147,7 @@ static char *collapse(const char *name, const char *brackets)
             buffer_bytes(&out, at, (size_t)(end - at));
         at = end;
     }
-    buffer_string(&out, "");
-    return (char *)out.items;
+    return buffer_text(&out);
 }
 
 static const char *after_return_type(const char *name)

@@ -36,6 +36,16 @@ void table_put(Table *table, const char *key, const char *title, CellKind kind, 
     VEC_PUSH(&table->cells, copy_cell(kind, cell));
 }
 
+void table_put_count(Table *table, const char *key, const char *title, uint64_t count)
+{
+    table_put(table, key, title, CELL_MAYBE, (Cell){.number = count});
+}
+
+void table_put_text(Table *table, const char *key, const char *title, const char *text)
+{
+    table_put(table, key, title, CELL_TEXT, (Cell){.text = text});
+}
+
 void table_end_row(Table *table)
 {
     table->has_columns = true;

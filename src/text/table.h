@@ -49,6 +49,9 @@ Table table_of(const Column *columns, size_t count);
 void table_add_row(Table *table, const Cell *cells);
 // Or else, a cell at a time, for a table that starts zeroed: the first row defines the columns.
 void table_put(Table *table, const char *key, const char *title, CellKind kind, Cell cell);
+// The same for the usual kinds. A count may be NO_NUMBER.
+void table_put_count(Table *table, const char *key, const char *title, uint64_t count);
+void table_put_text(Table *table, const char *key, const char *title, const char *text);
 void table_end_row(Table *table);
 void table_add_figure(Table *table, const char *key, CellKind kind, Cell cell);
 void table_deinit(Table *table);

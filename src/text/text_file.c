@@ -30,8 +30,7 @@ static Error *read_all(const char *path, size_t max_size, Buffer *bytes)
 
 static Error *begin_lines(const char *path, const char *not_text, TextFile *file)
 {
-    buffer_string(&file->bytes, "");
-    char *text = (char *)file->bytes.items;
+    char *text = buffer_text(&file->bytes);
     if (strlen(text) + 1 != file->bytes.count)
         return error_new("%s: %s; if it is text, save it as UTF-8", path, not_text);
     file->rest =

@@ -12,8 +12,6 @@ enum {
     MOST_CELLS = 4096,
 };
 
-#define OLD_SUFFIX "__fdpr_old"
-
 typedef struct {
     uint64_t start, size;
     double work;
@@ -35,13 +33,6 @@ static uint64_t next_key(Map *seen, const char *name, size_t length)
     return key + (*map_at(seen, key))++;
 }
 
-static size_t length_before_suffix(const char *name)
-{
-    size_t length = strlen(name);
-    size_t suffix = strlen(OLD_SUFFIX);
-    return length > suffix && strcmp(name + length - suffix, OLD_SUFFIX) == 0 ? length - suffix : 0;
-}
-
 static Stretches find_copies(const Profile *profile, const ElfFile *copy)
 {
     Symbols symbols = {0};
@@ -50,7 +41,7 @@ static Stretches find_copies(const Profile *profile, const ElfFile *copy)
     Map seen[2] = {0};
     uint64_t last_old = 0;
     VEC_EACH (symbol, &symbols) {
-        size_t length = length_before_suffix(symbol->name);
+        size_t length = is_old_body_symbol(symbol->name) ? split_symbol_stem(symbol->name) : 0;
         if (length) {
             *map_at(&originals, next_key(&seen[0], symbol->name, length)) = symbol->entry.st_value;
             last_old = MAX(last_old, symbol->entry.st_value);

@@ -102,8 +102,7 @@ static void write_expanded(Buffer *out, const char *text)
         else
             VEC_PUSH(&line, (uint8_t)*text);
     }
-    buffer_string(&line, "");
-    write_printable(out, (char *)line.items);
+    write_printable(out, buffer_text(&line));
     VEC_FREE(&line);
 }
 
@@ -257,22 +256,20 @@ static void add_row(Table *table, const Listing *listing, Row row)
     char address[sizeof "0x" + 16];
     snprintf(address, sizeof address, "0x%" PRIx64, row.address);
     const char *module = places_module_path(listing->places, listing->routine->module);
-    table_put(table, "kind", NULL, CELL_TEXT, (Cell){.text = row.kind});
-    table_put(table, "name", NULL, CELL_TEXT, (Cell){.text = listing->routine->name});
-    table_put(table, "module", NULL, CELL_TEXT, (Cell){.text = path_name(module)});
+    table_put_text(table, "kind", NULL, row.kind);
+    table_put_text(table, "name", NULL, listing->routine->name);
+    table_put_text(table, "module", NULL, path_name(module));
     table_put(table, "self", NULL, CELL_COUNT, (Cell){.number = row.cost.self.samples});
     table_put(table, "total", NULL, CELL_COUNT, (Cell){.number = row.cost.total.samples});
     table_put(table, "self_share", NULL, CELL_SHARE,
               (Cell){.real = cost_share(row.cost.self, listing->whole)});
     table_put(table, "total_share", NULL, CELL_SHARE,
               (Cell){.real = cost_share(row.cost.total, listing->whole)});
-    table_put(table, "file", NULL, CELL_TEXT,
-              (Cell){.text = places_file(listing->places, row.file)});
-    table_put(table, "line", NULL, CELL_MAYBE, (Cell){.number = row.line ? row.line : NO_NUMBER});
-    table_put(table, "address", NULL, CELL_TEXT, (Cell){.text = row.address ? address : NULL});
-    table_put(table, "depth", NULL, CELL_MAYBE,
-              (Cell){.number = row.address ? row.depth : NO_NUMBER});
-    table_put(table, "text", NULL, CELL_TEXT, (Cell){.text = row.text});
+    table_put_text(table, "file", NULL, places_file(listing->places, row.file));
+    table_put_count(table, "line", NULL, row.line ? row.line : NO_NUMBER);
+    table_put_text(table, "address", NULL, row.address ? address : NULL);
+    table_put_count(table, "depth", NULL, row.address ? row.depth : NO_NUMBER);
+    table_put_text(table, "text", NULL, row.text);
     table_end_row(table);
 }
 

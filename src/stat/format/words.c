@@ -5,12 +5,6 @@
 
 #include <math.h>
 
-static char *as_string(Buffer *text)
-{
-    buffer_string(text, "");
-    return (char *)text->items;
-}
-
 char *describe_target(const Counts *counts)
 {
     const CountTarget *target = &counts->target;
@@ -24,7 +18,7 @@ char *describe_target(const Counts *counts)
     write_command(&text, target->argv);
     if (counts->runs.count > 1)
         buffer_format(&text, ", the mean of %zu runs", counts->runs.count);
-    return as_string(&text);
+    return buffer_text(&text);
 }
 
 char *describe_count(const NamedEvent *event, double count)
@@ -41,7 +35,7 @@ char *describe_count(const NamedEvent *event, double count)
         buffer_format(&text, "%.1f", count);
     else
         write_count(&text, (uint64_t)fmin(round(count), 0x1p63));
-    return as_string(&text);
+    return buffer_text(&text);
 }
 
 char *describe_rate(const Counts *counts, const Period *period, size_t event)
@@ -88,7 +82,7 @@ char *describe_caveats(const Counts *counts, const Period *mean, size_t event)
         add_caveat(&text, "from getrusage");
     else if (state->user_only)
         add_caveat(&text, "user mode only");
-    return as_string(&text);
+    return buffer_text(&text);
 }
 
 char *describe_times(const Counts *counts, const Period *mean)
@@ -105,5 +99,5 @@ char *describe_times(const Counts *counts, const Period *mean)
         write_seconds(&text, mean->system);
         buffer_format(&text, " system");
     }
-    return as_string(&text);
+    return buffer_text(&text);
 }

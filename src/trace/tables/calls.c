@@ -11,23 +11,23 @@ static void put_call_row(const TraceView *view, uint32_t index, const CallCosts 
 {
     const Trace *trace = view->trace;
     const TraceName *name = &trace->names.items[index];
-    put_count_cell(table, "count", "calls", costs->recorded + costs->omitted);
-    put_count_cell(table, "recorded", any_omitted ? "recorded" : NULL, costs->recorded);
+    table_put_count(table, "count", "calls", costs->recorded + costs->omitted);
+    table_put_count(table, "recorded", any_omitted ? "recorded" : NULL, costs->recorded);
     put_time_cell(table, "total_ns", "total", costs->total_ns);
     put_time_cell(table, "self_ns", "self", costs->self_ns);
     put_duration_cells(table, &costs->durations);
-    put_text_cell(table, "group", NULL, group_names[name->group]);
-    put_text_cell(table, "module", NULL, module_of_name(trace, index));
+    table_put_text(table, "group", NULL, group_names[name->group]);
+    table_put_text(table, "module", NULL, module_of_name(trace, index));
     Buffer address = {0};
     if (name->place != NONE) {
         buffer_format(&address, "0x%llx",
                       (unsigned long long)trace->places.items[name->place].address);
         buffer_string(&address, "");
     }
-    put_text_cell(table, "address", NULL, (char *)address.items);
+    table_put_text(table, "address", NULL, (char *)address.items);
     VEC_FREE(&address);
     table_put(table, "muted", NULL, CELL_FLAG, (Cell){.number = name->omitted[OMITTED_MUTED] > 0});
-    put_text_cell(table, "name", "name", name->text);
+    table_put_text(table, "name", "name", name->text);
     table_end_row(table);
 }
 
@@ -56,12 +56,12 @@ static void put_tree_row(const TraceView *view, const TraceTreeNode *node, size_
 {
     const char *name = view->trace->names.items[node->name].text;
     char *indented = xformat("%*s%s", 2 * (int)MIN(depth, MAX_INDENT), "", name);
-    put_count_cell(table, "count", "calls", node->count);
+    table_put_count(table, "count", "calls", node->count);
     put_time_cell(table, "total_ns", "total", node->total_ns);
     put_time_cell(table, "self_ns", "self", node->self_ns);
-    put_count_cell(table, "depth", NULL, depth);
-    put_text_cell(table, "name", NULL, name);
-    put_text_cell(table, NULL, "name", indented);
+    table_put_count(table, "depth", NULL, depth);
+    table_put_text(table, "name", NULL, name);
+    table_put_text(table, NULL, "name", indented);
     table_end_row(table);
     free(indented);
 }

@@ -62,7 +62,6 @@ void note_trace_gaps(const Trace *trace, StringVec *notes)
         Buffer line = {0};
         buffer_format(&line, "recording was paused for ");
         write_nanoseconds(&line, (double)paused_ns(trace));
-        buffer_string(&line, "");
-        VEC_PUSH(notes, (char *)line.items);
+        VEC_PUSH(notes, buffer_text(&line));
     }
 }

@@ -84,10 +84,9 @@ static void write_line(Lister *lister, const TraceEvent *event, const LockUse *h
     lister->duration.count = 0;
     if (event->kind == EVENT_END)
         write_nanoseconds(&lister->duration, (double)event->duration);
-    buffer_string(&lister->duration, "");
     buffer_format(out, "%4" PRIu64 ".%09" PRIu64 " %8u %9s  %*s%s", time / 1000000000,
                   time % 1000000000, trace->threads.items[event->thread].tid,
-                  (char *)lister->duration.items, 2 * (int)MIN(event->depth, MAX_INDENT), "",
+                  buffer_text(&lister->duration), 2 * (int)MIN(event->depth, MAX_INDENT), "",
                   event->is_interval         ? (is_end ? "end " : "begin ")
                   : is_end                   ? "} "
                   : name->act == ACT_MARK    ? "mark "

@@ -22,20 +22,10 @@ void sort_trace_rows(const TraceView *view, RankedRows *rows)
     }
 }
 
-void put_count_cell(Table *table, const char *key, const char *title, uint64_t count)
-{
-    table_put(table, key, title, CELL_MAYBE, (Cell){.number = count});
-}
-
-void put_text_cell(Table *table, const char *key, const char *title, const char *text)
-{
-    table_put(table, key, title, CELL_TEXT, (Cell){.text = text});
-}
-
 // JSON gets every digit.
 void put_time_cell(Table *table, const char *key, const char *title, uint64_t ns)
 {
-    put_count_cell(table, key, NULL, ns);
+    table_put_count(table, key, NULL, ns);
     table_put(table, NULL, title, CELL_TIME, (Cell){.real = ns == NO_NUMBER ? NAN : (double)ns});
 }
 

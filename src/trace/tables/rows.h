@@ -16,9 +16,7 @@ int compare_row_orders(const void *left, const void *right);
 // Keeps as many as the view wants.
 void sort_trace_rows(const TraceView *view, RankedRows *rows);
 
-// As table_put. A number may be NO_NUMBER.
-void put_count_cell(Table *table, const char *key, const char *title, uint64_t count);
-void put_text_cell(Table *table, const char *key, const char *title, const char *text);
+// As table_put. A time may be NO_NUMBER.
 void put_time_cell(Table *table, const char *key, const char *title, uint64_t ns);
 uint64_t percentile_cell(const Histogram *histogram, double share);
 void put_duration_cells(Table *table, const Histogram *durations);

@@ -10,12 +10,12 @@ static void put_lock_costs(const TraceView *view, const TraceLock *lock, const L
                            Table *table)
 {
     bool has_holders = lock->kind <= LOCK_RWLOCK;
-    put_text_cell(table, "name", "lock", name_of_object(view->places, lock->object));
-    put_text_cell(table, "kind", "kind", lock_kinds[lock->kind]);
-    put_count_cell(table, "pid", NULL, lock->pid);
-    put_count_cell(table, "count", "count", costs->count);
-    put_count_cell(table, "contended", "contended", has_holders ? costs->contended : NO_NUMBER);
-    put_count_cell(table, "failed", NULL, costs->failed);
+    table_put_text(table, "name", "lock", name_of_object(view->places, lock->object));
+    table_put_text(table, "kind", "kind", lock_kinds[lock->kind]);
+    table_put_count(table, "pid", NULL, lock->pid);
+    table_put_count(table, "count", "count", costs->count);
+    table_put_count(table, "contended", "contended", has_holders ? costs->contended : NO_NUMBER);
+    table_put_count(table, "failed", NULL, costs->failed);
     put_time_cell(table, "total_ns", "waited", costs->wait_ns);
     put_time_cell(table, "hold_ns", "held", has_holders ? costs->hold_ns : NO_NUMBER);
 }
@@ -31,18 +31,18 @@ static void put_lock_row(const TraceView *view, const LockTracker *tracker, cons
     put_time_cell(table, "max_wait_ns", "max wait", lock->longest_wait_ns);
     put_time_cell(table, "max_hold_ns", NULL,
                   lock->kind <= LOCK_RWLOCK ? lock->longest_hold_ns : NO_NUMBER);
-    put_text_cell(table, "holder", "worst holder",
-                  holder ? name_of_thread(view->places, holder->thread) : NULL);
-    put_count_cell(table, "holder_tid", NULL,
-                   holder ? view->trace->threads.items[holder->thread].tid : NO_NUMBER);
-    put_text_cell(table, "holder_site", "taken at",
-                  holder ? name_of_site(view->places, holder->site) : NULL);
-    put_text_cell(table, "waiter", NULL,
-                  waiter ? name_of_thread(view->places, waiter->thread) : NULL);
-    put_count_cell(table, "waiter_tid", NULL,
-                   waiter ? view->trace->threads.items[waiter->thread].tid : NO_NUMBER);
-    put_text_cell(table, "waiter_site", NULL,
-                  waiter ? name_of_site(view->places, waiter->site) : NULL);
+    table_put_text(table, "holder", "worst holder",
+                   holder ? name_of_thread(view->places, holder->thread) : NULL);
+    table_put_count(table, "holder_tid", NULL,
+                    holder ? view->trace->threads.items[holder->thread].tid : NO_NUMBER);
+    table_put_text(table, "holder_site", "taken at",
+                   holder ? name_of_site(view->places, holder->site) : NULL);
+    table_put_text(table, "waiter", NULL,
+                   waiter ? name_of_thread(view->places, waiter->thread) : NULL);
+    table_put_count(table, "waiter_tid", NULL,
+                    waiter ? view->trace->threads.items[waiter->thread].tid : NO_NUMBER);
+    table_put_text(table, "waiter_site", NULL,
+                   waiter ? name_of_site(view->places, waiter->site) : NULL);
     table_end_row(table);
 }
 
@@ -53,9 +53,9 @@ static void put_use_row(const TraceView *view, const LockTracker *tracker, const
     put_lock_costs(view, lock, &use->costs, table);
     put_time_cell(table, "blocking_ns", "kept waiting",
                   lock->kind <= LOCK_RWLOCK ? use->costs.blocking_ns : NO_NUMBER);
-    put_text_cell(table, "thread", "thread", name_of_thread(view->places, use->thread));
-    put_count_cell(table, "tid", NULL, view->trace->threads.items[use->thread].tid);
-    put_text_cell(table, "site", "site", name_of_site(view->places, use->site));
+    table_put_text(table, "thread", "thread", name_of_thread(view->places, use->thread));
+    table_put_count(table, "tid", NULL, view->trace->threads.items[use->thread].tid);
+    table_put_text(table, "site", "site", name_of_site(view->places, use->site));
     table_end_row(table);
 }
 
@@ -117,16 +117,16 @@ static Error *tabulate_io_by(const TraceView *view, bool by_file, Table *table)
     sort_trace_rows(view, &rows);
     VEC_EACH (row, &rows) {
         const IoCosts *costs = &summary.rows.items[row->index];
-        put_text_cell(table, "name", "call", view->trace->names.items[costs->name].text);
-        put_count_cell(table, "count", "count", costs->count);
-        put_count_cell(table, "failed", "failed", costs->failed);
+        table_put_text(table, "name", "call", view->trace->names.items[costs->name].text);
+        table_put_count(table, "count", "count", costs->count);
+        table_put_count(table, "failed", "failed", costs->failed);
         table_put(table, "bytes", "bytes", CELL_SIZE, (Cell){.number = costs->bytes});
-        put_count_cell(table, "p50_bytes", "median size", percentile_cell(&costs->sizes, 0.5));
-        put_count_cell(table, "max_bytes", NULL, percentile_cell(&costs->sizes, 1));
+        table_put_count(table, "p50_bytes", "median size", percentile_cell(&costs->sizes, 0.5));
+        table_put_count(table, "max_bytes", NULL, percentile_cell(&costs->sizes, 1));
         put_time_cell(table, "total_ns", "total", costs->total_ns);
         put_duration_cells(table, &costs->durations);
         if (by_file)
-            put_text_cell(table, "file", "file", *costs->file ? costs->file : NULL);
+            table_put_text(table, "file", "file", *costs->file ? costs->file : NULL);
         table_end_row(table);
     }
     VEC_FREE(&rows);
@@ -156,13 +156,13 @@ Error *tabulate_threads(const TraceView *view, Table *table)
         const TraceThread *thread = &view->trace->threads.items[rows.items[i].index];
         ThreadTimes times;
         error = summarize_thread(view->trace, view->filter, rows.items[i].index, &times);
-        put_text_cell(table, "name", "thread", thread->name);
-        put_count_cell(table, "pid", NULL, thread->pid);
-        put_count_cell(table, "tid", NULL, thread->tid);
+        table_put_text(table, "name", "thread", thread->name);
+        table_put_count(table, "pid", NULL, thread->pid);
+        table_put_count(table, "tid", NULL, thread->tid);
         char *ids = xformat("%u/%u", thread->pid, thread->tid);
-        put_text_cell(table, NULL, "pid/tid", ids);
+        table_put_text(table, NULL, "pid/tid", ids);
         free(ids);
-        put_count_cell(table, "count", "events", times.events);
+        table_put_count(table, "count", "events", times.events);
         put_time_cell(table, "start_ns", "start", thread->start);
         put_time_cell(table, "total_ns", "lifetime", times.total_ns);
         put_time_cell(table, "cpu_ns", "cpu", thread->cpu_ns ? thread->cpu_ns : NO_NUMBER);
