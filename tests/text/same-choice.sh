@@ -19,7 +19,7 @@ chooses() {
     shows .function inspect prog --cfg "$pattern"
     shows '.rows[].function' pipeline prog "$pattern" --cpu skylake
     shows '.rows[].name' profile show all.nprof --function "$pattern"
-    shows '.rows[].function' annotate all.data --disasm --function "$pattern"
+    shows '.rows[].name' annotate all.data --disasm --function "$pattern"
     shows '.rows[].name' events all.trace --summary calls --name "$pattern"
 
     hone instrument -q prog -o one.instr -f one.nprof --only "$pattern"
