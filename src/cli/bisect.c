@@ -9,7 +9,8 @@
 #include <inttypes.h>
 #include <sys/stat.h>
 
-// A name such as operator[] would be read as a glob. The caller frees the pattern.
+// Where no function has a name such as operator[], as in other files, it is read as a glob.
+// The caller frees the pattern.
 static char *pattern_for(const Culprit *culprit)
 {
     return strpbrk(culprit->name, "*?[\\") ? xformat("0x%" PRIx64, culprit->address)

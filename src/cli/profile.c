@@ -21,7 +21,7 @@ static const Option option_function = {
     .name = "function",
     .kind = VALUE_TEXT,
     .value = "PATTERN",
-    .help = "only these functions: a glob over names, or an address as 0x...",
+    .help = "only these functions: a name, a glob or an address as 0x...",
 };
 static const Option option_output = {
     .name = "output",

@@ -32,7 +32,7 @@ static Error *begin_lines(const char *path, const char *not_text, TextFile *file
 {
     char *text = buffer_text(&file->bytes);
     if (strlen(text) + 1 != file->bytes.count)
-        return error_new("%s: %s; if it is text, save it as UTF-8", path, not_text);
+        return error_new("%s: %s" SAVE_AS_UTF8, path, not_text);
     file->rest =
         text + (!file->line_number && starts_with(text, UTF8_MARK) ? strlen(UTF8_MARK) : 0);
     return NULL;

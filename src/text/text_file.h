@@ -5,6 +5,7 @@
 #include "base/error.h"
 
 #define NOT_TEXT "is not a text file"
+#define SAVE_AS_UTF8 "; if it is text, save it as UTF-8"
 
 typedef struct {
     Buffer bytes;

@@ -1,6 +1,7 @@
 #include "os/file.h"
 #include "profile/profile.h"
 #include "stat/format/file.h"
+#include "text/text_file.h"
 #include "trace/trace.h"
 #include "view/page.h"
 
@@ -66,9 +67,11 @@ static Error *add_file(Page *page, const char *path, FileKind kind)
     Error *error = adders[kind](page, path);
     if (!error || !strstr(error->message, "is not a recording"))
         return error;
+    const char *advice = strstr(error->message, SAVE_AS_UTF8) ? SAVE_AS_UTF8 : "";
     error_destroy(error);
     return error_new(
-        "%s: is not a recording, profile, trace or binary, nor the JSON of 'hone stat'", path);
+        "%s: is not a recording, profile, trace or binary, nor the JSON of 'hone stat'%s", path,
+        advice);
 }
 
 static Error *fill(Page *page, FileKind *kinds)

@@ -13,7 +13,7 @@ const Option option_skip = {
     .name = "skip",
     .kind = VALUE_TEXT,
     .value = "PATTERN",
-    .help = "leave these functions alone: a glob over names, or an address as 0x...",
+    .help = "leave these functions alone: a name, a glob or an address as 0x...",
     .repeats = true,
 };
 const Option option_skip_file = {
