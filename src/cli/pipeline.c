@@ -3,6 +3,7 @@
 #include "api/choose.h"
 #include "cli/options/debug.h"
 #include "pipeline/output/output.h"
+#include "text/matcher.h"
 
 static const Option option_core = {
     .name = "cpu",
@@ -40,7 +41,7 @@ static Error *read_blocks(Call *call, U64Vec *blocks)
         HoneFileAddress address;
         if (setting->option != &option_block)
             continue;
-        if (!parse_hex_address(setting->text, &address))
+        if (!parse_hex(setting->text, &address.value))
             return usage_error(call, "--block %s: is not an address in hex", setting->text);
         VEC_PUSH(blocks, address.value);
     }
@@ -65,16 +66,6 @@ static Error *read_request(Call *call, PipelineRequest *request)
             (uint32_t)call_number(call, &option_iterations, DEFAULT_TIMELINE_ITERATIONS);
     return error_prefix(find_core(call_text(call, &option_core, NULL), &request->options.core),
                         "--cpu");
-}
-
-static void write_json(Buffer *out, const Core *core, const Studies *studies)
-{
-    buffer_format(out, "{\"rows\": [");
-    VEC_EACH (study, studies) {
-        buffer_format(out, "%s\n  ", study == studies->items ? "" : ",");
-        write_pipeline_row(out, study);
-    }
-    buffer_format(out, "%s],\n\"cpu\": \"%s\"}\n", studies->count ? "\n" : "", core->name);
 }
 
 static void write_text(Buffer *out, const PipelineRequest *request, const Studies *studies)
@@ -106,7 +97,7 @@ static Error *run(Call *call)
                           result.not_analysed);
     }
     if (!error && call_has(call, &option_json))
-        write_json(&call->console.out, request.options.core, &result.studies);
+        write_pipeline_json(&call->console.out, request.options.core, &result.studies);
     else if (!error)
         write_text(&call->console.out, &request, &result.studies);
     pipeline_result_deinit(&result);

@@ -1,17 +1,11 @@
 #include "profile/fdata_names.h"
 
 #include "base/hash.h"
+#include "text/utf8.h"
 
 #include <inttypes.h>
 
 #define UNNAMED_PREFIX "__BOLT_FDE_FUNCat"
-
-static uint64_t key_of(const char *name)
-{
-    uint64_t key = 0;
-    memcpy(&key, hash_bytes(name, strlen(name)).bytes, sizeof key);
-    return key;
-}
 
 static void add_symbols(FdataNames *names, const Symbols *symbols)
 {
@@ -38,9 +32,9 @@ static int compare_symbols(const void *a, const void *b)
 // Takes `stem`, and returns the number that it got.
 static uint32_t add_numbered(FdataNames *names, Map *uses, char *stem, uint64_t address)
 {
-    uint32_t number = (uint32_t)++ * map_at(uses, key_of(stem));
+    uint32_t number = (uint32_t)++ * map_at(uses, key_of_text(stem));
     char *name = xformat("%s/%" PRIu32, stem, number);
-    *map_at(&names->addresses, key_of(name)) = address;
+    *map_at(&names->addresses, key_of_text(name)) = address;
     free(name);
     free(stem);
     return number;
@@ -62,7 +56,7 @@ FdataNames fdata_names_of(const Program *program)
         if (symbol->number)
             symbol->number = add_numbered(&names, &uses, xstrdup(symbol->name), symbol->address);
         else
-            *map_at(&names.addresses, key_of(symbol->name)) = symbol->address;
+            *map_at(&names.addresses, key_of_text(symbol->name)) = symbol->address;
         if (symbol->file)
             add_numbered(&names, &uses, xformat("%s/%s", symbol->name, symbol->file),
                          symbol->address);
@@ -79,9 +73,9 @@ void fdata_names_deinit(FdataNames *names)
 
 uint64_t fdata_address_of(const FdataNames *names, const char *name)
 {
-    if (strncmp(name, UNNAMED_PREFIX, strlen(UNNAMED_PREFIX)) == 0)
+    if (starts_with(name, UNNAMED_PREFIX))
         return strtoull(name + strlen(UNNAMED_PREFIX), NULL, 16);
-    const uint64_t *address = map_find(&names->addresses, key_of(name));
+    const uint64_t *address = map_find(&names->addresses, key_of_text(name));
     return address ? *address : 0;
 }
 
@@ -91,8 +85,8 @@ static const FdataSymbol *symbol_at(const FdataNames *names, uint64_t address)
     for (size_t i = VEC_LOWER_BOUND(&names->symbols, address);
          i < names->symbols.count && names->symbols.items[i].address == address; i++) {
         const FdataSymbol *symbol = &names->symbols.items[i];
-        // The format has no way to write a line break.
-        if ((!found || symbol->is_function > found->is_function) && !strpbrk(symbol->name, "\r\n"))
+        // The format cannot escape a control, so such a function goes by its address.
+        if ((!found || symbol->is_function > found->is_function) && !has_controls(symbol->name))
             found = symbol;
     }
     return found;

@@ -12,7 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool starts_with(Cursor bytes, const char *magic)
+static bool has_mark(Cursor bytes, const char *magic)
 {
     const uint8_t *start = cursor_take(&bytes, strlen(magic));
     return start && memcmp(start, magic, strlen(magic)) == 0;
@@ -21,7 +21,7 @@ static bool starts_with(Cursor bytes, const char *magic)
 static Error *parse(const char *path, Cursor bytes, uint64_t written, Recording *recording)
 {
     *recording = (Recording){0};
-    if (starts_with(bytes, RECORDING_MAGIC))
+    if (has_mark(bytes, RECORDING_MAGIC))
         TRY(recording_file_read(path, bytes, recording));
     else if (kind_of_bytes(bytes) == FILE_RECORDING)
         TRY(perf_data_read(path, bytes, written, recording));

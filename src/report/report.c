@@ -4,7 +4,7 @@
 #include "report/diff.h"
 #include "report/load_counts.h"
 #include "report/routine_choice.h"
-#include "text/short_name.h"
+#include "text/name_parts.h"
 
 #include <math.h>
 
@@ -172,7 +172,11 @@ static void report_one(const ReportOptions *options, const Side *side, const Pro
     if (has_estimates)
         buffer_format(&report->footing, "~ includes indirect calls, whose targets are sampled.\n");
     TableStyle style = style_of(options);
+    StringVec warnings = {0};
+    style.warnings = &warnings;
     report->table = cost_table(&side->breakdown, &rows, &style);
+    note_warnings(progress, &warnings);
+    string_vec_free(&warnings);
     VEC_FREE(&rows);
 }
 

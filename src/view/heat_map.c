@@ -12,8 +12,6 @@ enum {
     MOST_CELLS = 4096,
 };
 
-#define OLD_SUFFIX "__fdpr_old"
-
 typedef struct {
     uint64_t start, size;
     double work;
@@ -28,25 +26,11 @@ typedef struct {
     double busiest_work, last_work;
 } HeatCell;
 
-static uint64_t name_key(const char *name, size_t length)
-{
-    uint64_t key = 0;
-    memcpy(&key, hash_bytes(name, length).bytes, sizeof key);
-    return key;
-}
-
 // The key of the next symbol of this name. Static functions that share one pair off in order.
 static uint64_t next_key(Map *seen, const char *name, size_t length)
 {
-    uint64_t key = name_key(name, length);
+    uint64_t key = key_of_bytes(name, length);
     return key + (*map_at(seen, key))++;
-}
-
-static size_t length_before_suffix(const char *name)
-{
-    size_t length = strlen(name);
-    size_t suffix = strlen(OLD_SUFFIX);
-    return length > suffix && strcmp(name + length - suffix, OLD_SUFFIX) == 0 ? length - suffix : 0;
 }
 
 static Stretches find_copies(const Profile *profile, const ElfFile *copy)
@@ -57,7 +41,7 @@ static Stretches find_copies(const Profile *profile, const ElfFile *copy)
     Map seen[2] = {0};
     uint64_t last_old = 0;
     VEC_EACH (symbol, &symbols) {
-        size_t length = length_before_suffix(symbol->name);
+        size_t length = is_old_body_symbol(symbol->name) ? split_symbol_stem(symbol->name) : 0;
         if (length) {
             *map_at(&originals, next_key(&seen[0], symbol->name, length)) = symbol->entry.st_value;
             last_old = MAX(last_old, symbol->entry.st_value);

@@ -1,5 +1,6 @@
 #include "os/file_kind.h"
 #include "os/new_file.h"
+#include "text/text_file.h"
 #include "view/page.h"
 
 #include <sys/stat.h>
@@ -38,9 +39,11 @@ static Error *add_file(Page *page, const char *path, Adder *adder)
     Error *error = adder(page, path);
     if (!error || !strstr(error->message, "is not a recording"))
         return error;
+    const char *advice = strstr(error->message, SAVE_AS_UTF8) ? SAVE_AS_UTF8 : "";
     error_destroy(error);
     return error_new(
-        "%s: is not a recording, profile, trace or binary, nor the JSON of 'hone stat'", path);
+        "%s: is not a recording, profile, trace or binary, nor the JSON of 'hone stat'%s", path,
+        advice);
 }
 
 static Error *fill(Page *page, Adder **chosen)

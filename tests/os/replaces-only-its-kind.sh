@@ -61,7 +61,7 @@ expect_error 'would replace an input' hone export - --format pprof -o stacks <st
 expect_same_file stacks before
 : >names
 expect_error 'would replace an input' hone optimize prog --skip-file names -o names
-expect_error 'would replace an input' hone optimize prog.instr -o ./prog.instr
+expect_error 'would replace an input' hone optimize prog.instr -f prog.nprof -o ./prog.instr
 
 # What the command itself makes is not replaced either, nor is a file in the place of the earlier one.
 expect_error 'made: is a program' hone stat -q -o made -- cp prog made
