@@ -1,20 +1,10 @@
 #include "os/events/catalog.h"
 
-#include "os/events/sources.h"
-
 void event_catalog_add(EventCatalog *catalog, char *name, const char *kind, const char *description)
 {
     CatalogEntry entry = {.kind = kind, .description = description ? xstrdup(description) : NULL};
     entry.name = name;
     VEC_PUSH(catalog, entry);
-}
-
-void event_catalog_fill(EventCatalog *catalog)
-{
-    list_generic_events(catalog);
-    list_pmu_events(catalog);
-    list_model_events(catalog);
-    list_tracepoints(catalog);
 }
 
 void event_catalog_deinit(EventCatalog *catalog)

@@ -1,4 +1,4 @@
-// All the names of events that this machine knows.
+// A list of the names of events.
 #pragma once
 
 #include "base/vec.h"
@@ -14,5 +14,4 @@ typedef VEC(CatalogEntry) EventCatalog;
 // Copies `description`, and takes over `name`.
 void event_catalog_add(EventCatalog *catalog, char *name, const char *kind,
                        const char *description);
-void event_catalog_fill(EventCatalog *catalog);
 void event_catalog_deinit(EventCatalog *catalog);

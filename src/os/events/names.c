@@ -2,25 +2,6 @@
 
 #define MODIFIERS "ukhGHIDp"
 
-EventCode *event_add_code(NamedEvent *event, const Pmu *pmu, uint32_t type, uint64_t config)
-{
-    EventCode code = {.attr = {.size = sizeof code.attr, .type = type, .config = config}};
-    if (pmu) {
-        VEC_APPEND(&code.cpus, pmu->cpus.items, pmu->cpus.count);
-        code.whole_cpus = pmu->whole_cpus;
-    }
-    VEC_PUSH(&event->codes, code);
-    return &VEC_LAST(&event->codes);
-}
-
-bool event_code_has_cpu(const EventCode *code, uint32_t cpu)
-{
-    VEC_EACH (each, &code->cpus)
-        if (*each == cpu)
-            return true;
-    return !code->cpus.count;
-}
-
 static bool are_modifiers(const char *text)
 {
     return *text && !text[strspn(text, MODIFIERS)];
@@ -109,24 +90,6 @@ Error *event_resolve(const char *text, NamedEvent *event)
     return error_prefix(error, "%s", text);
 }
 
-void named_event_deinit(NamedEvent *event)
-{
-    VEC_EACH (code, &event->codes)
-        VEC_FREE(&code->cpus);
-    VEC_FREE(&event->codes);
-    free(event->name);
-    free(event->unavailable);
-    free(event->unit);
-    *event = (NamedEvent){0};
-}
-
-void named_events_deinit(NamedEvents *events)
-{
-    VEC_EACH (event, events)
-        named_event_deinit(event);
-    VEC_FREE(events);
-}
-
 static Error *add_event(NamedEvents *events, const char *name, const char *modifiers, bool joins)
 {
     bool needs_colon = *modifiers && name[strlen(name) - 1] != '/';
@@ -207,4 +170,12 @@ Error *event_resolve_list(const char *text, NamedEvents *events)
         error = add_item(events, next_item(&rest));
     free(list);
     return error;
+}
+
+void event_catalog_fill(EventCatalog *catalog)
+{
+    list_generic_events(catalog);
+    list_pmu_events(catalog);
+    list_model_events(catalog);
+    list_tracepoints(catalog);
 }

@@ -1,41 +1,17 @@
-// The names of events, as perf spells them, and what to give perf_event_open for each.
+// The names of events, as perf spells them.
 #pragma once
 
 #include "base/error.h"
-#include "base/vec.h"
-
-#include <linux/perf_event.h>
-
-// An event as one performance monitoring unit (PMU) knows it.
-typedef struct {
-    struct perf_event_attr attr;  // size, type, configs, and whatever the modifiers set
-    U32Vec cpus;                  // the only CPUs that have it; empty if all do
-    bool whole_cpus;              // it counts a package or a device, and cannot follow a process
-} EventCode;
-
-typedef struct {
-    char *name;
-    // Open all of them: a hybrid CPU has one for each kind of core, and a memory controller one for
-    // each channel. Whether the machine can count them shows only then.
-    VEC(EventCode) codes;
-    char *unavailable;  // why there are no codes, or NULL
-    char *unit;         // such as "ns" or "Joules"; NULL for a plain count
-    double scale;       // from a count to `unit`
-    bool modes_given;   // the user chose among user, kernel and hypervisor mode
-    uint32_t group;     // in a list, events with the same number count at the same times
-} NamedEvent;
-
-typedef VEC(NamedEvent) NamedEvents;
+#include "os/events/catalog.h"
+#include "os/events/event.h"
 
 // One event, such as "cycles:u", "sched:sched_switch" or "cpu/event=0x3c/". An unknown name is an
 // error. Release `event` even then.
 Error *event_resolve(const char *text, NamedEvent *event);
-void named_event_deinit(NamedEvent *event);
-
 // Adds the events of a list such as "{cycles,instructions}:u,syscalls:sys_enter_*".
 Error *event_resolve_list(const char *text, NamedEvents *events);
-void named_events_deinit(NamedEvents *events);
 
-bool event_code_has_cpu(const EventCode *code, uint32_t cpu);
+// Adds all the names that this machine knows.
+void event_catalog_fill(EventCatalog *catalog);
 // The name of one of the kernel's generic events, or NULL. The caller frees it.
 char *generic_event_name(uint32_t type, uint64_t config);

@@ -2,9 +2,7 @@
 // name is not one of its own.
 #pragma once
 
-#include "os/events/catalog.h"
 #include "os/events/names.h"
-#include "os/events/pmu.h"
 
 // The kernel's hardware, software and cache events, and raw codes such as "r01c2".
 void find_generic_event(const Pmus *pmus, const char *name, NamedEvent *event);
@@ -25,6 +23,3 @@ bool find_tracepoint(const char *name, NamedEvent *event);
 // Adds the names that match a glob. False if tracepoints cannot be read.
 bool match_tracepoints(const char *pattern, StringVec *names);
 void list_tracepoints(EventCatalog *catalog);
-
-// `pmu` may be NULL.
-EventCode *event_add_code(NamedEvent *event, const Pmu *pmu, uint32_t type, uint64_t config);
