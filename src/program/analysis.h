@@ -4,6 +4,7 @@
 #include "program/cfg.h"
 
 void cfg_reset(Cfg *cfg, const Function *function);
+void clear_tables(Cfg *cfg);
 
 // Sets cfg->skip if it is not set. Returns false, for `return leave_alone(...)`.
 bool leave_alone(Cfg *cfg, SkipReason reason);
@@ -25,7 +26,6 @@ void compute_liveness(Cfg *cfg);
 bool resolve_jumps(Cfg *cfg);
 bool connect_labels(Cfg *cfg);
 bool drop_tables_with_live_flags(Cfg *cfg);
-void clear_tables(Cfg *cfg);
 
 // Whether the address of the step is what a call that may return pushes.
 bool is_return_address(const Cfg *cfg, uint32_t step);

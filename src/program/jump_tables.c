@@ -332,12 +332,3 @@ bool drop_tables_with_live_flags(Cfg *cfg)
     }
     return changed;
 }
-
-void clear_tables(Cfg *cfg)
-{
-    VEC_EACH (table, &cfg->tables) {
-        VEC_FREE(&table->targets);
-        VEC_FREE(&table->blocks);
-    }
-    cfg->tables.count = 0;
-}
