@@ -2,8 +2,8 @@
 # and the tool carries it within itself.
 set(trace_folder ${CMAKE_SOURCE_DIR}/runtime/trace)
 set(trace_output ${CMAKE_BINARY_DIR}/runtime)
-file(GLOB trace_headers CONFIGURE_DEPENDS ${trace_folder}/*.h
-  ${CMAKE_SOURCE_DIR}/runtime/system.h ${CMAKE_SOURCE_DIR}/runtime/registers.inc)
+file(GLOB trace_headers CONFIGURE_DEPENDS ${trace_folder}/*.h ${trace_folder}/*.inc
+  ${CMAKE_SOURCE_DIR}/runtime/system.h ${CMAKE_SOURCE_DIR}/runtime/macros.inc)
 get_directory_property(freestanding_flags DIRECTORY runtime DEFINITION runtime_flags)
 set(preload_flags
   -std=gnu17 -O2 -D_GNU_SOURCE -Wall -Wextra $<$<BOOL:${HONE_WERROR}>:-Werror>
@@ -21,9 +21,11 @@ function(build_for_tracing name flags)
 endfunction()
 
 set(recorder_sources attach.c chunks.c config.c)
-set(preload_sources ${recorder_sources} preload.c places.c wrap_sync.c wrap_io.c wrap_process.c)
+set(preload_sources ${recorder_sources} preload.c start.c user_events.c places.c wrap_sync.c
+  wrap_io.c wrap_process.c)
 list(APPEND preload_flags -ldl)
-build_for_tracing(trace_probes.elf freestanding_flags probes.S probes.c ${recorder_sources})
+build_for_tracing(trace_probes.elf freestanding_flags
+  probes.S link.S call_c.S probes.c ${recorder_sources})
 build_for_tracing(trace_preload.so preload_flags ${preload_sources})
 build_for_tracing(trace_preload_memory.so preload_flags ${preload_sources} wrap_memory.c)
 add_custom_target(hone_trace_runtime DEPENDS ${trace_embedded})

@@ -11,13 +11,13 @@ set(runtime_flags
 add_custom_command(
   OUTPUT runtime.elf
   COMMAND ${CMAKE_C_COMPILER} ${runtime_flags} ${runtime_sources} -o runtime.elf
-  DEPENDS ${runtime_sources} abi.h profile_path.h registers.inc system.h runtime.ld
+  DEPENDS ${runtime_sources} abi.h profile_path.h macros.inc system.h runtime.ld
   COMMAND_EXPAND_LISTS)
 add_custom_command(
   OUTPUT huge_pages.elf
   COMMAND ${CMAKE_C_COMPILER} ${runtime_flags} ${CMAKE_CURRENT_SOURCE_DIR}/huge_pages.S
           -o huge_pages.elf
-  DEPENDS huge_pages.S runtime.ld
+  DEPENDS huge_pages.S macros.inc runtime.ld
   COMMAND_EXPAND_LISTS)
 add_custom_target(hone_runtime DEPENDS runtime.elf huge_pages.elf)
 

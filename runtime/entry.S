@@ -1,15 +1,12 @@
 // The ways into the runtime. Each keeps every register and flag, since it is called from the
 // middle of code that does not expect a call.
-#include "registers.inc"
+#include "macros.inc"
 
 // After `begin`, the caller's last push is at CALLER(%rbx).
 #define CALLER 96
 
 .macro begin name
-    .globl \name
-    .type \name, @function
-\name:
-    .cfi_startproc
+    begin_function \name
     pushfq
     .cfi_adjust_cfa_offset 8
     .irp reg, %rax, %rbx, %rcx, %rdx, %rsi, %rdi, %r8, %r9, %r10, %r11
@@ -30,11 +27,8 @@
     popfq
     .cfi_adjust_cfa_offset -8
     ret
-    .cfi_endproc
-    .size \name, . - \name
+    end_function \name
 .endm
-
-    .text
 
 begin hone_enter_thread
     lea CALLER(%rbx), %rdi
@@ -49,16 +43,7 @@ begin hone_note_target
 finish hone_note_target
 
 // Takes the place of DT_INIT, so that a library maps its profile before the program can change its
-// user or its root. The tool points the last four bytes at the old initializer.
-    .globl hone_init
-    .type hone_init, @function
-hone_init:
-    .cfi_startproc
-    endbr64
+// user or its root.
+begin_init
     call hone_enter_thread
-    .byte 0xe9
-    .long 0
-    .cfi_endproc
-    .size hone_init, . - hone_init
-
-    .section .note.GNU-stack, "", @progbits
+end_init

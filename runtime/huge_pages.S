@@ -1,30 +1,16 @@
 // The whole runtime of an optimized file with much hot code. It takes the place of DT_INIT, and
 // advises the kernel to back that code with huge pages of the file's own cache. Nothing is copied, so
 // processes still share the code and profilers still name it. A refusal is ignored.
+#include "macros.inc"
+
 #include <asm/unistd.h>
 
 #define MADV_HUGEPAGE 14
 
-.macro save reg
+begin_init
+    .irp reg, %rdi, %rsi, %rdx
     push \reg
     .cfi_adjust_cfa_offset 8
-.endm
-
-.macro restore reg
-    pop \reg
-    .cfi_adjust_cfa_offset -8
-.endm
-
-    .text
-
-// The tool points the last four bytes at the old initializer.
-    .globl hone_init
-    .type hone_init, @function
-hone_init:
-    .cfi_startproc
-    endbr64
-    .irp reg, %rdi, %rsi, %rdx
-    save \reg
     .endr
     lea hone_config(%rip), %rdi
     mov 8(%rdi), %rsi
@@ -33,16 +19,12 @@ hone_init:
     mov $__NR_madvise, %eax
     syscall
     .irp reg, %rdx, %rsi, %rdi
-    restore \reg
+    pop \reg
+    .cfi_adjust_cfa_offset -8
     .endr
-    .byte 0xe9
-    .long 0
-    .cfi_endproc
-    .size hone_init, . - hone_init
+end_init
 
 // The tool fills this in: the distance from here to the hot code, and its size.
     .balign 8
 hone_config:
     .quad 0, 0
-
-    .section .note.GNU-stack, "", @progbits

@@ -1,18 +1,5 @@
-// Starts the preloaded library, and records the user's own events.
+// What all wrappers need: the real functions, the session, and records with text.
 #include "preload.h"
-
-// As <hone/trace.h> numbers them.
-typedef enum {
-    USER_MARK,
-    USER_BEGIN,
-    USER_END,
-    USER_COUNTER,
-    USER_PAUSE,
-    USER_RESUME,
-} UserAction;
-
-extern Real __start_reals[] __attribute__((visibility("hidden")));
-extern Real __stop_reals[] __attribute__((visibility("hidden")));
 
 Link preload_link;
 
@@ -46,19 +33,6 @@ Session *start_preload(void)
     return session;
 }
 
-__attribute__((constructor)) static void start(void)
-{
-    int saved = errno;
-    bool lacks_some = false;
-    for (Real *real = __start_reals; real < __stop_reals; real++)
-        lacks_some |= !real_function(real);
-    if (lacks_some)
-        dlerror();
-    if (preload_link.session || start_preload())
-        start_process_events();
-    errno = saved;
-}
-
 void record_text(ThreadSlot *thread, uint32_t kind, LibraryCall call, Arguments arguments,
                  const char *text, uint64_t stack)
 {
@@ -84,18 +58,4 @@ void record_now(LibraryCall call, Arguments arguments, const char *text)
 {
     if (is_traced(call))
         record_text(own_thread(&preload_link), RECORD_INSTANT, call, arguments, text, CALL_STACK);
-}
-
-__attribute__((visibility("default"))) void hone_trace_hook_1(int action, const char *name,
-                                                              int64_t value);
-
-void hone_trace_hook_1(int action, const char *name, int64_t value)
-{
-    Session *session = preload_link.session;
-    LibraryCall call = CALL_mark + action;
-    if (session && (action == USER_PAUSE || action == USER_RESUME))
-        session_set_paused(session, action == USER_PAUSE, now());
-    else if (action >= USER_MARK && action <= USER_COUNTER && is_traced(call))
-        record_text(own_thread(&preload_link), RECORD_INSTANT, call,
-                    (Arguments){0, (uint64_t)value, CALL_SITE, 0}, name, CALL_STACK);
 }

@@ -1,7 +1,8 @@
 // What the probes of a rewritten file call, having pushed their function's number. Every register
 // is kept; the arithmetic flags are the probe's to save. The common cases are done here, as in
 // recorder.h, and all others in probes.c.
-#include "../registers.inc"
+#include "../macros.inc"
+#include "link.inc"
 #include "session.h"
 
 .macro leave_probe
@@ -17,12 +18,6 @@
 #define NUMBER 32
 // Above that, what the probe stepped over.
 #define PROGRAM_STACK (NUMBER + 8 + PROBE_STACK_BYTES)
-
-// The tool fills in the four bytes before each such label.
-.macro load_link reg
-    lea 0(%rip), \reg
-hone_link_use_\@:
-.endm
 
 // Takes the link in rcx. Leaves the session there, and the thread's slot in rdx.
 .macro find_thread otherwise
@@ -104,11 +99,8 @@ hone_link_use_\@:
 .endm
 
 .macro probe name, kind
-    .globl \name
-    .type \name, @function
     .balign 64
-\name:
-    .cfi_startproc
+    begin_function \name
     .irp reg, %rax, %rcx, %rdx
     save \reg
     .endr
@@ -138,66 +130,9 @@ hone_link_use_\@:
     lea run_probe(%rip), %rcx
     call hone_call_c
     leave_probe
-    .cfi_endproc
-    .size \name, . - \name
+    end_function \name
 .endm
-
-    .text
 
 probe hone_trace_enter, RECORD_ENTER
 probe hone_trace_exit, RECORD_EXIT
 probe hone_trace_unwound, RECORD_UNWOUND
-
-    .globl hone_link
-    .type hone_link, @function
-hone_link:
-    .cfi_startproc
-    load_link %rax
-    ret
-    .cfi_endproc
-    .size hone_link, . - hone_link
-
-// Calls rcx with rax and rdx, and keeps the other registers.
-    .type hone_call_c, @function
-hone_call_c:
-    .cfi_startproc
-    pushfq
-    .cfi_adjust_cfa_offset 8
-    .irp reg, %rbx, %rsi, %rdi, %r8, %r9, %r10, %r11
-    save \reg
-    .endr
-    mov %rsp, %rbx
-    .cfi_def_cfa_register %rbx
-    and $-16, %rsp
-    cld
-    mov %rax, %rdi
-    mov %rdx, %rsi
-    call *%rcx
-    mov %rbx, %rsp
-    .cfi_def_cfa_register %rsp
-    .irp reg, %r11, %r10, %r9, %r8, %rdi, %rsi, %rbx
-    restore \reg
-    .endr
-    popfq
-    .cfi_adjust_cfa_offset -8
-    ret
-    .cfi_endproc
-    .size hone_call_c, . - hone_call_c
-
-// Takes the place of DT_INIT, so that a file maps the session before the program can change its
-// user or its root. The tool points the last four bytes at the old initializer.
-    .globl hone_init
-    .type hone_init, @function
-hone_init:
-    .cfi_startproc
-    endbr64
-    save %rdx
-    lea start_probes(%rip), %rcx
-    call hone_call_c
-    restore %rdx
-    .byte 0xe9
-    .long 0
-    .cfi_endproc
-    .size hone_init, . - hone_init
-
-    .section .note.GNU-stack, "", @progbits

@@ -1,7 +1,7 @@
 // The uncommon cases of a probe: a file's or a thread's first event, and a full chunk.
 #include "recorder.h"
 
-// In probes.S.
+// In link.S.
 __attribute__((visibility("hidden"))) Link *hone_link(void);
 
 Link *start_probes(void);
