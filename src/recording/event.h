@@ -5,12 +5,12 @@
 
 #include <linux/perf_event.h>
 
-// What `event_decode` expects each sample to hold. It may also have a period, a call chain,
-// branches, and the user's registers and stack.
+// What each of hone's own samples begins with.
 #define EVENT_SAMPLE_TYPE (PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME)
 
 enum {
-    EVENT_TIME_AT = 24  // in a sample; with sample_id_all, every other record ends with its time
+    EVENT_TIME_AT =
+        24  // in such a sample; with sample_id_all, every other record ends with its time
 };
 
 typedef enum {
@@ -45,6 +45,12 @@ typedef struct {
 } Event;
 
 typedef void EventHandler(void *context, const Event *event);
+
+// Of the fields of one word that these bits of a sample type or a read format ask for.
+static inline size_t field_bytes(uint64_t fields)
+{
+    return 8 * (size_t)__builtin_popcountll(fields);
+}
 
 // `record` starts with its header. One that is not understood gives EVENT_OTHER.
 void event_decode(const struct perf_event_attr *attr, Cursor record, Event *event);

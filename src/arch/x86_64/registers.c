@@ -16,11 +16,16 @@ uint64_t arch_sampled_registers(void)
     return ((1U << (PERF_REG_X86_IP + 1)) - 1) | 0xffU << PERF_REG_X86_R8;
 }
 
-void arch_read_sampled_registers(Cursor *in, Registers *registers)
+void arch_read_sampled_registers(uint64_t mask, Cursor *in, Registers *registers)
 {
-    static const uint8_t columns[] = {0, 3, 2, 1, 4, 5, 6, 7, 16, 8, 9, 10, 11, 12, 13, 14, 15};
-    for (size_t i = 0; i < COUNT_OF(columns); i++)
-        registers->columns[columns[i]] = cursor_uint(in, 8);
+    static const uint8_t columns[] = {0, 3,  2,  1,  4,  5,  6, 7, 16, [PERF_REG_X86_R8] = 8,
+                                      9, 10, 11, 12, 13, 14, 15};
+    for (; mask; mask &= mask - 1) {
+        int bit = __builtin_ctzll(mask);
+        uint64_t value = cursor_uint(in, 8);
+        if (arch_sampled_registers() >> bit & 1)
+            registers->columns[columns[bit]] = value;
+    }
 }
 
 bool arch_read_stopped_thread(pid_t tid, Registers *registers)
