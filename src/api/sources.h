@@ -5,6 +5,7 @@
 #include "dwarf/source_map.h"
 
 struct HoneUnit {
+    uint64_t offset;  // in .debug_info
     HoneModule *module;
     SourceUnit *unit;
     VEC(HoneRange) ranges;

@@ -58,15 +58,7 @@ static HoneError *open_map(Sources *sources)
 
 static HoneUnit *unit_outside(const Sources *sources, const SourceUnit *unit)
 {
-    size_t first = 0;
-    for (size_t end = sources->units.count; first < end;) {
-        size_t middle = first + (end - first) / 2;
-        if (sources->units.items[middle].unit < unit)
-            first = middle + 1;
-        else
-            end = middle;
-    }
-    return &sources->units.items[first];
+    return &sources->units.items[VEC_LOWER_BOUND(&sources->units, unit->offset)];
 }
 
 static Sources *sources_create(HoneModule *module)
@@ -76,7 +68,7 @@ static Sources *sources_create(HoneModule *module)
     sources->problem = open_map(sources);
     VEC_EACH (unit, &sources->map.dwarf.units)
         if (unit->is_compile_unit)
-            VEC_PUSH(&sources->units, {module, .unit = unit});
+            VEC_PUSH(&sources->units, {unit->offset, module, .unit = unit});
     VEC_EACH (span, &sources->map.units) {
         HoneUnit *unit = unit_outside(sources, source_span_unit(&sources->map, span));
         VEC_PUSH(&unit->ranges, {{span->start}, {span->end}});

@@ -103,9 +103,9 @@ static bool enters_kernel_next(const Program *program, Decoder *decoder, uint64_
 {
     Insn number;
     Insn call;
-    return program_decode(program, decoder, address, &number) &&
+    return elf_decode(&program->elf, decoder, address, &number) &&
            number.form.operation == DOES_CONSTANT &&
-           program_decode(program, decoder, insn_end(&number), &call) &&
+           elf_decode(&program->elf, decoder, insn_end(&number), &call) &&
            insn_has(&call, INSN_SYSTEM);
 }
 
@@ -116,7 +116,7 @@ bool works_on_return_address(const Program *program, Decoder *decoder, uint64_t 
     RegSet holders = 0;
     bool stores = false;
     Insn insn;
-    for (int i = 0; i < PROLOGUE_INSNS && program_decode(program, decoder, address, &insn); i++) {
+    for (int i = 0; i < PROLOGUE_INSNS && elf_decode(&program->elf, decoder, address, &insn); i++) {
         const Form *form = &insn.form;
         if (form->operation == DOES_POP)
             return !enters_kernel_next(program, decoder, insn_end(&insn));

@@ -79,7 +79,7 @@ static uint32_t copy_entered_from(Grouping *grouping, const Part *old, uint64_t 
     uint64_t address = old->start;
     Insn insn;
     for (int i = 0; i < MAX_ENTRY_STEPS; i++) {
-        if (!program_decode(program, grouping->decoder, address, &insn) ||
+        if (!elf_decode(&program->elf, grouping->decoder, address, &insn) ||
             (insn.form.flow != FLOW_JUMP && !insn_has(&insn, INSN_LANDING)))
             break;
         address = insn.form.flow == FLOW_JUMP ? insn.target : insn_end(&insn);

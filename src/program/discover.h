@@ -48,6 +48,8 @@ uint64_t end_by_control_flow(const Program *program, Decoder *decoder, uint64_t 
 void mark_part(const Part *part, uint32_t marks);
 // The mark that a reference to a part's first address stands for, or 0 if it must be kept.
 uint32_t mark_for_reference(ReferenceKind kind);
+// By target, then by source.
+int compare_references(const void *a, const void *b);
 bool is_all_filler(const Program *program, Decoder *decoder, Range range);
 // The stretches of executable sections that no part covers.
 void list_gaps(const Program *program, Ranges *gaps);

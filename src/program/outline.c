@@ -35,7 +35,7 @@ static void split_stub_sections(Program *program)
 static uint64_t skip_padding(const Program *program, Decoder *decoder, Range gap)
 {
     Insn insn;
-    while (gap.start < gap.end && program_decode(program, decoder, gap.start, &insn) &&
+    while (gap.start < gap.end && elf_decode(&program->elf, decoder, gap.start, &insn) &&
            (insn_is_filler(&insn) || insn.bytes[0] == 0))
         gap.start = insn.bytes[0] == 0 ? gap.start + 1 : insn_end(&insn);
     return gap.start;

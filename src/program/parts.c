@@ -70,7 +70,7 @@ static void find_stubs_in(Program *program, Decoder *decoder, const Part *part)
     Stub stub = {.address = part->start, .is_plain = true};
     Insn insn;
     for (uint64_t at = part->start; at < part->end; at = insn_end(&insn)) {
-        if (!program_decode(program, decoder, at, &insn))
+        if (!elf_decode(&program->elf, decoder, at, &insn))
             return;
         if (insn.form.flow == FLOW_JUMP_INDIRECT && insn_has(&insn, INSN_PC_RELATIVE))
             VEC_PUSH(&program->stubs, {stub.address, insn.target, at, stub.is_plain});
@@ -112,7 +112,7 @@ bool is_all_filler(const Program *program, Decoder *decoder, Range range)
 {
     Insn insn;
     for (uint64_t at = range.start; at != range.end; at = insn_end(&insn))
-        if (at > range.end || !program_decode(program, decoder, at, &insn) ||
+        if (at > range.end || !elf_decode(&program->elf, decoder, at, &insn) ||
             !insn_is_filler(&insn))
             return false;
     return true;
@@ -174,7 +174,7 @@ static void follow_for_calls(Search *search, uint64_t at)
     Insn insn;
     for (; gap_at(search, at) && !bitmap_has(&search->visited, at); at = insn_end(&insn)) {
         bitmap_add(&search->visited, at);
-        if (!program_decode(search->program, search->decoder, at, &insn))
+        if (!elf_decode(&search->program->elf, search->decoder, at, &insn))
             return;
         if (insn.form.flow == FLOW_CALL && insn.target != insn_end(&insn))
             add_start(search, insn.target, 0);
@@ -193,7 +193,7 @@ uint64_t end_by_control_flow(const Program *program, Decoder *decoder, uint64_t 
     bool may_be_table = !only_tables;
     Insn insn;
     for (uint64_t at = start; at < limit; at = insn_end(&insn)) {
-        if (!program_decode(program, decoder, at, &insn))
+        if (!elf_decode(&program->elf, decoder, at, &insn))
             return limit;
         if (insn_is_direct_jump(&insn) && insn.target < limit)
             furthest = MAX(furthest, insn.target);

@@ -100,12 +100,6 @@ uint64_t program_pointer_at(const Program *program, uint64_t place)
     return cursor_uint(&word, WORD_BYTES);
 }
 
-bool program_decode(const Program *program, Decoder *decoder, uint64_t address, Insn *insn)
-{
-    Cursor in = elf_bytes_at(&program->elf, address);
-    return decode(decoder, in.data, in.size, address, insn);
-}
-
 bool row_has_no_frame(const CfiRow *row)
 {
     return row->cfa.kind == RULE_REGISTER && row->cfa.reg == DWARF_STACK &&

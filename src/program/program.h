@@ -6,6 +6,7 @@
 #include "base/bitmap.h"
 #include "cfi/cfi.h"
 #include "elf/debug_file.h"
+#include "elf/decode.h"
 #include "elf/relocations.h"
 #include "elf/symbols.h"
 #include "program/skip.h"
@@ -138,7 +139,6 @@ const Stub *program_stub(const Program *program, uint64_t address);
 References program_references(const Program *program, uint64_t start, uint64_t end);
 // The address in this file that the loaded word at `place` holds, or 0.
 uint64_t program_pointer_at(const Program *program, uint64_t place);
-bool program_decode(const Program *program, Decoder *decoder, uint64_t address, Insn *insn);
 
 // Whether the row is that of a function that has just been called, with nothing on its stack.
 bool row_has_no_frame(const CfiRow *row);

@@ -111,7 +111,7 @@ static uint32_t scan_flow(Scanner *scanner, const Part *part, const Insn *insn)
         if (insn->target >= part->start && insn->target < part->end) {
             Insn next;
             if (insn->target != insn_end(insn) + 1 ||
-                !program_decode(scanner->program, scanner->decoder, insn_end(insn), &next) ||
+                !elf_decode(&scanner->program->elf, scanner->decoder, insn_end(insn), &next) ||
                 !skips_lock_prefix(insn, &next))
                 VEC_PUSH(&scanner->inner_targets, insn->target);
             return 0;
@@ -232,18 +232,21 @@ static void scan_table(Discovery *discovery, const Reference *table)
     } while (!bitmap_has(&program->data_targets, cursor_address(&in)));
 }
 
-static int compare_tables(const void *a, const void *b)
+int compare_references(const void *a, const void *b)
 {
     const Reference *first = a;
     const Reference *second = b;
-    return first->target != second->target ? COMPARE(first->target, second->target)
-                                           : COMPARE(first->source, second->source);
+    if (first->target != second->target)
+        return COMPARE(first->target, second->target);
+    if (first->source != second->source)
+        return COMPARE(first->source, second->source);
+    return COMPARE(first->kind, second->kind);
 }
 
 static void scan_tables(Discovery *discovery, References *tables)
 {
     const Program *program = discovery->program;
-    VEC_SORT(tables, compare_tables);
+    VEC_SORT(tables, compare_references);
     VEC_EACH (table, tables)
         if (table == tables->items || table[-1].target != table->target ||
             program_part_at(program, table[-1].source) != program_part_at(program, table->source))

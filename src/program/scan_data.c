@@ -100,17 +100,6 @@ void scan_data(Discovery *discovery)
             scan_section(discovery, section);
 }
 
-static int compare_references(const void *a, const void *b)
-{
-    const Reference *first = a;
-    const Reference *second = b;
-    if (first->target != second->target)
-        return COMPARE(first->target, second->target);
-    if (first->source != second->source)
-        return COMPARE(first->source, second->source);
-    return COMPARE(first->kind, second->kind);
-}
-
 static int compare_links(const void *a, const void *b)
 {
     const PartJump *first = a;

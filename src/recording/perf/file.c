@@ -3,6 +3,7 @@
 // Records come in runs from each CPU, so they are indexed here and then sorted by time.
 #include "recording/perf/file.h"
 
+#include "base/sort.h"
 #include "recording/perf/record.h"
 
 #include <zstd.h>
@@ -54,7 +55,7 @@ static void index_record(Indexing *run, uint32_t type, Cursor record, bool was_p
     uint16_t event = known ? (uint16_t)*known : 0;
     perf_record_time(&file->events.items[event].attr, record, &run->time);
     file->events.items[event].samples += type == PERF_RECORD_SAMPLE;
-    VEC_PUSH(&file->records, {run->time, record.base, file->records.count, event, was_packed});
+    VEC_PUSH(&file->records, {run->time, record.base, event, was_packed});
 }
 
 // False if there is no whole one left.
@@ -140,14 +141,6 @@ static void take_record(Indexing *run, uint32_t type, Cursor record, Cursor *in)
     }
 }
 
-static int compare_records(const void *a, const void *b)
-{
-    const PerfRecord *first = a;
-    const PerfRecord *second = b;
-    return first->time != second->time ? COMPARE(first->time, second->time)
-                                       : COMPARE(first->sequence, second->sequence);
-}
-
 static void index_records(PerfFile *file, Cursor in)
 {
     Indexing run = {.file = file};
@@ -158,7 +151,7 @@ static void index_records(PerfFile *file, Cursor in)
         (in.failed || cursor_left(&in) || run.unpacked_done < file->unpacked.count))
         file->damage = CUT_SHORT;
     ZSTD_freeDCtx(run.unpacker);
-    VEC_SORT(&file->records, compare_records);
+    VEC_SORT_BY_KEY(&file->records);
 }
 
 // Reads an offset and a size, and gives that part of the file.

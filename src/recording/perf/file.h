@@ -19,7 +19,6 @@ typedef struct {
 typedef struct {
     uint64_t time;
     uint64_t offset;  // in the file, or in `unpacked`
-    size_t sequence;
     uint16_t event;
     bool was_packed;
 } PerfRecord;

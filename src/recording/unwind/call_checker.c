@@ -1,26 +1,21 @@
 #include "recording/unwind/call_checker.h"
 
+#include "elf/decode.h"
+
 enum {
     NOT_KNOWN = 0,
     ANY_FUNCTION = 1,
     MAX_FUNCTION_BYTES = 1 << 16,
 };
 
-static bool decode_at(Decoder *decoder, const ElfFile *elf, uint64_t address, Insn *insn)
-{
-    Cursor bytes = elf_bytes_at(elf, address);
-    return bytes.size && decode(decoder, bytes.data, bytes.size, address, insn);
-}
-
 // Whether another function may take over its frame.
 static bool may_jump_out(Decoder *decoder, const ElfFile *elf, uint64_t start, uint64_t size)
 {
     Insn insn;
     for (uint64_t at = start; at < start + size; at += insn.form.size) {
-        if (!decode_at(decoder, elf, at, &insn) || insn.form.flow == FLOW_JUMP_INDIRECT)
+        if (!elf_decode(elf, decoder, at, &insn) || insn.form.flow == FLOW_JUMP_INDIRECT)
             return true;
-        bool jumps = insn.form.flow == FLOW_JUMP || insn.form.flow == FLOW_BRANCH;
-        if (jumps && insn.target - start >= size)
+        if (insn_is_direct_jump(&insn) && insn.target - start >= size)
             return true;
     }
     return false;
@@ -31,7 +26,7 @@ static uint64_t find_only_callee(Decoder *decoder, Binary *binary, uint64_t retu
 {
     const ElfFile *elf = &binary->file.elf;
     Insn call;
-    if (!decode_at(decoder, elf, return_address - CALL_BYTES, &call) ||
+    if (!elf_decode(elf, decoder, return_address - CALL_BYTES, &call) ||
         call.form.flow != FLOW_CALL || call.form.size != CALL_BYTES)
         return ANY_FUNCTION;
     // Reading a whole function is slow, and is needed only to refuse another.

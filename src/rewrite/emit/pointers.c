@@ -53,7 +53,7 @@ static void move_old_instructions(Output *output)
         uint64_t pointer = output_pointer_to(output, taker->target);
         Insn insn;
         if (pointer != taker->target &&
-            program_decode(output->program, decoder, taker->source, &insn))
+            elf_decode(&output->program->elf, decoder, taker->source, &insn))
             store_uint(output_at(output, taker->source + insn.form.displacement_at),
                        pointer - insn_end(&insn), 4);
     }

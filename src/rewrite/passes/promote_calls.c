@@ -81,7 +81,7 @@ static bool plan_promotion(const Copy *copy, const Heat *heat, const Op *op, uin
     const Stub *stub = op->flow == FLOW_CALL ? program_stub(cfg->program, insn->target) : NULL;
     if (op->flow == FLOW_CALL &&
         (!stub || !stub->is_plain ||
-         !program_decode(cfg->program, cfg->decoder, stub->jump, &promotion->call)))
+         !elf_decode(&cfg->program->elf, cfg->decoder, stub->jump, &promotion->call)))
         return false;
     if (insn_has(&promotion->call, INSN_PC_RELATIVE)) {
         promotion->targets[0] = program_callee(cfg->program, insn);

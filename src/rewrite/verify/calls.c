@@ -21,7 +21,7 @@ static bool decode_old(CopyChecker *c, uint64_t address, uint64_t function, Insn
 static void return_to_caller(CopyChecker *c, Pair *pair, Insn *call)
 {
     const InlinedCall *inlined = inlined_call(c, pair->inlined);
-    program_decode(c->program, c->decoder, inlined->site, call);
+    elf_decode(&c->program->elf, c->decoder, inlined->site, call);
     *pair =
         (Pair){insn_end(call), pair->now, pair->pushed + WORD_BYTES, .inlined = inlined->parent};
 }
@@ -60,9 +60,8 @@ static bool same_operand(const Program *program, const Insn *old, const Insn *te
 // Where the original's call or jump is known to go, or 0.
 static uint64_t known_callee(CopyChecker *c, const Pair *pair, const Insn *old)
 {
-    Cursor in = elf_bytes_at(&c->verifier->elf, pair->test);
     Insn test;
-    if (pair->is_equal && decode(c->decoder, in.data, in.size, pair->test, &test) &&
+    if (pair->is_equal && elf_decode(&c->verifier->elf, c->decoder, pair->test, &test) &&
         same_operand(c->program, old, &test))
         return pair->callee;
     return old->form.flow == FLOW_CALL ? old->target : 0;
@@ -140,11 +139,10 @@ const char *check_call(CopyChecker *c, const CodeSpan *span, uint64_t origin, co
 
 const char *check_call_beyond(CopyChecker *c, const Insn *old, const Insn *now, const Pair *pair)
 {
-    Cursor in = elf_bytes_at(&c->verifier->elf, pair->load);
     Insn load;
     bool agrees = old->form.flow == FLOW_CALL_INDIRECT && now->form.flow == FLOW_CALL_INDIRECT &&
                   now->form.src == REG_CALL_SCRATCH &&
-                  decode(c->decoder, in.data, in.size, pair->load, &load) &&
+                  elf_decode(&c->verifier->elf, c->decoder, pair->load, &load) &&
                   same_operand(c->program, old, &load);
     return agrees ? check_handler(c, old, pair->inlined, now) : "a call through the wrong pointer";
 }

@@ -62,7 +62,7 @@ const char *check_handler(CopyChecker *c, const Insn *old, uint16_t inlined, con
     for (; inlined; inlined = inlined_call(c, inlined)->parent) {
         if (unwinding_handler(&c->old, handler_key(&outermost)).lsda)
             return "an inlined exception handler";
-        program_decode(c->program, c->decoder, inlined_call(c, inlined)->site, &outermost);
+        elf_decode(&c->program->elf, c->decoder, inlined_call(c, inlined)->site, &outermost);
     }
     Handler before = unwinding_handler(&c->old, handler_key(&outermost));
     Handler after = unwinding_handler(&c->now, handler_key(now));

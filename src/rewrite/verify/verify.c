@@ -50,9 +50,8 @@ static Error *check_frame_index(const Verifier *verifier)
 
 static uint64_t jump_target(const Verifier *verifier, Decoder *decoder, uint64_t address)
 {
-    Cursor in = elf_bytes_at(&verifier->elf, address);
     Insn insn;
-    bool jumps = decode(decoder, in.data, in.size, address, &insn) && insn.form.flow == FLOW_JUMP;
+    bool jumps = elf_decode(&verifier->elf, decoder, address, &insn) && insn.form.flow == FLOW_JUMP;
     return jumps ? insn.target : 0;
 }
 
@@ -84,9 +83,8 @@ static Error *check_old_pointers(const Verifier *verifier, Decoder *decoder, Bit
         uint64_t pointer = output_pointer_to(output, taker->target);
         if (pointer == taker->target || bitmap_has(&verifier->overwritten, taker->source + 1))
             continue;
-        Cursor in = elf_bytes_at(&verifier->elf, taker->source);
         Insn insn;
-        if (!decode(decoder, in.data, in.size, taker->source, &insn) || insn.target != pointer)
+        if (!elf_decode(&verifier->elf, decoder, taker->source, &insn) || insn.target != pointer)
             return failed(verifier, "a pointer that was left behind", taker->source);
         for (unsigned i = 0; i < insn.form.displacement_size; i++)
             bitmap_add(changed, taker->source + insn.form.displacement_at + i);

@@ -75,7 +75,7 @@ uint64_t map_point(const AddressMap *map, uint64_t address)
         if (copy)
             return copy;
         Insn insn;
-        if (!program_decode(program, map->decoder, at, &insn) ||
+        if (!elf_decode(&program->elf, map->decoder, at, &insn) ||
             (insn.form.flow != FLOW_NOP && insn.form.flow != FLOW_JUMP))
             break;
         at = insn.form.flow == FLOW_JUMP ? insn.target : insn_end(&insn);

@@ -1,11 +1,11 @@
 // Translates line tables. A row goes to every place that stands for its code.
+#include "base/sort.h"
 #include "dwarf/debug_line.h"
 #include "rewrite/emit/debug/translation.h"
 
 typedef struct {
     LineRow row;
     uint64_t end;
-    size_t order;
 } PlacedRow;
 
 typedef struct {
@@ -26,7 +26,7 @@ static void place_row(Lines *lines, LineRow row, const Mapped *at, uint8_t flags
 {
     row.address = at->start;
     row.flags = flags;
-    VEC_PUSH(&lines->placed, {row, at->end, lines->placed.count});
+    VEC_PUSH(&lines->placed, {row, at->end});
 }
 
 static void place_group(Lines *lines, RowGroup group, const Mapped *at, bool is_start)
@@ -98,14 +98,6 @@ static void place_sequence(Lines *lines)
     }
 }
 
-static int compare_placed(const void *left, const void *right)
-{
-    const PlacedRow *a = left;
-    const PlacedRow *b = right;
-    int order = COMPARE(a->row.address, b->row.address);
-    return order ? order : COMPARE(a->order, b->order);
-}
-
 // gdb ignores a row that repeats a line with discriminators, and would lose the statement.
 static void reveal_statement(LineSequence *sequence, LineRow *statement)
 {
@@ -120,7 +112,7 @@ static void reveal_statement(LineSequence *sequence, LineRow *statement)
 static void write_placed(Lines *lines)
 {
     LineSequence *new = &lines->new;
-    VEC_SORT(&lines->placed, compare_placed);
+    VEC_SORT_BY_KEY(&lines->placed);
     VEC_EACH (placed, &lines->placed) {
         if (placed->row.flags & LINE_STATEMENT &&
             placed->row.address >= lines->all->map.output->code.start)

@@ -3,7 +3,7 @@
 
 static bool decode_at(const AddressMap *map, uint64_t address, Insn *insn)
 {
-    return program_decode(map->output->program, map->decoder, address, insn);
+    return elf_decode(&map->output->program->elf, map->decoder, address, insn);
 }
 
 static bool is_jump_at(const AddressMap *map, uint64_t address, Insn *insn)
