@@ -2,7 +2,7 @@
 // encode.h is the other half. Registers are numbered as the hardware numbers them.
 #pragma once
 
-#include "base/memory.h"
+#include "arch/machine.h"
 
 typedef uint8_t Reg;
 // A bit for each general register, then one for each arithmetic flag.
@@ -20,12 +20,10 @@ enum {
 
     REG_STATIC_CHAIN = 10,  // passes nothing but the frame of a nested function's parent
 
-    DWARF_STACK = 7,
-    DWARF_RETURN_ADDRESS = 16,
-
-    WORD_BYTES = 8,
-    RED_ZONE_BYTES = 128,
     MAX_INSN_BYTES = 15,
+    CALL_BYTES = 5,  // of a direct call
+    MIN_CALL_BYTES = 2,
+    LOCK_PREFIX_BYTES = 1,
 };
 
 static inline RegSet reg_bit(Reg reg)
@@ -124,6 +122,9 @@ bool decode(Decoder *decoder, const uint8_t *bytes, size_t size, uint64_t addres
 // Both are sign-extended, and 0 if there is none.
 int64_t insn_displacement(const Insn *insn);
 int64_t insn_immediate(const Insn *insn);
+
+// How far an instruction that hone wrote moves the stack down, if it is no call.
+int32_t insn_stack_growth(const Insn *insn);
 
 static inline uint64_t insn_end(const Insn *insn)
 {

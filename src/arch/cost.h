@@ -14,7 +14,6 @@ enum {
     MAX_PORT_USES = 7,
     MAX_QUEUES = 6,
     PLACE_COUNT = 64,
-    CACHE_LINE_BYTES = 64,
 };
 
 typedef struct {

@@ -1,7 +1,11 @@
-// What differs between processors, as far as code layout cares.
+// What differs between processors, as far as code layout cares; and their cycle counter.
 #pragma once
 
 #include "base/error.h"
+
+// As the kernel lists it among its clock sources.
+#define CYCLE_COUNTER_NAME "tsc"
+#define CPUS_WITH_BRANCH_RECORDS "an Intel CPU, or AMD's Zen 4 or later"
 
 typedef struct {
     const char *name;
@@ -13,3 +17,5 @@ typedef struct {
 const char *native_cpu_name(void);
 // `name` may be NULL, or "native", for this machine's.
 Error *find_cpu(const char *name, const Cpu **cpu);
+
+uint64_t read_cycle_counter(void);

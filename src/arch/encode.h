@@ -13,10 +13,16 @@ typedef struct {
 
 enum {
     SHORT_JUMP_BYTES = 2,
+    SHORT_JUMP_REACH = 128,  // back from its end
     JUMP_BYTES = 5,
     BRANCH_BYTES = 6,
     TRAP_BYTE = 0xcc,
 };
+
+static inline bool short_jump_reaches(int64_t distance)
+{
+    return distance >= -SHORT_JUMP_REACH && distance < SHORT_JUMP_REACH;
+}
 
 // How a word that the linker locates is reached.
 typedef enum {
@@ -27,6 +33,9 @@ typedef enum {
 
 // The instruction as it is. Its field is its pc-relative displacement, if any.
 Code code_copy(const Insn *insn);
+
+// Changes `bytes`, which hold the instruction, so that its pc-relative operand is at `target`.
+void retarget_operand(const Insn *insn, uint64_t target, uint8_t *bytes);
 
 // Control flow. A distance counts from the end of the instruction.
 Code code_call(void);

@@ -7,10 +7,7 @@
 #include <sys/types.h>
 
 enum {
-    DWARF_FRAME =
-        6,  // where it is in use, it points at its caller's, and the return address follows
-    UNWIND_COLUMNS = DWARF_RETURN_ADDRESS + 1,
-    CALL_BYTES = 5,  // of a direct call
+    UNWIND_COLUMNS = DWARF_RETURN_ADDRESS + 1
 };
 
 typedef struct {

@@ -7,9 +7,8 @@
 #include "cfi/eh_frame.h"
 
 enum {
-    CFI_COLUMNS = 33,         // the general registers, the return address and xmm0 to xmm15
-    CFI_MAX_EXPRESSION = 17,  // bytes
-    CFI_DATA_ALIGNMENT = -8,  // of the CIEs that hone writes
+    CFI_MAX_EXPRESSION = 17,           // bytes
+    CFI_DATA_ALIGNMENT = -WORD_BYTES,  // of the CIEs that hone writes
 };
 
 typedef enum {
@@ -32,7 +31,7 @@ typedef struct {
 
 typedef struct {
     Rule cfa;
-    Rule saved[CFI_COLUMNS];
+    Rule saved[DWARF_COLUMNS];
     uint32_t argument_bytes;  // pushed for a call; the unwinder pops them before a landing pad
 } CfiRow;
 

@@ -21,7 +21,7 @@ typedef struct {
 
 static Rule *column(Machine *m, uint64_t number)
 {
-    if (number < CFI_COLUMNS)
+    if (number < DWARF_COLUMNS)
         return &m->row.saved[number];
     m->in.failed = true;
     return &m->ignored;
@@ -62,7 +62,7 @@ static Rule read_expression(Machine *m, RuleKind kind)
 
 static void restore(Machine *m, uint64_t number)
 {
-    *column(m, number) = m->initial.saved[number < CFI_COLUMNS ? number : 0];
+    *column(m, number) = m->initial.saved[number < DWARF_COLUMNS ? number : 0];
 }
 
 static Rule read_rule(Machine *m, uint8_t op)

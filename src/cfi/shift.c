@@ -47,7 +47,7 @@ static uint32_t columns_in_rule(const Rule *rule)
 uint32_t cfi_columns_read(const CfiRow *row)
 {
     uint32_t columns = columns_in_rule(&row->cfa);
-    for (unsigned column = 0; column < CFI_COLUMNS; column++)
+    for (unsigned column = 0; column < DWARF_COLUMNS; column++)
         if (row->saved[column].kind >= RULE_REGISTER)
             columns |= columns_in_rule(&row->saved[column]);
     return columns;
@@ -87,7 +87,7 @@ static bool shift_rule(Rule *rule, bool is_cfa, unsigned stack, int32_t bytes)
 bool cfi_shift_stack(CfiRow *row, unsigned stack, int32_t bytes)
 {
     bool done = shift_rule(&row->cfa, true, stack, bytes);
-    for (unsigned column = 0; done && column < CFI_COLUMNS; column++)
+    for (unsigned column = 0; done && column < DWARF_COLUMNS; column++)
         done = shift_rule(&row->saved[column], false, stack, bytes);
     return done;
 }
@@ -100,7 +100,7 @@ static bool is_stack_based(const CfiRow *row, unsigned stack)
 bool cfi_absorb_callee(CfiRow *row, const CfiRow *callee, unsigned stack, unsigned return_column)
 {
     uint32_t needed = cfi_columns_read(row);
-    for (unsigned column = 0; column < CFI_COLUMNS; column++) {
+    for (unsigned column = 0; column < DWARF_COLUMNS; column++) {
         Rule saved = callee->saved[column];
         if (column == return_column || saved.kind == RULE_UNSET || saved.kind == RULE_SAME)
             continue;

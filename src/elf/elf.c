@@ -19,25 +19,7 @@ static Error *truncated(const ElfFile *elf)
 static const char *machine_name(const uint8_t *file)
 {
     bool big_endian = file[EI_DATA] == ELFDATA2MSB;
-    switch (file[18 + big_endian] | file[19 - big_endian] << 8) {
-    case EM_386:
-        return "32-bit x86";
-    case EM_X86_64:
-        return "the x32 ABI";
-    case EM_ARM:
-        return "32-bit Arm";
-    case EM_AARCH64:
-        return "AArch64";
-    case EM_PPC:
-    case EM_PPC64:
-        return "POWER";
-    case EM_RISCV:
-        return "RISC-V";
-    case EM_S390:
-        return "IBM Z";
-    default:
-        return "another CPU";
-    }
+    return foreign_machine_name(file[18 + big_endian] | file[19 - big_endian] << 8);
 }
 
 static Error *read_header(ElfFile *elf, bool is_program)
@@ -53,8 +35,9 @@ static Error *read_header(ElfFile *elf, bool is_program)
     memcpy(&elf->header, elf->data, sizeof elf->header);
     const Elf64_Ehdr *header = &elf->header;
     if (header->e_ident[EI_CLASS] != ELFCLASS64 || header->e_ident[EI_DATA] != ELFDATA2LSB ||
-        header->e_machine != EM_X86_64)
-        return bad_input(elf, "is built for %s; only x86-64 is supported", machine_name(elf->data));
+        header->e_machine != ELF_MACHINE)
+        return bad_input(elf, "is built for %s; only " ARCH_NAME " is supported",
+                         machine_name(elf->data));
     if (is_program && header->e_type != ET_EXEC && header->e_type != ET_DYN)
         return bad_input(elf, "is %s; name a linked executable or a shared library",
                          header->e_type == ET_REL ? "an object file" : "not a program");

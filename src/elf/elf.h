@@ -1,6 +1,7 @@
-// A checked, read-only view of an x86-64 ELF executable or shared library.
+// A checked, read-only view of an ELF executable or shared library.
 #pragma once
 
+#include "arch/machine.h"
 #include "base/cursor.h"
 #include "base/error.h"
 #include "base/vec.h"
@@ -8,7 +9,6 @@
 #include <elf.h>
 
 enum {
-    PAGE_BYTES = 4096,
     // Limits on input, far above any real file.
     MAX_SEGMENTS = 1024,
     MAX_SECTIONS = 60000,
@@ -17,7 +17,6 @@ enum {
     MAX_RELOCATIONS = 1 << 27,  // in one table
 };
 #define MAX_FILE_BYTES ((uint64_t)16 << 30)
-#define MAX_ADDRESS ((uint64_t)1 << 47)
 
 typedef struct {
     Elf64_Shdr header;

@@ -20,10 +20,11 @@ static Error *read_rela(const ElfFile *elf, Cursor in, Relocations *relocations)
     while (cursor_left(&in) >= sizeof(Elf64_Rela)) {
         Relocation relocation = {.place = cursor_uint(&in, 8)};
         relocation.type = (uint32_t)cursor_uint(&in, 4);
+        relocation.kind = relocation_kind(relocation.type);
         relocation.symbol = (uint32_t)cursor_uint(&in, 4);
         relocation.addend_offset = (uint64_t)(in.data + in.at - elf->data);
         relocation.addend = cursor_int(&in, 8);
-        if (relocation.type != R_X86_64_NONE)
+        if (relocation.kind != RELOCATION_NONE)
             VEC_PUSH(relocations, relocation);
     }
     return NULL;
@@ -34,7 +35,7 @@ static void add_packed(const ElfFile *elf, uint64_t place, Relocations *relocati
     Cursor word = elf_bytes_at(elf, place);
     int64_t addend = cursor_int(&word, 8);
     if (!word.failed)
-        VEC_PUSH(relocations, {place, addend, R_X86_64_RELATIVE, 0, word.data - elf->data});
+        VEC_PUSH(relocations, {place, addend, RELOCATION_RELATIVE, 0, word.data - elf->data, 0});
 }
 
 // An even word is a place; an odd one is a bitmap of the 63 words that follow.

@@ -17,7 +17,7 @@ static const Symbol *symbol_in_slot(const Program *program, uint64_t slot)
 {
     const Relocation *relocation = slot ? relocation_at(&program->relocations, slot) : NULL;
     if (!relocation || relocation->symbol >= program->dynamic_symbols.count ||
-        (relocation->type != R_X86_64_JUMP_SLOT && relocation->type != R_X86_64_GLOB_DAT))
+        relocation->kind != RELOCATION_SLOT)
         return NULL;
     return &program->dynamic_symbols.items[relocation->symbol];
 }

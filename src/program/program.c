@@ -93,7 +93,7 @@ uint64_t program_pointer_at(const Program *program, uint64_t place)
 {
     const Relocation *relocation = relocation_at(&program->relocations, place);
     if (relocation)
-        return relocation->type == R_X86_64_RELATIVE ? (uint64_t)relocation->addend : 0;
+        return relocation->kind == RELOCATION_RELATIVE ? (uint64_t)relocation->addend : 0;
     if (elf_is_position_independent(&program->elf))
         return 0;
     Cursor word = elf_bytes_at(&program->elf, place);
@@ -103,5 +103,5 @@ uint64_t program_pointer_at(const Program *program, uint64_t place)
 bool row_has_no_frame(const CfiRow *row)
 {
     return row->cfa.kind == RULE_REGISTER && row->cfa.reg == DWARF_STACK &&
-           row->cfa.offset == WORD_BYTES;
+           row->cfa.offset == CALL_PUSH_BYTES;
 }

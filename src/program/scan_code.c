@@ -110,7 +110,7 @@ static uint32_t scan_flow(Scanner *scanner, const Part *part, const Insn *insn)
     } else if (insn_is_direct_jump(insn)) {
         if (insn->target >= part->start && insn->target < part->end) {
             Insn next;
-            if (insn->target != insn_end(insn) + 1 ||
+            if (insn->target != insn_end(insn) + LOCK_PREFIX_BYTES ||
                 !elf_decode(&scanner->program->elf, scanner->decoder, insn_end(insn), &next) ||
                 !skips_lock_prefix(insn, &next))
                 VEC_PUSH(&scanner->inner_targets, insn->target);

@@ -30,13 +30,13 @@ static void scan_relocations(Program *program)
 {
     VEC_EACH (relocation, &program->relocations) {
         uint64_t target = (uint64_t)relocation->addend;
-        if (relocation->type == R_X86_64_64 &&
+        if (relocation->kind == RELOCATION_SYMBOL &&
             relocation->symbol < program->dynamic_symbols.count) {
             const Symbol *symbol = &program->dynamic_symbols.items[relocation->symbol];
             if (symbol_is_defined(symbol))
                 refer(program, target + symbol->entry.st_value, relocation->place, REFER_POINTER);
-        } else if (relocation->type == R_X86_64_RELATIVE ||
-                   relocation->type == R_X86_64_IRELATIVE) {
+        } else if (relocation->kind == RELOCATION_RELATIVE ||
+                   relocation->kind == RELOCATION_RESOLVED) {
             refer(program, target, relocation->place, REFER_POINTER);
         }
     }

@@ -47,7 +47,7 @@ static bool decode_part(Cfg *cfg, const Part *part)
         const Step *last = &VEC_LAST(&cfg->steps);
         bool forks = at > 0 && skips_lock_prefix(&last[-1].insn, &last->insn);
         marks = forks ? STEP_LEADS | STEP_TARGET : 0;
-        if (forks && !add_step(cfg, &code, at + 1, marks))
+        if (forks && !add_step(cfg, &code, at + LOCK_PREFIX_BYTES, marks))
             return false;
     }
     return true;

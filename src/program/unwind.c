@@ -13,7 +13,7 @@ static bool offset_is_encodable(const Rule *rule)
 
 static bool row_can_move(const CfiRow *row)
 {
-    for (unsigned column = 0; column < CFI_COLUMNS; column++)
+    for (unsigned column = 0; column < DWARF_COLUMNS; column++)
         if (!offset_is_encodable(&row->saved[column]))
             return false;
     CfiRow shifted = *row;

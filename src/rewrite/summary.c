@@ -3,7 +3,6 @@
 #include "text/names.h"
 
 enum {
-    LINE_BYTES = 64,
     BYTES_PER_INSTRUCTION = 4,  // on average
 };
 
@@ -25,15 +24,15 @@ typedef struct {
 
 static void touch(Footprint *footprint, uint64_t start, uint64_t end)
 {
-    for (uint64_t line = start / LINE_BYTES; line * LINE_BYTES < end; line++) {
+    for (uint64_t line = start / CACHE_LINE_BYTES; line * CACHE_LINE_BYTES < end; line++) {
         map_at(&footprint->lines, line);
-        map_at(&footprint->pages, line * LINE_BYTES / PAGE_BYTES);
+        map_at(&footprint->pages, line * CACHE_LINE_BYTES / PAGE_BYTES);
     }
 }
 
 static void finish_footprint(Footprint *footprint, uint64_t *bytes, uint64_t *pages)
 {
-    *bytes = footprint->lines.count * LINE_BYTES;
+    *bytes = footprint->lines.count * CACHE_LINE_BYTES;
     *pages = footprint->pages.count;
     map_deinit(&footprint->lines);
     map_deinit(&footprint->pages);

@@ -1,5 +1,7 @@
 #include "trace/clock.h"
 
+#include "arch/cpu.h"
+
 #include <stdio.h>
 #include <time.h>
 
@@ -20,7 +22,7 @@ static bool is_counter_trusted(void)
 {
     char list[256] = "";
     FILE *file = fopen("/sys/devices/system/clocksource/clocksource0/available_clocksource", "re");
-    bool is_listed = file && fgets(list, sizeof list, file) && strstr(list, "tsc ");
+    bool is_listed = file && fgets(list, sizeof list, file) && strstr(list, CYCLE_COUNTER_NAME " ");
     if (file)
         fclose(file);
     return is_listed;
@@ -28,7 +30,7 @@ static bool is_counter_trusted(void)
 
 uint64_t clock_ticks(const TraceClock *clock)
 {
-    return clock->is_system ? system_clock_ns(CLOCK_MONOTONIC) : __builtin_ia32_rdtsc();
+    return clock->is_system ? system_clock_ns(CLOCK_MONOTONIC) : read_cycle_counter();
 }
 
 // Reads both clocks at one moment, by the try that was least disturbed.

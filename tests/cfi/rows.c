@@ -18,7 +18,7 @@ static Rule random_rule(Random *random, RuleKind kind)
     if (kind == RULE_AT_OFFSET || kind == RULE_IS_OFFSET)
         rule.offset = random_offset(random);
     if (kind == RULE_REGISTER)
-        rule.reg = random_below(random, CFI_COLUMNS);
+        rule.reg = random_below(random, DWARF_COLUMNS);
     if (kind == RULE_AT_EXPRESSION || kind == RULE_IS_EXPRESSION) {
         rule.size = random_below(random, CFI_MAX_EXPRESSION + 1);
         random_bytes(random, rule.expression, rule.size);
@@ -31,7 +31,7 @@ static void change_cfa(Random *random, Rule *cfa)
     if (cfa->kind != RULE_REGISTER || random_below(random, 4) == 0)
         *cfa = random_rule(random, random_below(random, 2) ? RULE_REGISTER : RULE_IS_EXPRESSION);
     if (cfa->kind == RULE_REGISTER && random_below(random, 2))
-        cfa->reg = random_below(random, CFI_COLUMNS);
+        cfa->reg = random_below(random, DWARF_COLUMNS);
     if (cfa->kind == RULE_REGISTER && random_below(random, 2))
         cfa->offset = random_offset(random);
 }
@@ -40,7 +40,7 @@ static void change_row(Random *random, CfiRow *row)
 {
     change_cfa(random, &row->cfa);
     for (uint64_t left = random_below(random, 8); left > 0; left--) {
-        uint64_t column = random_below(random, CFI_COLUMNS);
+        uint64_t column = random_below(random, DWARF_COLUMNS);
         RuleKind kind = random_below(random, RULE_IS_EXPRESSION + 1);
         // No instruction unsets a column that the CIE has set.
         if (kind != RULE_UNSET || column != RETURN_COLUMN)

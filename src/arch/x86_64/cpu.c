@@ -68,3 +68,8 @@ Error *find_cpu(const char *name, const Cpu **cpu)
     VEC_FREE(&known);
     return error;
 }
+
+uint64_t read_cycle_counter(void)
+{
+    return __builtin_ia32_rdtsc();
+}

@@ -1,4 +1,5 @@
 #include "arch/encode.h"
+#include "base/buffer.h"
 
 enum {
     REX = 0x40,
@@ -143,6 +144,11 @@ Code code_copy(const Insn *insn)
     if (insn_has(insn, INSN_PC_RELATIVE))
         code.field_at = insn->form.displacement_at;
     return code;
+}
+
+void retarget_operand(const Insn *insn, uint64_t target, uint8_t *bytes)
+{
+    store_uint(bytes + insn->form.displacement_at, target - insn_end(insn), 4);
 }
 
 Code code_call(void)

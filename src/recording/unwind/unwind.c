@@ -154,7 +154,7 @@ static WalkEnd step_without_row(Walk *walk, const Way *way, bool is_in_file)
     uint64_t stack = walk->registers.columns[DWARF_STACK];
     uint64_t frame = walk->registers.columns[DWARF_FRAME];
     if (way->kind == WAY_STUB && !walk->is_return &&
-        step_by_guess(walk, stack + WORD_BYTES, frame) == WALK_GOES_ON)
+        step_by_guess(walk, stack + CALL_PUSH_BYTES, frame) == WALK_GOES_ON)
         return WALK_GOES_ON;
     if (!frame && walk->is_return && is_in_file && way->kind != WAY_STUB)
         return WALK_AT_NULL;

@@ -6,7 +6,6 @@
 #include "runtime/trace/session.h"
 
 enum {
-    HUGE_PAGE_BYTES = 2 << 20,
     // Less than this is within reach of the TLB as it is.
     MIN_HUGE_CODE = 256 << 10,
 };

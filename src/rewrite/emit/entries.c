@@ -70,16 +70,16 @@ static bool run_into_padding(Ranges *padding, const EntryRoom *room, unsigned ju
 
 static uint64_t take_island(Ranges *padding, uint64_t from)
 {
-    uint64_t lowest = from > 128 ? from - 128 : 0;
+    uint64_t lowest = from - MIN(from, SHORT_JUMP_REACH);
     for (size_t i = padding_from(padding, lowest); i < padding->count; i++) {
         Range *gap = &padding->items[i];
-        if (!fits_int8((int64_t)(gap->start - from)) && gap->start > from)
+        if (!short_jump_reaches((int64_t)(gap->start - from)) && gap->start > from)
             break;
         if (gap->end - gap->start < JUMP_BYTES)
             continue;
-        if (fits_int8((int64_t)(gap->end - JUMP_BYTES - from)))
+        if (short_jump_reaches((int64_t)(gap->end - JUMP_BYTES - from)))
             return gap->end -= JUMP_BYTES;
-        if (fits_int8((int64_t)(gap->start - from)))
+        if (short_jump_reaches((int64_t)(gap->start - from)))
             return (gap->start += JUMP_BYTES) - JUMP_BYTES;
     }
     return 0;

@@ -5,8 +5,8 @@
 
 CfiRow entry_row(void)
 {
-    CfiRow row = {.cfa = {WORD_BYTES, .kind = RULE_REGISTER, .reg = DWARF_STACK}};
-    row.saved[DWARF_RETURN_ADDRESS] = (Rule){-WORD_BYTES, .kind = RULE_AT_OFFSET};
+    CfiRow row = {.cfa = {CALL_PUSH_BYTES, .kind = RULE_REGISTER, .reg = DWARF_STACK}};
+    row.saved[DWARF_RETURN_ADDRESS] = (Rule){-CALL_PUSH_BYTES, .kind = RULE_AT_OFFSET};
     return row;
 }
 

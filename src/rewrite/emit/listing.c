@@ -178,7 +178,8 @@ static bool widen_jumps(Listing *listing, FragmentKind kind, bool all)
             continue;
         const Node *to = copy_node(listing->copy, item->node);
         int64_t distance = (int64_t)listing->offsets.items[item->node] - item->offset - item->size;
-        if (all || to->kind != BLOCK_CODE || to->fragment != kind || !fits_int8(distance)) {
+        if (all || to->kind != BLOCK_CODE || to->fragment != kind ||
+            !short_jump_reaches(distance)) {
             item->size = item->kind == ITEM_JUMP ? JUMP_BYTES : BRANCH_BYTES;
             changed = true;
         }

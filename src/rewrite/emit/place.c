@@ -3,7 +3,7 @@
 #include "rewrite/emit/output.h"
 
 enum {
-    CODE_ALIGNMENT = 64
+    CODE_ALIGNMENT = CACHE_LINE_BYTES
 };
 
 static const char *const code_section_names[FRAGMENT_COUNT] = {".hone.text", ".hone.text.cold"};

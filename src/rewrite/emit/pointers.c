@@ -23,7 +23,7 @@ static void move_relocations(Output *output)
 {
     VEC_EACH (relocation, &output->program->relocations) {
         uint64_t pointer = output_pointer_to(output, (uint64_t)relocation->addend);
-        if (relocation->type == R_X86_64_RELATIVE && pointer != (uint64_t)relocation->addend)
+        if (relocation->kind == RELOCATION_RELATIVE && pointer != (uint64_t)relocation->addend)
             store_uint(follow_offset(output, relocation->addend_offset), pointer, WORD_BYTES);
     }
 }
@@ -54,8 +54,7 @@ static void move_old_instructions(Output *output)
         Insn insn;
         if (pointer != taker->target &&
             elf_decode(&output->program->elf, decoder, taker->source, &insn))
-            store_uint(output_at(output, taker->source + insn.form.displacement_at),
-                       pointer - insn_end(&insn), 4);
+            retarget_operand(&insn, pointer, output_at(output, taker->source));
     }
     decoder_destroy(decoder);
 }

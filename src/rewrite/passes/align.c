@@ -3,10 +3,9 @@
 
 enum {
     FUNCTION_ALIGNMENT = 16,
-    LINE_BYTES = 64,
     MAX_LOOP_PADDING = 31,
     MAX_TARGET_PADDING = 15,
-    MAX_LOOP_BYTES = 4 * LINE_BYTES,
+    MAX_LOOP_BYTES = 4 * CACHE_LINE_BYTES,
     MIN_TRIPS = 4,
 };
 
@@ -35,11 +34,12 @@ static void align_node(Node *node, const Head *head, bool is_fallen_into)
     if (head->repeats && head->repeats / MIN_TRIPS >= entries && size < MAX_LOOP_BYTES) {
         // If it takes more padding than the loop has bytes in its last line, the loop fits as it
         // is.
-        node->alignment = LINE_BYTES;
-        node->max_padding = (uint8_t)MIN((size + LINE_BYTES - 1) % LINE_BYTES, MAX_LOOP_PADDING);
+        node->alignment = CACHE_LINE_BYTES;
+        node->max_padding =
+            (uint8_t)MIN((size + CACHE_LINE_BYTES - 1) % CACHE_LINE_BYTES, MAX_LOOP_PADDING);
     } else if (!is_fallen_into) {
         // A jump to the last bytes of a line fetches little for its cycle.
-        node->alignment = LINE_BYTES;
+        node->alignment = CACHE_LINE_BYTES;
         node->max_padding = MAX_TARGET_PADDING;
     }
 }

@@ -86,12 +86,12 @@ static bool touches_return_address(const Cfg *cfg, const Step *step)
     if (cfa->kind != RULE_REGISTER || cfa->reg != DWARF_STACK)
         return true;
     if (form->flow == FLOW_RETURN)
-        return cfa->offset != WORD_BYTES || form->immediate_size;
-    bool is_top = cfa->offset == WORD_BYTES;
+        return cfa->offset != CALL_PUSH_BYTES || form->immediate_size;
+    bool is_top = cfa->offset == CALL_PUSH_BYTES;
     if (is_top && (form->operation == DOES_POP || form->src == REG_STACK))
         return true;
     int64_t offset = insn_displacement(&step->insn) - cfa->offset;
-    return form->base == REG_STACK && offset >= -WORD_BYTES && offset < 0;
+    return form->base == REG_STACK && offset >= -CALL_PUSH_BYTES && offset < 0;
 }
 
 static bool exit_is_tail_call(const Cfg *cfg, const Block *from, uint32_t to)
@@ -186,7 +186,7 @@ static bool combine_rows(Splice *splice)
     VEC_EACH (row, &splice->body->cfg->cfi.rows) {
         CfiRow both = host->rows.items[splice->call.place.row];
         if (!cfi_absorb_callee(&both, row, DWARF_STACK, DWARF_RETURN_ADDRESS) ||
-            !cfi_shift_stack(&both, DWARF_STACK, splice->needs_slot ? 0 : -WORD_BYTES))
+            !cfi_shift_stack(&both, DWARF_STACK, splice->needs_slot ? 0 : -CALL_PUSH_BYTES))
             return false;
         VEC_PUSH(&splice->rows, cfi_intern(host, &both));
     }
@@ -203,10 +203,10 @@ static Place moved_place(const Splice *splice, Place place)
 static uint32_t add_way_out(Splice *splice, uint32_t next, uint64_t count)
 {
     Place place = splice->call.place;
-    place.pushed = splice->needs_slot ? WORD_BYTES : 0;
+    place.pushed = splice->needs_slot ? CALL_PUSH_BYTES : 0;
     Probe probe = {splice->host, copy_add_node(splice->host, place, next), place};
     if (splice->needs_slot)
-        probe_add(&probe, code_grow_stack(-WORD_BYTES));
+        probe_add(&probe, code_grow_stack(-CALL_PUSH_BYTES));
     Node *node = copy_node(splice->host, probe.node);
     node->count = node->next_count = count;
     return probe.node;
@@ -263,7 +263,7 @@ static void splice_body(Splice *splice, uint32_t index, size_t at)
     splice->after = copy_split_after(host, index, at);
     copy_node(host, index)->ops.count--;
     if (splice->needs_slot)
-        probe_add(&(Probe){host, index, splice->call.place}, code_grow_stack(WORD_BYTES));
+        probe_add(&(Probe){host, index, splice->call.place}, code_grow_stack(CALL_PUSH_BYTES));
     splice->first_node = (uint32_t)host->nodes.count;
     copy_node(host, index)->next = splice->first_node + body->entry;
     for (size_t i = 0; i < body->nodes.count; i++)

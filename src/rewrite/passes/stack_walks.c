@@ -5,9 +5,10 @@
 
 static bool is_walker(const char *name)
 {
-    static const char *const walkers[] = {"backtrace",      "__backtrace",     "_Unwind_Backtrace",
-                                          "unw_backtrace",  "unw_step",        "_ULx86_64_step",
-                                          "backtrace_full", "backtrace_simple"};
+    static const char *const walkers[] = {"backtrace",         "__backtrace",
+                                          "_Unwind_Backtrace", "unw_backtrace",
+                                          "unw_step",          ("_UL" ARCH_IN_SYMBOLS "_step"),
+                                          "backtrace_full",    "backtrace_simple"};
     for (size_t i = 0; name && i < COUNT_OF(walkers); i++)
         if (strcmp(name, walkers[i]) == 0)
             return true;

@@ -22,8 +22,8 @@ static void return_to_caller(CopyChecker *c, Pair *pair, Insn *call)
 {
     const InlinedCall *inlined = inlined_call(c, pair->inlined);
     elf_decode(&c->program->elf, c->decoder, inlined->site, call);
-    *pair =
-        (Pair){insn_end(call), pair->now, pair->pushed + WORD_BYTES, .inlined = inlined->parent};
+    *pair = (Pair){insn_end(call), pair->now, pair->pushed + CALL_PUSH_BYTES,
+                   .inlined = inlined->parent};
 }
 
 OldState skip_old(CopyChecker *c, Pair *pair, uint64_t stop, Insn *insn)
@@ -73,7 +73,7 @@ static bool enter_callee(CopyChecker *c, Pair *pair, const Insn *call)
     VEC_EACH (inlined, &c->image->inlined) {
         if (inlined->site == pair->old && inlined->parent == pair->inlined &&
             inlined->callee == callee) {
-            *pair = (Pair){callee, pair->now, pair->pushed - WORD_BYTES,
+            *pair = (Pair){callee, pair->now, pair->pushed - CALL_PUSH_BYTES,
                            .inlined = (uint16_t)(inlined - c->image->inlined.items + 1)};
             return true;
         }

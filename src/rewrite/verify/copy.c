@@ -88,7 +88,7 @@ static const char *check_branch(CopyChecker *c, const Insn *old, const Insn *now
 static bool stack_agrees(const Insn *old, const Pair *pair)
 {
     bool uses_stack = (old->form.reads | old->form.writes) & reg_bit(REG_STACK);
-    return pair->pushed == 0 || (pair->inlined && pair->pushed == -WORD_BYTES && !uses_stack);
+    return pair->pushed == 0 || (pair->inlined && pair->pushed == -CALL_PUSH_BYTES && !uses_stack);
 }
 
 // Checks an instruction that stands for the original's `old`, and moves `pair->old` on.
@@ -110,15 +110,6 @@ static const char *check_original(CopyChecker *c, Role role, const Insn *old, co
         return check_call_beyond(c, old, now, pair);
     return same_instruction(c, old, now) ? check_handler(c, old, pair->inlined, now)
                                          : "a changed instruction";
-}
-
-static int32_t stack_growth(const Insn *insn)
-{
-    if (!(insn->form.writes & reg_bit(REG_STACK)) || insn_is_call(insn))
-        return 0;
-    if (insn->form.operation == DOES_ADDRESS)
-        return (int32_t)-insn_displacement(insn);
-    return insn_has(insn, INSN_WRITES_MEMORY) ? WORD_BYTES : -WORD_BYTES;
 }
 
 // Notes a comparison with a function's address, which is loaded first or is a number.
@@ -145,7 +136,7 @@ static const char *check_inserted(CopyChecker *c, Role role, const Insn *now, Pa
 {
     if (role == ROLE_GLUE || !insn_continues(now))
         return is_stepped_over(now) ? NULL : "a stray instruction";
-    pair->pushed += stack_growth(now);
+    pair->pushed += insn_stack_growth(now);
     watch_test(c, now, pair);
     if (now->form.operation == DOES_MOVE && now->form.dst == REG_CALL_SCRATCH &&
         !c->verifier->output->counting) {

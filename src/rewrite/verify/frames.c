@@ -32,8 +32,8 @@ const char *check_row(CopyChecker *c, uint64_t origin, uint16_t inlined, const P
     if (old == NONE || now == NONE)
         return old == now ? NULL : "code with no unwind row";
     // The original enters and leaves inlined calls only when it next has an instruction to match.
-    int32_t pushed =
-        pair->pushed + WORD_BYTES * (inlining_depth(c, pair->inlined) - inlining_depth(c, inlined));
+    int32_t pushed = pair->pushed + CALL_PUSH_BYTES * (inlining_depth(c, pair->inlined) -
+                                                       inlining_depth(c, inlined));
     if (old == c->equal_rows.old && now == c->equal_rows.now && pushed == c->equal_rows.pushed &&
         inlined == c->equal_rows.inlined)
         return NULL;

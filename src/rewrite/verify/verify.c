@@ -107,7 +107,7 @@ static Error *check_loader_tables(const Verifier *verifier, Relocations *relocat
     // Relocations of one place may come in another order, so they are compared by a sum.
     uint64_t difference = 0;
     VEC_EACH (old, &program->relocations)
-        difference += (old->place | 1) * (old->type == R_X86_64_RELATIVE
+        difference += (old->place | 1) * (old->kind == RELOCATION_RELATIVE
                                               ? output_pointer_to(output, (uint64_t)old->addend)
                                               : (uint64_t)old->addend);
     VEC_EACH (now, relocations)

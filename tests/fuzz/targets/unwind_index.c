@@ -27,7 +27,7 @@ static void look_up_code(const ElfFile *elf)
         if (!cfi_index_find(&index, elf->header.e_entry + step * 13 - 1024, &match))
             continue;
         evaluate(&match.row.cfa);
-        for (size_t i = 0; i < CFI_COLUMNS; i++)
+        for (size_t i = 0; i < DWARF_COLUMNS; i++)
             evaluate(&match.row.saved[i]);
     }
     cfi_index_close(&index);

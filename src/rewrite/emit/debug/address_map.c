@@ -1,7 +1,6 @@
 #include "rewrite/emit/debug/address_map.h"
 
 enum {
-    MIN_CALL_BYTES = 2,
     MAX_DROPPED_INSNS = 16,
 };
 
