@@ -73,7 +73,7 @@ static const char *stub_symbol(const Program *program, uint64_t address)
 {
     const Stub *stub = program_stub(program, address);
     const Relocation *binding = stub ? relocation_at(&program->relocations, stub->slot) : NULL;
-    if (!binding || binding->type != R_X86_64_IRELATIVE)
+    if (!binding || binding->kind != RELOCATION_RESOLVED)
         return program_import_name(program, &(Insn){.target = address});
     const Function *resolver = program_function_starting(program, (uint64_t)binding->addend);
     return resolver ? resolver->symbol : NULL;

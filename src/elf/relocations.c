@@ -19,8 +19,7 @@ static Error *read_rela(const ElfFile *elf, Cursor in, Relocations *relocations)
     VEC_RESERVE(relocations, relocations->count + cursor_left(&in) / sizeof(Elf64_Rela));
     while (cursor_left(&in) >= sizeof(Elf64_Rela)) {
         Relocation relocation = {.place = cursor_uint(&in, 8)};
-        relocation.type = (uint32_t)cursor_uint(&in, 4);
-        relocation.kind = relocation_kind(relocation.type);
+        relocation.kind = relocation_kind((uint32_t)cursor_uint(&in, 4));
         relocation.symbol = (uint32_t)cursor_uint(&in, 4);
         relocation.addend_offset = (uint64_t)(in.data + in.at - elf->data);
         relocation.addend = cursor_int(&in, 8);
@@ -35,7 +34,7 @@ static void add_packed(const ElfFile *elf, uint64_t place, Relocations *relocati
     Cursor word = elf_bytes_at(elf, place);
     int64_t addend = cursor_int(&word, 8);
     if (!word.failed)
-        VEC_PUSH(relocations, {place, addend, RELOCATION_RELATIVE, 0, word.data - elf->data, 0});
+        VEC_PUSH(relocations, {place, addend, RELOCATION_RELATIVE, 0, word.data - elf->data});
 }
 
 // An even word is a place; an odd one is a bitmap of the 63 words that follow.

@@ -9,7 +9,6 @@ typedef struct {
     RelocationKind kind;
     uint32_t symbol;         // in the dynamic symbol table
     uint64_t addend_offset;  // where in the file the addend is
-    uint32_t type;
 } Relocation;
 
 typedef VEC(Relocation) Relocations;

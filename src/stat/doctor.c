@@ -1,5 +1,6 @@
 #include "stat/doctor.h"
 
+#include "arch/cpu.h"
 #include "os/events/sources.h"
 #include "os/interrupt.h"
 #include "os/namespace.h"
@@ -113,8 +114,7 @@ static bool try_hardware_counters(char **remedy)
 static bool try_branch_records(char **remedy)
 {
     return try_cycles(PERF_SAMPLE_BRANCH_STACK,
-                      "use an Intel CPU, or AMD's Zen 4 or later, outside a virtual machine",
-                      remedy);
+                      "use " CPUS_WITH_BRANCH_RECORDS ", outside a virtual machine", remedy);
 }
 
 static bool try_tracepoints(char **remedy)
