@@ -8,12 +8,6 @@ enum {
     MAX_REFERENCES = 16  // damage could make a cycle
 };
 
-static const Attribute *origin_of(const Die *die)
-{
-    const Attribute *origin = die_find(die, DW_AT_abstract_origin);
-    return origin ? origin : die_find(die, DW_AT_specification);
-}
-
 // GCC gives a lambda no line, but does give one to the class that its `this` points to.
 static Definition follow_references(Sources *sources, SourceUnit *unit, uint64_t offset)
 {
@@ -28,7 +22,7 @@ static Definition follow_references(Sources *sources, SourceUnit *unit, uint64_t
                 keep_text(sources, unit_file_path(unit, die_number(&die, DW_AT_decl_file)));
         if (!found.line)
             found.line = (uint32_t)die_number(&die, DW_AT_decl_line);
-        const Attribute *next = origin_of(&die);
+        const Attribute *next = die_origin(&die);
         if (!next && !found.line) {
             next = die_find(&die, is_function ? DW_AT_object_pointer : DW_AT_type);
             is_function = false;

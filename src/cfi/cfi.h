@@ -62,13 +62,13 @@ bool cfi_row_at(const EhFrame *frames, const Fde *fde, uint64_t address, CfiRow 
 // A bit for each column below 32 whose current value some rule reads. All bits if an expression
 // is not understood.
 uint32_t cfi_columns_read(const CfiRow *row);
-// Adjusts the row for `bytes` more on the stack, whose pointer is column `stack`. False if some
-// rule uses the stack pointer in a way that cannot be adjusted.
-bool cfi_shift_stack(CfiRow *row, unsigned stack, int32_t bytes);
+// Adjusts the row for `bytes` more on the stack. False if some rule uses the stack pointer in a way
+// that cannot be adjusted.
+bool cfi_shift_stack(CfiRow *row, int32_t bytes);
 
 // Turns the row at a call into the row for one frame that holds both the caller and the callee,
 // whose own row is `callee`. False if no row can say that.
-bool cfi_absorb_callee(CfiRow *row, const CfiRow *callee, unsigned stack, unsigned return_column);
+bool cfi_absorb_callee(CfiRow *row, const CfiRow *callee);
 
 // Append instructions that move on by `bytes` of code, and that turn one row into another.
 // `initial` is the CIE's row.

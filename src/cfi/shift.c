@@ -54,16 +54,16 @@ uint32_t cfi_columns_read(const CfiRow *row)
 }
 
 // Only an expression that begins with the stack pointer, and names it nowhere else, is adjusted.
-static bool shift_expression(Rule *rule, unsigned stack, int32_t bytes)
+static bool shift_expression(Rule *rule, int32_t bytes)
 {
     Cursor in = cursor_over(rule->expression, rule->size, 0);
-    if (cursor_uint(&in, 1) - DW_OP_breg0 != stack)
+    if (cursor_uint(&in, 1) - DW_OP_breg0 != DWARF_STACK)
         return false;
     int64_t offset = cursor_sleb(&in);
-    if (!fits_int32(offset) || columns_in_expression(in) >> stack & 1)
+    if (!fits_int32(offset) || columns_in_expression(in) >> DWARF_STACK & 1)
         return false;
     Buffer shifted = {0};
-    buffer_uint(&shifted, DW_OP_breg0 + stack, 1);
+    buffer_uint(&shifted, DW_OP_breg0 + DWARF_STACK, 1);
     buffer_sleb(&shifted, offset + bytes);
     buffer_bytes(&shifted, in.data + in.at, cursor_left(&in));
     bool fits = shifted.count <= CFI_MAX_EXPRESSION;
@@ -75,44 +75,44 @@ static bool shift_expression(Rule *rule, unsigned stack, int32_t bytes)
     return fits;
 }
 
-static bool shift_rule(Rule *rule, bool is_cfa, unsigned stack, int32_t bytes)
+static bool shift_rule(Rule *rule, bool is_cfa, int32_t bytes)
 {
-    if (rule->kind < RULE_REGISTER || !(columns_in_rule(rule) >> stack & 1))
+    if (rule->kind < RULE_REGISTER || !(columns_in_rule(rule) >> DWARF_STACK & 1))
         return true;
     if (has_expression(rule))
-        return shift_expression(rule, stack, bytes);
+        return shift_expression(rule, bytes);
     return is_cfa && !__builtin_add_overflow(rule->offset, bytes, &rule->offset);
 }
 
-bool cfi_shift_stack(CfiRow *row, unsigned stack, int32_t bytes)
+bool cfi_shift_stack(CfiRow *row, int32_t bytes)
 {
-    bool done = shift_rule(&row->cfa, true, stack, bytes);
+    bool done = shift_rule(&row->cfa, true, bytes);
     for (unsigned column = 0; done && column < DWARF_COLUMNS; column++)
-        done = shift_rule(&row->saved[column], false, stack, bytes);
+        done = shift_rule(&row->saved[column], false, bytes);
     return done;
 }
 
-static bool is_stack_based(const CfiRow *row, unsigned stack)
+static bool is_stack_based(const CfiRow *row)
 {
-    return row->cfa.kind == RULE_REGISTER && row->cfa.reg == stack;
+    return row->cfa.kind == RULE_REGISTER && row->cfa.reg == DWARF_STACK;
 }
 
-bool cfi_absorb_callee(CfiRow *row, const CfiRow *callee, unsigned stack, unsigned return_column)
+bool cfi_absorb_callee(CfiRow *row, const CfiRow *callee)
 {
     uint32_t needed = cfi_columns_read(row);
     for (unsigned column = 0; column < DWARF_COLUMNS; column++) {
         Rule saved = callee->saved[column];
-        if (column == return_column || saved.kind == RULE_UNSET || saved.kind == RULE_SAME)
+        if (column == DWARF_RETURN_ADDRESS || saved.kind == RULE_UNSET || saved.kind == RULE_SAME)
             continue;
         if (saved.kind != RULE_AT_OFFSET || column >= 32 || needed >> column & 1)
             return false;
         // If the caller has saved the register, it is the caller's own value that the callee keeps.
         if (row->saved[column].kind != RULE_UNSET && row->saved[column].kind != RULE_SAME)
             continue;
-        if (!is_stack_based(row, stack) || row->cfa.offset % CFI_DATA_ALIGNMENT != 0 ||
+        if (!is_stack_based(row) || row->cfa.offset % CFI_DATA_ALIGNMENT != 0 ||
             __builtin_sub_overflow(saved.offset, row->cfa.offset, &saved.offset))
             return false;
         row->saved[column] = saved;
     }
-    return is_stack_based(callee, stack) && cfi_shift_stack(row, stack, callee->cfa.offset);
+    return is_stack_based(callee) && cfi_shift_stack(row, callee->cfa.offset);
 }

@@ -214,3 +214,9 @@ void die_add_spans(const SourceUnit *unit, const Die *die, uint32_t value, Spans
         add_span(unit, (Span){entry->start, entry->end, value}, spans);
     VEC_FREE(&entries);
 }
+
+const Attribute *die_origin(const Die *die)
+{
+    const Attribute *origin = die_find(die, DW_AT_abstract_origin);
+    return origin ? origin : die_find(die, DW_AT_specification);
+}

@@ -55,6 +55,8 @@ const char *attribute_string(const SourceUnit *unit, const Attribute *attribute)
 // The unit that a reference leads to, and the offset of the entry in its section; or NULL.
 SourceUnit *attribute_target(SourceUnit *unit, const Attribute *attribute, uint64_t *offset);
 bool die_read_at(const SourceUnit *unit, uint64_t offset, Die *die);
+// The reference to the entry that this one completes, or NULL.
+const Attribute *die_origin(const Die *die);
 // 0 if it has no such attribute.
 uint64_t die_number(const Die *die, uint32_t name);
 

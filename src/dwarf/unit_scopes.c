@@ -98,9 +98,7 @@ Declaration scope_declaration(const UnitScopes *scopes, const Scope *scope, bool
     Die die = {0};
     for (int i = 0; i < MAX_REFERENCES && unit && die_read_at(unit, offset, &die); i++) {
         fill_in(unit, &die, with_place, &found);
-        const Attribute *next = die_find(&die, DW_AT_abstract_origin);
-        if (!next)
-            next = die_find(&die, DW_AT_specification);
+        const Attribute *next = die_origin(&die);
         unit = next ? attribute_target(unit, next, &offset) : NULL;
     }
     VEC_FREE(&die.attributes);

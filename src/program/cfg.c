@@ -96,3 +96,11 @@ bool cfg_jump_is_open(const Cfg *cfg, const IndirectJump *jump)
         return jump->table != NONE || !cfg_has_no_frame(cfg, step);
     return jump->kind != JUMP_UNSEEN;
 }
+
+bool block_is_padding(const Cfg *cfg, const Block *block)
+{
+    for (uint32_t i = 0; !block->reached && i < block->count; i++)
+        if (!insn_is_filler(&cfg->steps.items[block->first + i].insn))
+            return false;
+    return !block->reached;
+}

@@ -131,6 +131,8 @@ RegSet cfg_live_on_edge(const Cfg *cfg, const Block *from, const Block *to);
 bool cfg_jump_is_open(const Cfg *cfg, const IndirectJump *jump);
 // Whether the stack holds only the return address. Without an unwind entry that is not known.
 bool cfg_has_no_frame(const Cfg *cfg, const Step *step);
+// Whether the block holds nothing but padding that is never run.
+bool block_is_padding(const Cfg *cfg, const Block *block);
 
 static inline const Step *cfg_last_step(const Cfg *cfg, const Block *block)
 {

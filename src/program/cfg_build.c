@@ -8,10 +8,7 @@ enum {
 
 static bool is_stray(const Cfg *cfg, const Block *block)
 {
-    for (uint32_t i = 0; !block->reached && i < block->count; i++)
-        if (!insn_is_filler(&cfg->steps.items[block->first + i].insn))
-            return true;
-    return false;
+    return !block->reached && !block_is_padding(cfg, block);
 }
 
 static bool follows_call_that_never_returns(const Cfg *cfg, uint32_t step)

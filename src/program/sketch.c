@@ -133,14 +133,6 @@ static void mark_labels(Cfg *cfg)
     map_deinit(&seen);
 }
 
-bool block_is_padding(const Cfg *cfg, const Block *block)
-{
-    for (uint32_t i = 0; !block->reached && i < block->count; i++)
-        if (!insn_is_filler(&cfg->steps.items[block->first + i].insn))
-            return false;
-    return !block->reached;
-}
-
 static bool is_stray(const Cfg *cfg, const Block *block)
 {
     return !block->reached && !block->is_pad && !block_is_padding(cfg, block) &&

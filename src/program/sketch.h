@@ -18,6 +18,3 @@ void sketch_init(Sketch *sketch, Outline *outline);
 void sketch_deinit(Sketch *sketch);
 // False if the function does not begin with an instruction.
 bool sketch_function(Sketch *sketch, const Function *function);
-
-// Whether the block holds nothing but padding that is never run.
-bool block_is_padding(const Cfg *cfg, const Block *block);

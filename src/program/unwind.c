@@ -19,7 +19,7 @@ static bool row_can_move(const CfiRow *row)
     CfiRow shifted = *row;
     return (row->cfa.offset >= 0 || offset_is_encodable(&row->cfa)) &&
            row->saved[DWARF_RETURN_ADDRESS].kind != RULE_UNSET &&
-           cfi_shift_stack(&shifted, DWARF_STACK, PROBE_STACK_BYTES);
+           cfi_shift_stack(&shifted, PROBE_STACK_BYTES);
 }
 
 static bool choose_spare_registers(Cfg *cfg, uint32_t columns_read)

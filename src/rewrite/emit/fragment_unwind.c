@@ -24,7 +24,7 @@ void encode_fragment_cfi(const Listing *listing, FragmentKind kind, Buffer *out)
         if (place.pushed) {
             CfiRow *unused = &shifted[current == &shifted[0]];
             *unused = *wanted;
-            cfi_shift_stack(unused, DWARF_STACK, place.pushed);
+            cfi_shift_stack(unused, place.pushed);
             wanted = unused;
         }
         if (!cfi_row_equal(current, wanted)) {

@@ -1,6 +1,7 @@
 #include "rewrite/emit/frames.h"
 
 #include "arch/arch.h"
+#include "base/sort.h"
 #include "cfi/pointer.h"
 
 CfiRow entry_row(void)
@@ -80,20 +81,12 @@ void frames_add(FrameWriter *writer, uint64_t start, uint32_t size, const Buffer
     end_record(out, record);
 }
 
-static int compare_entries(const void *a, const void *b)
-{
-    const FrameIndexEntry *first = a;
-    const FrameIndexEntry *second = b;
-    return first->start != second->start ? COMPARE(first->start, second->start)
-                                         : COMPARE(first->offset, second->offset);
-}
-
 void frames_finish(FrameWriter *writer, Buffer *header)
 {
     buffer_uint(&writer->bytes, 0, 4);
     buffer_align(&writer->bytes, 4);
     uint64_t address = writer->address + writer->bytes.count;
-    VEC_SORT(&writer->index, compare_entries);
+    VEC_SORT_BY_KEY(&writer->index);
     const uint8_t formats[] = {1, POINTER_RELATIVE_32, DW_EH_PE_udata4,
                                DW_EH_PE_datarel | DW_EH_PE_sdata4};
     buffer_bytes(header, formats, sizeof formats);

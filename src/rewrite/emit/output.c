@@ -43,3 +43,10 @@ const Image *output_image_at(const Output *output, uint64_t address)
     const Function *function = program_function_starting(output->program, address);
     return function ? output->by_function[function - output->program->functions.items] : NULL;
 }
+
+bool output_overwrites(const Output *output, uint64_t address)
+{
+    size_t after = VEC_LOWER_BOUND(&output->patches, address + 1);
+    const EntryPatch *patch = after ? &output->patches.items[after - 1] : NULL;
+    return patch && address - patch->address < patch->size;
+}

@@ -77,6 +77,8 @@ uint32_t output_add_section(Output *output, const char *name, Elf64_Shdr header,
 void output_retire_section(Output *output, uint32_t index);
 // Where the file holds an old or a new address.
 uint8_t *output_at(Output *output, uint64_t address);
+// Whether an entry jump covers the old address.
+bool output_overwrites(const Output *output, uint64_t address);
 
 Error *plan_headers(Output *output);
 void write_evicted_sections(Output *output);

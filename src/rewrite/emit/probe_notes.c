@@ -26,13 +26,6 @@ static void repeat_for_copies(Buffer *out, const Note *note, const Image *image,
     }
 }
 
-static bool is_overwritten(const Output *output, uint64_t address)
-{
-    size_t after = VEC_LOWER_BOUND(&output->patches, address + 1);
-    const EntryPatch *patch = after ? &output->patches.items[after - 1] : NULL;
-    return patch && address - patch->address < patch->size;
-}
-
 void write_probe_notes(Output *output)
 {
     const Program *program = output->program;
@@ -51,7 +44,7 @@ void write_probe_notes(Output *output)
         if (contents.failed)
             continue;
         // A breakpoint there would land inside the entry jump.
-        if (!is_overwritten(output, address))
+        if (!output_overwrites(output, address))
             repeat_note(file, &note, address);
         const Function *function = program_function_at(program, address);
         const Image *image = function ? output_image_at(output, function->address) : NULL;

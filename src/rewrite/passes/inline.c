@@ -185,8 +185,8 @@ static bool combine_rows(Splice *splice)
     CfiTable *host = &splice->host->cfg->cfi;
     VEC_EACH (row, &splice->body->cfg->cfi.rows) {
         CfiRow both = host->rows.items[splice->call.place.row];
-        if (!cfi_absorb_callee(&both, row, DWARF_STACK, DWARF_RETURN_ADDRESS) ||
-            !cfi_shift_stack(&both, DWARF_STACK, splice->needs_slot ? 0 : -CALL_PUSH_BYTES))
+        if (!cfi_absorb_callee(&both, row) ||
+            !cfi_shift_stack(&both, splice->needs_slot ? 0 : -CALL_PUSH_BYTES))
             return false;
         VEC_PUSH(&splice->rows, cfi_intern(host, &both));
     }

@@ -18,7 +18,7 @@ static bool expected_row(CopyChecker *c, uint32_t old, uint16_t inlined, CfiRow 
         if (at_call == NONE)
             return false;
         CfiRow both = c->old.cfi.rows.items[at_call];
-        if (!cfi_absorb_callee(&both, row, DWARF_STACK, DWARF_RETURN_ADDRESS))
+        if (!cfi_absorb_callee(&both, row))
             return false;
         *row = both;
     }
@@ -43,7 +43,7 @@ const char *check_row(CopyChecker *c, uint64_t origin, uint16_t inlined, const P
     c->equal_rows.inlined = inlined;
     CfiRow wanted;
     bool agrees = expected_row(c, old, inlined, &wanted) &&
-                  (!pushed || cfi_shift_stack(&wanted, DWARF_STACK, pushed)) &&
+                  (!pushed || cfi_shift_stack(&wanted, pushed)) &&
                   cfi_row_equal(&wanted, &c->now.cfi.rows.items[now]);
     return agrees ? NULL : "a wrong unwind row";
 }

@@ -11,9 +11,9 @@ static void use_rows(const CfiTable *table)
         CfiRow shifted = *row;
         CfiRow joined = *row;
         cfi_columns_read(row);
-        if (cfi_shift_stack(&shifted, DWARF_STACK, RED_ZONE_BYTES))
+        if (cfi_shift_stack(&shifted, RED_ZONE_BYTES))
             cfi_encode_change(&encoded, first, row, &shifted);
-        if (cfi_absorb_callee(&joined, first, DWARF_STACK, DWARF_RETURN_ADDRESS))
+        if (cfi_absorb_callee(&joined, first))
             cfi_encode_change(&encoded, first, first, &joined);
     }
     VEC_FREE(&encoded);

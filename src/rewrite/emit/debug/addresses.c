@@ -128,11 +128,7 @@ static void translate_point(UnitTranslation *unit, uint32_t name, unsigned kinds
         return;
     uint64_t old = attribute_address(&unit->unit, attribute);
     uint64_t new = kinds &STRETCH_COPY ? map_point(&unit->all->map, old) : old;
-    const EntryPatches *patches = &unit->all->map.output->patches;
-    size_t after = VEC_LOWER_BOUND(patches, old + 1);
-    bool is_overwritten =
-        after && old - patches->items[after - 1].address < patches->items[after - 1].size;
-    if ((new == 0 && old != 0) || (new == old &&is_overwritten))
+    if ((new == 0 && old != 0) || (new == old &&output_overwrites(unit->all->map.output, old)))
         die_remove(&unit->die, name);
     else
         die_set(&unit->die, name, DW_FORM_addr, new);
