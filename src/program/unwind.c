@@ -13,13 +13,13 @@ static bool offset_is_encodable(const Rule *rule)
 
 static bool row_can_move(const CfiRow *row)
 {
-    for (unsigned column = 0; column < CFI_COLUMNS; column++)
+    for (unsigned column = 0; column < DWARF_COLUMNS; column++)
         if (!offset_is_encodable(&row->saved[column]))
             return false;
     CfiRow shifted = *row;
     return (row->cfa.offset >= 0 || offset_is_encodable(&row->cfa)) &&
            row->saved[DWARF_RETURN_ADDRESS].kind != RULE_UNSET &&
-           cfi_shift_stack(&shifted, DWARF_STACK, PROBE_STACK_BYTES);
+           cfi_shift_stack(&shifted, PROBE_STACK_BYTES);
 }
 
 static bool choose_spare_registers(Cfg *cfg, uint32_t columns_read)

@@ -18,7 +18,7 @@ static bool expected_row(CopyChecker *c, uint32_t old, uint16_t inlined, CfiRow 
         if (at_call == NONE)
             return false;
         CfiRow both = c->old.cfi.rows.items[at_call];
-        if (!cfi_absorb_callee(&both, row, DWARF_STACK, DWARF_RETURN_ADDRESS))
+        if (!cfi_absorb_callee(&both, row))
             return false;
         *row = both;
     }
@@ -32,8 +32,8 @@ const char *check_row(CopyChecker *c, uint64_t origin, uint16_t inlined, const P
     if (old == NONE || now == NONE)
         return old == now ? NULL : "code with no unwind row";
     // The original enters and leaves inlined calls only when it next has an instruction to match.
-    int32_t pushed =
-        pair->pushed + WORD_BYTES * (inlining_depth(c, pair->inlined) - inlining_depth(c, inlined));
+    int32_t pushed = pair->pushed + CALL_PUSH_BYTES * (inlining_depth(c, pair->inlined) -
+                                                       inlining_depth(c, inlined));
     if (old == c->equal_rows.old && now == c->equal_rows.now && pushed == c->equal_rows.pushed &&
         inlined == c->equal_rows.inlined)
         return NULL;
@@ -43,7 +43,7 @@ const char *check_row(CopyChecker *c, uint64_t origin, uint16_t inlined, const P
     c->equal_rows.inlined = inlined;
     CfiRow wanted;
     bool agrees = expected_row(c, old, inlined, &wanted) &&
-                  (!pushed || cfi_shift_stack(&wanted, DWARF_STACK, pushed)) &&
+                  (!pushed || cfi_shift_stack(&wanted, pushed)) &&
                   cfi_row_equal(&wanted, &c->now.cfi.rows.items[now]);
     return agrees ? NULL : "a wrong unwind row";
 }
@@ -62,7 +62,7 @@ const char *check_handler(CopyChecker *c, const Insn *old, uint16_t inlined, con
     for (; inlined; inlined = inlined_call(c, inlined)->parent) {
         if (unwinding_handler(&c->old, handler_key(&outermost)).lsda)
             return "an inlined exception handler";
-        program_decode(c->program, c->decoder, inlined_call(c, inlined)->site, &outermost);
+        elf_decode(&c->program->elf, c->decoder, inlined_call(c, inlined)->site, &outermost);
     }
     Handler before = unwinding_handler(&c->old, handler_key(&outermost));
     Handler after = unwinding_handler(&c->now, handler_key(now));
