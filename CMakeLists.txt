@@ -40,7 +40,7 @@ add_library(hone_core STATIC ${core_sources})
 target_include_directories(hone_core PUBLIC src include .)
 target_compile_definitions(hone_core PUBLIC _GNU_SOURCE HONE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(hone_core PUBLIC ${ZSTD} ${ZYDIS} ${IBERTY} ${XXHASH} ${UNISTRING}
-  ZLIB::ZLIB Threads::Threads m)
+  ${ZLIB_LIBRARIES} Threads::Threads m)
 add_dependencies(hone_core hone_runtime)
 set_source_files_properties(src/rewrite/emit/runtime.c PROPERTIES
   COMPILE_DEFINITIONS RUNTIME_FOLDER="${CMAKE_BINARY_DIR}/runtime"

@@ -20,3 +20,8 @@ install(DIRECTORY ${generated}/man1 DESTINATION share/man)
 install(FILES ${generated}/hone DESTINATION share/bash-completion/completions)
 install(FILES ${generated}/_hone DESTINATION share/zsh/site-functions)
 install(DIRECTORY docs/ DESTINATION share/doc/hone)
+install(FILES CHANGELOG.md DESTINATION share/doc/hone)
+
+# For the notices that make-packages gathers.
+file(GENERATE OUTPUT ${CMAKE_BINARY_DIR}/linked-libraries
+  CONTENT "$<JOIN:$<FILTER:$<TARGET_PROPERTY:hone_core,LINK_LIBRARIES>,INCLUDE,^/>,\n>\n")

@@ -1,6 +1,7 @@
 #include "base/buffer.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 enum {
     SHORT_TEXT_BYTES = 256
@@ -79,4 +80,22 @@ unsigned uleb_size(uint64_t value)
     for (; value >= 0x80; value >>= 7)
         size++;
     return size;
+}
+
+Error *buffer_read(Buffer *out, int fd, const char *name, size_t limit)
+{
+    while (out->count <= limit) {
+        if (out->count == out->capacity) {
+            size_t capacity = MIN(2 * out->count + (1 << 16), limit + 1);
+            uint8_t *items = realloc(out->items, capacity);
+            if (!items)
+                return error_from_errno("%s", name);
+            *out = (Buffer){items, out->count, capacity};
+        }
+        ssize_t size = read(fd, out->items + out->count, out->capacity - out->count);
+        if (size <= 0)
+            return size ? error_from_errno("%s", name) : NULL;
+        out->count += (size_t)size;
+    }
+    return error_new("%s: is larger than the limit of %zu MiB", name, limit >> 20);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/vec.h"
+#include "base/error.h"
 
 typedef VEC(uint8_t) Buffer;
 
@@ -18,6 +19,8 @@ void buffer_string(Buffer *out, const char *text);
 char *buffer_text(Buffer *out);
 // Without a NUL.
 void buffer_format(Buffer *out, const char *format, ...) PRINTF_LIKE(2, 3);
+// Adds all that a file or a pipe still holds. Endless input meets the limit, or a lack of memory.
+Error *buffer_read(Buffer *out, int fd, const char *name, size_t limit);
 
 unsigned uleb_size(uint64_t value);
 

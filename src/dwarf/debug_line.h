@@ -16,9 +16,11 @@ typedef struct {
     uint8_t flags;
 } LineRow;
 
+typedef VEC(LineRow) LineRows;
+
 // Rows by address. Each holds up to the next, and the last up to `end`.
 typedef struct {
-    VEC(LineRow) rows;
+    LineRows rows;
     uint64_t end;
 } LineSequence;
 

@@ -123,15 +123,25 @@ void unit_lines_destroy(UnitLines *lines)
     free(lines);
 }
 
+static LineRows rows_around(SourceUnit *unit, uint64_t address)
+{
+    const UnitLines *lines = unit ? unit_lines(unit) : NULL;
+    const Span *span = lines ? span_at(&lines->by_address, address) : NULL;
+    return span ? lines->sequences.items[span->value].rows : (LineRows){0};
+}
+
 const LineRow *unit_row_at(SourceUnit *unit, uint64_t address)
 {
-    const UnitLines *lines = unit_lines(unit);
-    const Span *span = span_at(&lines->by_address, address);
-    if (!span)
-        return NULL;
-    const LineSequence *sequence = &lines->sequences.items[span->value];
-    size_t after = VEC_LOWER_BOUND(&sequence->rows, address + 1);
-    return after ? &sequence->rows.items[after - 1] : NULL;
+    LineRows rows = rows_around(unit, address);
+    size_t after = VEC_LOWER_BOUND(&rows, address + 1);
+    return after ? &rows.items[after - 1] : NULL;
+}
+
+LineRows unit_rows_within(SourceUnit *unit, uint64_t start, uint64_t end)
+{
+    LineRows rows = rows_around(unit, start);
+    size_t first = VEC_LOWER_BOUND(&rows, start);
+    return (LineRows){rows.items ? rows.items + first : NULL, VEC_LOWER_BOUND(&rows, end) - first, 0};
 }
 
 char *source_path_join(const char *folder, const char *name)

@@ -25,8 +25,11 @@ UnitLines *unit_files(SourceUnit *unit);
 UnitLines *unit_lines(SourceUnit *unit);
 void unit_lines_destroy(UnitLines *lines);
 
+// These two take NULL for no unit.
 // The last row at or before the address in the sequence that holds it, or NULL.
 const LineRow *unit_row_at(SourceUnit *unit, uint64_t address);
+// A view of the rows in a range, of the sequence that holds its start.
+LineRows unit_rows_within(SourceUnit *unit, uint64_t start, uint64_t end);
 // NULL if the unit has no file of that number.
 const char *unit_file_path(SourceUnit *unit, uint64_t number);
 

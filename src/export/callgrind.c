@@ -1,7 +1,7 @@
 // Callgrind's format, with instructions executed by address and line. It wants the inclusive cost
 // of each call, which counts alone cannot give. As in gprof, every call of a function is taken to
 // cost the same; a call that closes a cycle costs nothing, so that nothing is counted twice.
-#include "dwarf/lines.h"
+#include "export/lines.h"
 #include "export/formats.h"
 #include "profile/calls.h"
 #include "text/names.h"
@@ -24,7 +24,7 @@ typedef struct {
     Cfg cfg;
     Costs *costs;  // by the program's function
     uint64_t total;
-    bool *is_file_named;
+    Map named_files;
     Buffer *out;
 } Writing;
 
@@ -112,21 +112,14 @@ static void find_inclusive_costs(Writing *writing)
     free(is_called);
 }
 
-// A name is spelled out once, and has only its number afterwards. File 1 is the unknown one.
-static uint32_t file_of(const SourceRow *row)
-{
-    return row ? row->file + 2 : 1;
-}
-
+// A name is spelled out once, and has only its number afterwards. File 0 is the unknown one.
 static void write_file(Writing *writing, const char *key, uint32_t file)
 {
-    buffer_format(writing->out, "%s=(%" PRIu32 ")", key, file);
-    if (!writing->is_file_named[file]) {
+    buffer_format(writing->out, "%s=(%" PRIu32 ")", key, file + 1);
+    if (!(*map_at(&writing->named_files, file))++) {
         VEC_PUSH(writing->out, ' ');
-        write_without_controls(writing->out,
-                               file == 1 ? "???" : writing->lines.files.items[file - 2]);
+        write_without_controls(writing->out, file ? writing->lines.files.items[file - 1] : "???");
     }
-    writing->is_file_named[file] = true;
     VEC_PUSH(writing->out, '\n');
 }
 
@@ -144,20 +137,20 @@ static void write_name(Writing *writing, const char *key, const Function *functi
     VEC_PUSH(writing->out, '\n');
 }
 
-static void write_position(Buffer *out, uint64_t address, const SourceRow *row)
+static void write_position(Buffer *out, uint64_t address, FileLine at)
 {
-    buffer_format(out, "0x%" PRIx64 " %" PRIu32, address, row ? row->line : 0);
+    buffer_format(out, "0x%" PRIx64 " %" PRIu32, address, at.line);
 }
 
 static void write_call(Writing *writing, const Costs *caller, const CallCount *call)
 {
-    const SourceRow *entry = source_line_of_entry(&writing->lines, call->callee->address);
-    write_file(writing, "cfi", file_of(entry));
+    FileLine entry = line_of_entry(&writing->lines, call->callee->address);
+    write_file(writing, "cfi", entry.file);
     write_name(writing, "cfn", call->callee);
     buffer_format(writing->out, "calls=%" PRIu64 " ", call->count);
     write_position(writing->out, call->callee->address, entry);
     VEC_PUSH(writing->out, '\n');
-    write_position(writing->out, call->site, source_line_at(&writing->lines, call->site));
+    write_position(writing->out, call->site, line_of_address(&writing->lines, call->site));
     buffer_format(writing->out, " %.0f\n", cost_of_call(writing, caller, call));
 }
 
@@ -165,7 +158,7 @@ static void write_function(Writing *writing, const FunctionCounts *counts)
 {
     const Function *function = writing->cfg.function;
     const Costs *costs = costs_of(writing, function);
-    uint32_t file = file_of(source_line_of_entry(&writing->lines, function->address));
+    uint32_t file = line_of_entry(&writing->lines, function->address).file;
     VEC_PUSH(writing->out, '\n');
     write_file(writing, "fl", file);
     write_name(writing, "fn", function);
@@ -175,10 +168,10 @@ static void write_function(Writing *writing, const FunctionCounts *counts)
         uint64_t count = counts_at(counts, address);
         if (!count)
             continue;
-        const SourceRow *row = source_line_at(&writing->lines, address);
-        if (row && file_of(row) != file)
-            write_file(writing, "fi", file = file_of(row));
-        write_position(writing->out, address, row);
+        FileLine at = line_of_address(&writing->lines, address);
+        if (at.line && at.file != file)
+            write_file(writing, "fi", file = at.file);
+        write_position(writing->out, address, at);
         buffer_format(writing->out, " %" PRIu64 "\n", count);
         for (; next_call < costs->calls.count && costs->calls.items[next_call].site == address;
              next_call++)
@@ -200,9 +193,9 @@ static void write_header(Writing *writing)
 
 Error *export_callgrind(const Profile *profile, const Program *program, Buffer *out)
 {
-    Writing writing = {program, source_lines_read(&program->elf), .out = out};
+    Writing writing = {program, .out = out};
+    source_lines_open(&program->elf, &writing.lines);
     writing.costs = xcalloc(program->functions.count + 1, sizeof *writing.costs);
-    writing.is_file_named = xcalloc(writing.lines.files.count + 2, sizeof(bool));
     cfg_init(&writing.cfg, program);
     VEC_EACH (counts, &profile->functions)
         if (analyse(&writing, counts))
@@ -215,8 +208,8 @@ Error *export_callgrind(const Profile *profile, const Program *program, Buffer *
     for (size_t i = 0; i < program->functions.count; i++)
         VEC_FREE(&writing.costs[i].calls);
     free(writing.costs);
-    free(writing.is_file_named);
+    map_deinit(&writing.named_files);
     cfg_deinit(&writing.cfg);
-    source_lines_deinit(&writing.lines);
+    source_lines_close(&writing.lines);
     return NULL;
 }

@@ -1,7 +1,7 @@
 // An lcov tracefile. Within one function a line counts as often as its busiest statement; the
 // functions that it was inlined into add up. Functions that cannot be counted are left out, since
 // nothing is known of them.
-#include "dwarf/lines.h"
+#include "export/lines.h"
 #include "export/formats.h"
 #include "program/cfg.h"
 #include "text/utf8.h"
@@ -55,36 +55,37 @@ static void combine(Facts *facts, bool adds)
     facts->count = kept;
 }
 
-static void add_block(const SourceLines *lines, const Cfg *cfg, const Block *block,
+static void add_block(SourceLines *lines, const Cfg *cfg, const Block *block,
                       const FunctionCounts *counts, Facts *facts)
 {
     const Insn *last = &cfg_last_step(cfg, block)->insn;
     uint64_t count = counts_at(counts, block->address);
-    for (size_t i = VEC_LOWER_BOUND(&lines->rows, block->address);
-         i < lines->rows.count && lines->rows.items[i].address < insn_end(last); i++) {
-        const SourceRow *row = &lines->rows.items[i];
-        if (row->line && row->is_statement)
-            VEC_PUSH(facts, {row->file, row->line, FACT_LINE, .count = count});
+    SourceUnit *unit = source_unit_at(&lines->map, block->address);
+    LineRows rows = unit_rows_within(unit, block->address, insn_end(last));
+    VEC_EACH (row, &rows) {
+        FileLine at = line_of_row(lines, unit, row);
+        if (at.line && row->flags & LINE_STATEMENT)
+            VEC_PUSH(facts, {at.file, at.line, FACT_LINE, .count = count});
     }
-    const SourceRow *row = block->taken == NONE ? NULL : source_line_at(lines, last->address);
-    if (!row)
+    FileLine at = line_of_address(lines, last->address);
+    if (block->taken == NONE || !at.line)
         return;
     uint64_t taken = MIN(counts_edge(counts, block->address, last->target), count);
-    VEC_PUSH(facts, {row->file, row->line, FACT_BRANCH, last->address, .count = count, taken});
-    VEC_PUSH(facts, {row->file, row->line, FACT_LINE, .count = count});
+    VEC_PUSH(facts, {at.file, at.line, FACT_BRANCH, last->address, .count = count, taken});
+    VEC_PUSH(facts, {at.file, at.line, FACT_LINE, .count = count});
 }
 
-static void add_function(const SourceLines *lines, const Cfg *cfg, const FunctionCounts *counts,
+static void add_function(SourceLines *lines, const Cfg *cfg, const FunctionCounts *counts,
                          Facts *all)
 {
     const Function *function = cfg->function;
     Facts facts = {0};
-    const SourceRow *entry = source_line_of_entry(lines, function->address);
-    if (entry) {
+    FileLine entry = line_of_entry(lines, function->address);
+    if (entry.line) {
         VEC_PUSH(&facts,
-                 {entry->file, entry->line, FACT_FUNCTION, function->symbol ? 0 : function->address,
+                 {entry.file, entry.line, FACT_FUNCTION, function->symbol ? 0 : function->address,
                   function->symbol, .count = counts->calls});
-        VEC_PUSH(&facts, {entry->file, entry->line, FACT_LINE, .count = counts->calls});
+        VEC_PUSH(&facts, {entry.file, entry.line, FACT_LINE, .count = counts->calls});
     }
     for (uint32_t i = 0; i < cfg->code_blocks; i++)
         if (cfg->blocks.items[i].reached)
@@ -161,7 +162,7 @@ static void write_files(const SourceLines *lines, const Facts *facts, Buffer *ou
     for (size_t at = 0; at < facts->count;) {
         uint32_t file = facts->items[at].file;
         buffer_format(out, "TN:\nSF:");
-        write_without_controls(out, lines->files.items[file]);
+        write_without_controls(out, lines->files.items[file - 1]);
         VEC_PUSH(out, '\n');
         for (FactKind kind = FACT_FUNCTION; kind <= FACT_LINE; kind++) {
             Facts run = take_run(facts, &at, file, kind);
@@ -174,13 +175,14 @@ static void write_files(const SourceLines *lines, const Facts *facts, Buffer *ou
 Error *export_lcov(const Profile *profile, const Program *program, Buffer *out)
 {
     static const FunctionCounts never_ran;
-    SourceLines lines = source_lines_read(&program->elf);
+    SourceLines lines;
+    source_lines_open(&program->elf, &lines);
     Facts facts = {0};
     Cfg cfg;
     cfg_init(&cfg, program);
     VEC_EACH (function, &program->functions) {
         const FunctionCounts *counts = profile_function(profile, function->address);
-        if (lines.rows.count && !cfg_build(&cfg, function))
+        if (source_unit_at(&lines.map, function->address) && !cfg_build(&cfg, function))
             add_function(&lines, &cfg, counts ? counts : &never_ran, &facts);
     }
     combine(&facts, true);
@@ -191,6 +193,6 @@ Error *export_lcov(const Profile *profile, const Program *program, Buffer *out)
                                 "has no source lines; build it with -g, or install its debug file");
     cfg_deinit(&cfg);
     VEC_FREE(&facts);
-    source_lines_deinit(&lines);
+    source_lines_close(&lines);
     return error;
 }

@@ -7,10 +7,12 @@
 #include "recording/perf/data.h"
 #include "recording/recorded_file.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#define MOST_PIPED_TEXT ((size_t)256 << 20)
+#define MOST_PIPED_RECORDING ((size_t)8 << 30)
 
 static bool has_mark(Cursor bytes, const char *magic)
 {
@@ -44,16 +46,11 @@ static uint64_t time_written(const struct stat *status)
 
 static Error *read_to_end(const char *path, int fd, Buffer *bytes)
 {
-    for (;;) {
-        VEC_RESERVE(bytes, bytes->count + 65536);
-        ssize_t size = read(fd, bytes->items + bytes->count, bytes->capacity - bytes->count);
-        if (size == 0)
-            return NULL;
-        if (size > 0)
-            bytes->count += (size_t)size;
-        else if (errno != EINTR)
-            return error_from_errno("%s", path);
-    }
+    Error *error = buffer_read(bytes, fd, path, MOST_PIPED_TEXT);
+    if (!error || kind_of_bytes(cursor_over(bytes->items, bytes->count, 0)) != FILE_RECORDING)
+        return error;
+    error_destroy(error);
+    return buffer_read(bytes, fd, path, MOST_PIPED_RECORDING);
 }
 
 static Error *open_stream(const char *path, int fd, Recording *recording)

@@ -1,32 +1,11 @@
 #include "text/text_file.h"
 
 #include <ctype.h>
-#include <stdio.h>
-#include <sys/stat.h>
 #include <unistd.h>
 #include <unistr.h>
+#include <fcntl.h>
 
 #define UTF8_MARK "\xef\xbb\xbf"
-
-// Not mapped, since it may be a pipe: --skip-file <(...).
-static Error *read_all(const char *path, size_t max_size, Buffer *bytes)
-{
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return error_from_errno("%s", path);
-    struct stat status;
-    bool fits = fstat(fileno(file), &status) != 0 || (uint64_t)status.st_size <= max_size;
-    char chunk[4096];
-    for (size_t size; fits && (size = fread(chunk, 1, sizeof chunk, file)) > 0;) {
-        buffer_bytes(bytes, chunk, size);
-        fits = bytes->count <= max_size;
-    }
-    Error *error = ferror(file) ? error_from_errno("%s", path) : NULL;
-    if (!error && !fits)
-        error = error_new("%s: is larger than the limit of %zu MiB", path, max_size >> 20);
-    fclose(file);
-    return error;
-}
 
 static Error *begin_lines(const char *path, const char *not_text, TextFile *file)
 {
@@ -41,8 +20,13 @@ static Error *begin_lines(const char *path, const char *not_text, TextFile *file
 Error *text_file_read(const char *path, size_t max_size, const char *not_text, TextFile *file)
 {
     *file = (TextFile){0};
-    TRY(read_all(path, max_size, &file->bytes));
-    return begin_lines(path, not_text, file);
+    // Not mapped, since it may be a pipe: --skip-file <(...).
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return error_from_errno("%s", path);
+    Error *error = buffer_read(&file->bytes, fd, path, max_size);
+    close(fd);
+    return error ? error : begin_lines(path, not_text, file);
 }
 
 Error *text_file_of(const char *path, const void *bytes, size_t size, const char *not_text,

@@ -8,6 +8,7 @@
 #include "os/namespace.h"
 #include "os/scratch.h"
 #include "program/input.h"
+#include "rewrite/full_names.h"
 #include "tune/run.h"
 #include "tune/trial/trial.h"
 
@@ -185,6 +186,9 @@ static OptimizeOptions recipe_of_folder(Manifest *manifest, const OptimizeOption
 {
     VEC_EACH (pattern, &given->rewrite.filter.skip)
         VEC_PUSH(&manifest->filter.skip, xstrdup(*pattern));
+    StringVec paths = manifest_originals(manifest);
+    note_full_names(&manifest->filter, &paths);
+    VEC_FREE(&paths);
     OptimizeOptions recipe = {
         .rewrite = {.filter = manifest->filter, .threads = given->rewrite.threads},
         .cpu = manifest->cpu,

@@ -57,9 +57,7 @@ static void announce_runs(const TuneJob *job)
 
 static Error *check_patterns(const TuneJob *job, RewriteOptions *rewrite)
 {
-    StringVec paths = {0};
-    VEC_EACH (file, &job->manifest->files)
-        VEC_PUSH(&paths, file->original);
+    StringVec paths = manifest_originals(job->manifest);
     note_full_names(&rewrite->filter, &paths);
     Error *error = check_filter_across(rewrite, &paths, job->progress);
     VEC_FREE(&paths);

@@ -23,9 +23,17 @@ while read -r library; do
 done <needed
 works_from "$PWD/root/usr"
 
+notices=root/usr/share/doc/hone/notices
+for library in $(sed 's/\.so.*//' needed | grep -vx 'lib[cm]\|lib.*san\|ld-.*') libiberty viewer; do
+    expect_match '[Cc]opyright' "$notices/$library"
+done
+expect_match 'GNU LESSER GENERAL PUBLIC LICENSE' $notices/libiberty
+expect_no_match '<script' $notices/viewer
+
 mkdir unpacked
 tar -xf out/*.tar.gz -C unpacked --strip-components=1
 expect_same_file unpacked/bin/hone root/usr/bin/hone
+diff -r unpacked/share/doc/hone/notices $notices
 rm -r hone.out
 # shellcheck disable=SC2016
 in_mount_namespace sh -ec 'for folder; do mount -t tmpfs tmpfs "$folder"; done

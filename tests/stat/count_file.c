@@ -1,6 +1,7 @@
 #include "stat/format/file.h"
 
 #include "os/file.h"
+#include "os/file_kind.h"
 
 #include <math.h>
 #include <setjmp.h>
@@ -17,7 +18,7 @@ static void version_1_is_read_and_any_cut_refused(void **state)
     (void)state;
     MappedFile mapped;
     assert_null(file_map(TESTS_FOLDER "/stat/fixtures/version-1.json", &mapped));
-    assert_true(is_count_file(cursor_over(mapped.data, mapped.size, 0)));
+    assert_true(kind_of_bytes(cursor_over(mapped.data, mapped.size, 0)) == FILE_COUNTS);
     CountFile file;
     assert_null(parse((const char *)mapped.data, mapped.size, &file));
     assert_string_equal(file.title, "sleep 0.05");

@@ -5,14 +5,6 @@
 #include <jansson.h>
 #include <math.h>
 
-// Not by its first key alone, which a tool that sorts keys would have moved.
-bool is_count_file(Cursor bytes)
-{
-    static const char name[] = "\"" COUNT_FILE_FORMAT "\"";
-    return bytes.size && memchr(bytes.data, '{', MIN(bytes.size, 16)) &&
-           memmem(bytes.data, bytes.size, name, strlen(name));
-}
-
 static char *text_at(const json_t *object, const char *key)
 {
     const char *text = json_string_value(json_object_get(object, key));

@@ -32,7 +32,6 @@ typedef struct {
     VEC(CountInterval) intervals;
 } CountFile;
 
-bool is_count_file(Cursor bytes);
 // Release `file` even after an error.
 Error *count_file_parse(const char *path, Cursor bytes, CountFile *file);
 void count_file_deinit(CountFile *file);

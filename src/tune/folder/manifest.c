@@ -352,10 +352,19 @@ void manifest_deinit(Manifest *manifest)
     free(manifest->cpu);
     string_vec_free(&manifest->filter.skip);
     string_vec_free(&manifest->filter.only);
+    map_deinit(&manifest->filter.full_names);
     VEC_EACH (file, &manifest->files)
         tuned_file_deinit(file);
     VEC_FREE(&manifest->files);
     *manifest = (Manifest){0};
+}
+
+StringVec manifest_originals(const Manifest *manifest)
+{
+    StringVec paths = {0};
+    VEC_EACH (file, &manifest->files)
+        VEC_PUSH(&paths, file->original);
+    return paths;
 }
 
 size_t manifest_count(const Manifest *manifest, Verdict verdict)

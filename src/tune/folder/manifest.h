@@ -50,6 +50,8 @@ Error *manifest_write(const char *folder, const Manifest *manifest);
 void manifest_deinit(Manifest *manifest);
 void tuned_file_deinit(TunedFile *file);
 
+// The paths of its originals, which it keeps. Free the vector alone.
+StringVec manifest_originals(const Manifest *manifest);
 size_t manifest_count(const Manifest *manifest, Verdict verdict);
 const char *verdict_key(Verdict verdict);
 

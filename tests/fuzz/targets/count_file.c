@@ -2,12 +2,13 @@
 #include "stat/format/file.h"
 
 #include "target.h"
+#include "os/file_kind.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     Cursor bytes = cursor_over(data, size, 0);
     CountFile file = {0};
-    if (is_count_file(bytes))
+    if (kind_of_bytes(bytes) == FILE_COUNTS)
         error_destroy(count_file_parse("input", bytes, &file));
     count_file_deinit(&file);
     return 0;
