@@ -1,7 +1,6 @@
 #include "api/choose.h"
 
 #include "api/module.h"
-#include "base/buffer.h"
 #include "text/matcher.h"
 
 #include <inttypes.h>

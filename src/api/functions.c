@@ -101,13 +101,7 @@ static void find_calls_of(void *context, size_t index, unsigned worker)
     }
 }
 
-static int compare_calls(const void *a, const void *b)
-{
-    const HoneCall *first = a;
-    const HoneCall *second = b;
-    return first->callee != second->callee ? COMPARE(first->callee, second->callee)
-                                           : COMPARE(first->site.value, second->site.value);
-}
+static ORDER(compare_calls, HoneCall, RISING(callee), RISING(site.value));
 
 static void find_all_calls(HoneModule *module)
 {

@@ -5,7 +5,6 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
-#include <sys/auxv.h>
 #include <unistd.h>
 
 #define VDSO_NAME "[vdso]"
@@ -29,12 +28,13 @@ struct HoneProcess {
     VEC(Unreadable) unreadable;
 };
 
-// Every process has the same one, and our own needs no permission to read.
+// Our own needs no permission to read.
 static HoneError *open_vdso(const HoneOptions *options, HoneModule **module)
 {
-    const Elf64_Ehdr *header = (const Elf64_Ehdr *)getauxval(AT_SYSINFO_EHDR);
-    size_t size = header ? header->e_shoff + (size_t)header->e_shnum * header->e_shentsize : 0;
-    return hone_module_open_memory(VDSO_NAME, header, size, options, module);
+    ElfFile elf;
+    error_destroy(elf_open_vdso(VDSO_NAME, &elf));
+    elf_deinit(&elf);
+    return hone_module_open_memory(VDSO_NAME, elf.data, elf.size, options, module);
 }
 
 static bool is_deleted(const char *path)

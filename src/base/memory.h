@@ -13,6 +13,19 @@
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 // Three-way comparison for qsort callbacks.
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+// Defines such a callback from terms that compare `a` with `b`. The first that is not 0 decides.
+#define ORDER(name, type, ...) \
+    int name(const void *left, const void *right) \
+    { \
+        const __typeof__(type) *a = left, *b = right; \
+        const int terms[] = {__VA_ARGS__}; \
+        size_t at = 0; \
+        while (at + 1 < COUNT_OF(terms) && !terms[at]) \
+            at++; \
+        return terms[at]; \
+    }
+#define RISING(member) COMPARE(a->member, b->member)
+#define FALLING(member) COMPARE(b->member, a->member)
 #define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 
 // "No such element", for 32-bit indexes.

@@ -42,3 +42,32 @@ size_t lower_bound(const void *items, size_t count, size_t item_size, uint64_t k
     }
     return low;
 }
+
+bool strings_contain(const StringVec *strings, const char *text)
+{
+    VEC_EACH (string, strings)
+        if (strcmp(*string, text) == 0)
+            return true;
+    return false;
+}
+
+void strings_add(StringVec *strings, const char *text)
+{
+    if (!strings_contain(strings, text))
+        VEC_PUSH(strings, xstrdup(text));
+}
+
+void split_words(const char *text, StringVec *words)
+{
+    for (text += strspn(text, ", \t"); *text; text += strspn(text, ", \t")) {
+        size_t length = strcspn(text, ", \t");
+        VEC_PUSH(words, xformat("%.*s", (int)length, text));
+        text += length;
+    }
+}
+
+void strings_append(StringVec *strings, char *const *texts, size_t count)
+{
+    for (size_t i = 0; texts && i < count && texts[i]; i++)
+        VEC_PUSH(strings, xstrdup(texts[i]));
+}

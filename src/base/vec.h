@@ -74,6 +74,14 @@ typedef VEC(uint64_t) U64Vec;
 typedef VEC(char *) StringVec;  // owns its strings
 
 void string_vec_free(StringVec *strings);
+bool strings_contain(const StringVec *strings, const char *text);
+// Adds a copy of `text` unless it is there already.
+void strings_add(StringVec *strings, const char *text);
+// Adds copies of `count` texts, or of those before a NULL.
+void strings_append(StringVec *strings, char *const *texts, size_t count);
+// Adds the words that commas or blanks part.
+void split_words(const char *text, StringVec *words);
+
 // Sorts and drops repeats.
 void u64_vec_sort_unique(U64Vec *values);
 

@@ -1,7 +1,6 @@
 #include "tune/apply/apply.h"
 
 #include "cli/results.h"
-#include "text/text.h"
 
 static const Option option_undo = {
     .name = "undo",

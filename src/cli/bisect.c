@@ -4,7 +4,6 @@
 #include "cli/options/rewrite.h"
 #include "cli/results.h"
 #include "rewrite/filter_check.h"
-#include "text/text.h"
 
 #include <inttypes.h>
 #include <sys/stat.h>

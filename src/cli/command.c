@@ -39,15 +39,6 @@ OptionList command_options(const CommandSpec *spec)
     return options;
 }
 
-void split_words(const char *text, StringVec *words)
-{
-    while (*(text += strspn(text, " "))) {
-        int length = (int)strcspn(text, " ");
-        VEC_PUSH(words, xformat("%.*s", length, text));
-        text += length;
-    }
-}
-
 StringVec option_spellings(const Option *option)
 {
     StringVec spellings = {0};

@@ -1,8 +1,6 @@
 // Commands and options are tables. The parser, --help and the error messages all read them.
 #pragma once
 
-#include "base/error.h"
-#include "base/vec.h"
 #include "cli/console.h"
 
 typedef enum {
@@ -26,6 +24,15 @@ typedef struct {
 } Option;
 
 typedef VEC(const Option *) OptionList;
+
+// clang-format off
+// Options that many commands have, each with its own help.
+#define OUTPUT_OPTION(value, help) {"output", 'o', VALUE_FILE, value, help, .repeats = false}
+#define PROFILES_OPTION(help) {"profile", 'f', VALUE_FILE, "PROFILE", help, .repeats = true}
+#define PID_OPTION(help) {"pid", 'p', VALUE_NUMBER, "PID", help, .least = 1, .most = INT32_MAX}
+#define ROUNDS_OPTION(help) {"rounds", 'n', VALUE_NUMBER, "N", help, .least = 1, .most = 10000}
+#define LIMIT_OPTION(help) {"limit", 'n', VALUE_NUMBER, "ROWS", help, .most = UINT32_MAX}
+// clang-format on
 
 typedef struct {
     const Option *option;
@@ -76,7 +83,6 @@ OptionList command_options(const CommandSpec *spec);
 StringVec option_spellings(const Option *option);
 // Such as "hone tune" or "fdpr". The caller frees it.
 char *command_title(const CommandSpec *spec);
-void split_words(const char *text, StringVec *words);
 
 // NULL if the option was not given.
 const Setting *call_setting(const Call *call, const Option *option);

@@ -1,14 +1,6 @@
 #include "cli/results.h"
 
-static const Option option_rounds = {
-    .name = "rounds",
-    .letter = 'n',
-    .kind = VALUE_NUMBER,
-    .value = "N",
-    .help = "run each command N times (default: 9)",
-    .least = 1,
-    .most = 10000,
-};
+static const Option option_rounds = ROUNDS_OPTION("run each command N times (default: 9)");
 
 static Table comparison_table(const Comparison *result)
 {

@@ -1,7 +1,6 @@
 #include "stat/doctor.h"
 
 #include "cli/results.h"
-#include "text/text.h"
 
 static Table findings_table(const Findings *findings)
 {

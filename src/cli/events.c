@@ -1,6 +1,4 @@
-#include "cli/options/quantity.h"
 #include "cli/options/sample.h"
-#include "cli/options/trace.h"
 #include "cli/results.h"
 #include "trace/tables/listing.h"
 
@@ -60,14 +58,8 @@ static const Option option_name = {
     .help = "only events with such a name",
     .repeats = true,
 };
-static const Option option_limit = {
-    .name = "limit",
-    .letter = 'n',
-    .kind = VALUE_NUMBER,
-    .value = "ROWS",
-    .help = "show at most so many; 0 for all (default: 30 in a summary on a terminal)",
-    .most = UINT32_MAX,
-};
+static const Option option_limit =
+    LIMIT_OPTION("show at most so many; 0 for all (default: 30 in a summary on a terminal)");
 
 static const char *const summary_names[] = {"calls", "locks", "io", "threads"};
 
@@ -104,21 +96,12 @@ static Error *read_summary(Call *call, size_t *summary)
     return NULL;
 }
 
-static Error *read_time(Call *call, const Option *option, uint64_t *time)
-{
-    const char *text = call_text(call, option, NULL);
-    if (!text || parse_nanoseconds(text, time))
-        return NULL;
-    return usage_error(call, "--%s takes a time after the start, such as 2.5 or 300ms, not '%s'",
-                       option->name, text);
-}
-
 static Error *read_groups(Call *call, unsigned *groups)
 {
     StringVec words = {0};
     VEC_EACH (setting, &call->settings)
         if (setting->option == &option_groups)
-            split_list(setting->text, &words);
+            split_words(setting->text, &words);
     *groups = words.count ? 0 : ~0U;
     Error *error = NULL;
     for (size_t i = 0; i < words.count && !error; i++) {

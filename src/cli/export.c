@@ -12,13 +12,8 @@ static const Option option_format = {
     .value = "NAME",
     .help = "callgrind, chrome, fdata, folded, lcov or pprof",
 };
-static const Option option_output = {
-    .name = "output",
-    .letter = 'o',
-    .kind = VALUE_FILE,
-    .value = "OUT",
-    .help = "write here (default: -, standard output)",
-};
+static const Option option_output =
+    OUTPUT_OPTION("OUT", "write here (default: -, standard output)");
 
 static Error *read_format(Call *call, const ExportFormat **format)
 {

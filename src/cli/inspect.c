@@ -7,7 +7,6 @@
 #include "inspect/rows.h"
 #include "program/input.h"
 #include "report/input.h"
-#include "rewrite/rewrite.h"
 
 static const Option option_functions = {
     .name = "functions",
@@ -53,10 +52,6 @@ static const Option option_dot = {
     .name = "dot",
     .help = "with --cfg: write for Graphviz",
 };
-static const Option option_intel = {
-    .name = "intel",
-    .help = "write instructions in Intel's syntax",
-};
 static const Option option_source_dir = {
     .name = "source-dir",
     .kind = VALUE_FOLDER,
@@ -64,14 +59,7 @@ static const Option option_source_dir = {
     .help = "with --disasm: look for the sources here first",
     .repeats = true,
 };
-static const Option option_profile = {
-    .name = "profile",
-    .letter = 'f',
-    .kind = VALUE_FILE,
-    .value = "PROFILE",
-    .help = "add counts and average trip counts",
-    .repeats = true,
-};
+static const Option option_profile = PROFILES_OPTION("add counts and average trip counts");
 
 static const Option *const views[] = {&option_functions, &option_skipped, &option_loops,
                                       &option_cfg,       &option_disasm,  &option_calls,

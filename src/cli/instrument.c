@@ -2,15 +2,9 @@
 #include "cli/results.h"
 #include "os/file.h"
 #include "rewrite/filter_check.h"
-#include "text/text.h"
 
-static const Option option_output = {
-    .name = "output",
-    .letter = 'o',
-    .kind = VALUE_FILE,
-    .value = "OUT",
-    .help = "write here (default: IN.instr, in this folder)",
-};
+static const Option option_output =
+    OUTPUT_OPTION("OUT", "write here (default: IN.instr, in this folder)");
 static const Option option_profile = {
     .name = "profile",
     .letter = 'f',

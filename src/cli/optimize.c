@@ -1,16 +1,10 @@
 #include "cli/options/profile.h"
 #include "cli/options/rewrite.h"
 #include "cli/results.h"
-#include "os/file.h"
 #include "rewrite/filter_check.h"
 
-static const Option option_output = {
-    .name = "output",
-    .letter = 'o',
-    .kind = VALUE_FILE,
-    .value = "OUT",
-    .help = "write here (default: IN.fdpr, in this folder)",
-};
+static const Option option_output =
+    OUTPUT_OPTION("OUT", "write here (default: IN.fdpr, in this folder)");
 
 static Error *optimize_and_report(Call *call, const OptimizeOptions *options)
 {

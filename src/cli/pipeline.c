@@ -1,6 +1,5 @@
 #include "pipeline/request.h"
 
-#include "api/choose.h"
 #include "cli/options/debug.h"
 #include "pipeline/output/output.h"
 #include "text/matcher.h"
@@ -29,10 +28,6 @@ static const Option option_iterations = {
     .help = "show a timeline of this many iterations (default: 3)",
     .least = 1,
     .most = MAX_TIMELINE_ITERATIONS,
-};
-static const Option option_intel = {
-    .name = "intel",
-    .help = "write instructions in Intel's syntax",
 };
 
 static Error *read_blocks(Call *call, U64Vec *blocks)

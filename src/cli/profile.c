@@ -1,7 +1,6 @@
 #include "cli/options/profile.h"
 #include "cli/results.h"
 #include "profile/tables.h"
-#include "text/text.h"
 
 #include <math.h>
 
@@ -23,13 +22,7 @@ static const Option option_function = {
     .value = "PATTERN",
     .help = "only these functions: a name, a glob or an address as 0x...",
 };
-static const Option option_output = {
-    .name = "output",
-    .letter = 'o',
-    .kind = VALUE_FILE,
-    .value = "OUT",
-    .help = "write here",
-};
+static const Option option_output = OUTPUT_OPTION("OUT", "write here");
 static const Option option_weights = {
     .name = "weights",
     .kind = VALUE_TEXT,

@@ -16,13 +16,8 @@ enum {
     MOST_STACK_KIB = 63,  // the kernel has 16 bits for the size of a sample
 };
 
-static const Option option_output = {
-    .name = "output",
-    .letter = 'o',
-    .kind = VALUE_FILE,
-    .value = "FILE",
-    .help = "write the recording here (default: " DEFAULT_RECORDING ")",
-};
+static const Option option_output =
+    OUTPUT_OPTION("FILE", "write the recording here (default: " DEFAULT_RECORDING ")");
 static const Option option_frequency = {
     .name = "frequency",
     .letter = 'F',
@@ -48,15 +43,7 @@ static const Option option_event = {
     .value = "EVENT",
     .help = "sample on this event (default: cpu-clock)",
 };
-static const Option option_pid = {
-    .name = "pid",
-    .letter = 'p',
-    .kind = VALUE_NUMBER,
-    .value = "PID",
-    .help = "sample this running process and its descendants",
-    .least = 1,
-    .most = INT32_MAX,
-};
+static const Option option_pid = PID_OPTION("sample this running process and its descendants");
 static const Option option_all = {
     .name = "all-cpus",
     .letter = 'a',

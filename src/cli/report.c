@@ -66,14 +66,8 @@ static const Option option_flatten = {
     .name = "flatten",
     .help = "show a function that calls itself as one level of the tree",
 };
-static const Option option_profile = {
-    .name = "profile",
-    .letter = 'f',
-    .kind = VALUE_FILE,
-    .value = "PROFILE",
-    .help = "add call counts from an instrumented run of the same work",
-    .repeats = true,
-};
+static const Option option_profile =
+    PROFILES_OPTION("add call counts from an instrumented run of the same work");
 static const Option option_language = {
     .name = "language",
     .kind = VALUE_TEXT,
@@ -93,14 +87,8 @@ static const Option option_sort = {
     .value = "KEY",
     .help = "order rows by self (the default), total or calls",
 };
-static const Option option_limit = {
-    .name = "limit",
-    .letter = 'n',
-    .kind = VALUE_NUMBER,
-    .value = "ROWS",
-    .help = "show at most so many; 0 for all (default: 30 in a table on a terminal)",
-    .most = UINT32_MAX,
-};
+static const Option option_limit =
+    LIMIT_OPTION("show at most so many; 0 for all (default: 30 in a table on a terminal)");
 
 static const Option option_full_names = {
     .name = "full-names",

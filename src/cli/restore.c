@@ -3,13 +3,8 @@
 #include "cli/results.h"
 #include "os/file.h"
 
-static const Option option_output = {
-    .name = "output",
-    .letter = 'o',
-    .kind = VALUE_FILE,
-    .value = "OUT",
-    .help = "write here (default: IN.orig, in this folder)",
-};
+static const Option option_output =
+    OUTPUT_OPTION("OUT", "write here (default: IN.orig, in this folder)");
 
 static Error *run(Call *call)
 {

@@ -1,7 +1,6 @@
 #include "cli/results.h"
 
 #include "cli/options/profile.h"
-#include "text/text.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -36,15 +36,7 @@ static const Option option_list = {
     .name = "list",
     .help = "list the events; a word after it picks by name or kind",
 };
-static const Option option_pid = {
-    .name = "pid",
-    .letter = 'p',
-    .kind = VALUE_NUMBER,
-    .value = "PID",
-    .help = "count in this running process",
-    .least = 1,
-    .most = INT32_MAX,
-};
+static const Option option_pid = PID_OPTION("count in this running process");
 static const Option option_all = {
     .name = "all-cpus",
     .letter = 'a',
@@ -81,13 +73,8 @@ static const Option option_format = {
     .value = "NAME",
     .help = "text, csv, json, xml or html",
 };
-static const Option option_output = {
-    .name = "output",
-    .letter = 'o',
-    .kind = VALUE_FILE,
-    .value = "FILE",
-    .help = "also save the counts here: by --format, else by the extension, else as JSON",
-};
+static const Option option_output = OUTPUT_OPTION(
+    "FILE", "also save the counts here: by --format, else by the extension, else as JSON");
 
 typedef struct {
     Console *console;

@@ -1,6 +1,5 @@
 #include "cli/options/trace.h"
 #include "cli/view.h"
-#include "text/text.h"
 #include "trace/tables/tables.h"
 
 #include <sys/stat.h>

@@ -3,7 +3,6 @@
 #include "cli/options/rewrite.h"
 #include "cli/results.h"
 #include "cli/view.h"
-#include "text/text.h"
 
 #include <math.h>
 
@@ -34,15 +33,8 @@ static const Option option_search = {
     .help =
         "also try lower levels and fewer passes, and keep the fastest; takes several times as long",
 };
-static const Option option_rounds = {
-    .name = "rounds",
-    .letter = 'n',
-    .kind = VALUE_NUMBER,
-    .value = "N",
-    .help = "measure N rounds (default: 6 to 30, until it is clear)",
-    .least = 1,
-    .most = 10000,
-};
+static const Option option_rounds =
+    ROUNDS_OPTION("measure N rounds (default: 6 to 30, until it is clear)");
 
 static double quotient(uint64_t after, uint64_t before)
 {

@@ -13,13 +13,7 @@ const Option option_view = {
     .name = "view",
     .help = "then write the result as " DEFAULT_PAGE ", and open that on a desktop",
 };
-static const Option option_output = {
-    .name = "output",
-    .letter = 'o',
-    .kind = VALUE_FILE,
-    .value = "PAGE",
-    .help = "write here (default: " DEFAULT_PAGE ")",
-};
+static const Option option_output = OUTPUT_OPTION("PAGE", "write here (default: " DEFAULT_PAGE ")");
 static const Option option_no_open = {
     .name = "no-open",
     .help = "do not open the browser",

@@ -1,9 +1,7 @@
 // Finds the files that hold what was stripped from a program.
 #pragma once
 
-#include "elf/elf.h"
 #include "elf/symbols.h"
-#include "os/file.h"
 
 typedef struct {
     char *path;  // NULL if there is none

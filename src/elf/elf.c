@@ -1,5 +1,7 @@
 #include "elf/elf.h"
 
+#include <sys/auxv.h>
+
 Error *bad_input(const ElfFile *elf, const char *format, ...)
 {
     va_list args;
@@ -141,8 +143,26 @@ Error *elf_parse_sections(const char *path, const uint8_t *data, size_t size, El
     return read_sections(elf);
 }
 
+Error *elf_open(const char *path, ElfFile *elf)
+{
+    *elf = (ElfFile){0};
+    MappedFile file;
+    TRY(file_map(path, &file));
+    Error *error = elf_parse(path, file.data, file.size, elf);
+    elf->file = file;
+    return error;
+}
+
+Error *elf_open_vdso(const char *name, ElfFile *elf)
+{
+    const Elf64_Ehdr *header = (const Elf64_Ehdr *)getauxval(AT_SYSINFO_EHDR);
+    size_t size = header ? header->e_shoff + header->e_shnum * sizeof(Elf64_Shdr) : 0;
+    return elf_parse(name, (const uint8_t *)header, size, elf);
+}
+
 void elf_deinit(ElfFile *elf)
 {
+    file_unmap(&elf->file);
     VEC_FREE(&elf->segments);
     VEC_FREE(&elf->sections);
     VEC_FREE(&elf->dynamic);

@@ -3,8 +3,8 @@
 
 #include "arch/machine.h"
 #include "base/cursor.h"
-#include "base/error.h"
 #include "base/vec.h"
+#include "os/file.h"
 
 #include <elf.h>
 
@@ -35,13 +35,17 @@ typedef struct {
     Segments segments;
     Sections sections;
     VEC(Elf64_Dyn) dynamic;  // without the final DT_NULL
+    MappedFile file;         // if it was opened by its path
 } ElfFile;
 
-// Release `elf` even after an error.
+// Release `elf` even after an error from any of these.
+Error *elf_open(const char *path, ElfFile *elf);
 Error *elf_parse(const char *path, const uint8_t *data, size_t size, ElfFile *elf);
 // The same for a file of debug information, which may be of any type. Its segments are not read.
 Error *elf_parse_sections(const char *path, const uint8_t *data, size_t size, ElfFile *elf);
 void elf_deinit(ElfFile *elf);
+// Parses this process's vDSO, which every other of its word size has too.
+Error *elf_open_vdso(const char *name, ElfFile *elf);
 
 Error *bad_input(const ElfFile *elf, const char *format, ...) PRINTF_LIKE(2, 3);
 

@@ -48,12 +48,9 @@ static void add_calls(Writing *writing)
         uint32_t callee = item_at(writing, node->item)->routine;
         if (site == NONE || !node->total.samples)
             continue;
-        uint64_t *number = map_at(&numbers, (uint64_t)site << 32 | callee);
-        if (!*number) {
-            VEC_PUSH(&writing->entries, (Entry){key_of(writing, site), .callee = callee});
-            *number = writing->entries.count;
-        }
-        Entry *entry = &writing->entries.items[*number - 1];
+        uint32_t number = VEC_INTERN(&writing->entries, &numbers, (uint64_t)site << 32 | callee,
+                                     (Entry){key_of(writing, site), .callee = callee});
+        Entry *entry = &writing->entries.items[number];
         entry->calls += node->total.samples;
         cost_add(&entry->cost, outermost[i] == NONE ? (Cost){0} : node->total);
     }
@@ -61,11 +58,7 @@ static void add_calls(Writing *writing)
     free(outermost);
 }
 
-static int compare_entries(const void *a, const void *b)
-{
-    int order = compare_by_key(a, b);
-    return order ? order : COMPARE(((const Entry *)b)->callee, ((const Entry *)a)->callee);
-}
+static ORDER(compare_entries, Entry, compare_by_key(a, b), FALLING(callee));
 
 // A name is spelled out once, and has only its number afterwards.
 static void write_name(Writing *writing, const char *key, char kind, uint32_t index,

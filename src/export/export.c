@@ -1,7 +1,6 @@
 #include "export/export.h"
 
 #include "export/trace.h"
-#include "os/file_kind.h"
 #include "os/new_file.h"
 #include "program/input.h"
 

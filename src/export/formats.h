@@ -1,7 +1,6 @@
 // Other tools' formats. A format has a writer for each kind of input that it can express.
 #pragma once
 
-#include "base/buffer.h"
 #include "profile/profile.h"
 #include "program/program.h"
 #include "report/places/places.h"

@@ -1,8 +1,8 @@
 // An lcov tracefile. Within one function a line counts as often as its busiest statement; the
 // functions that it was inlined into add up. Functions that cannot be counted are left out, since
 // nothing is known of them.
-#include "export/lines.h"
 #include "export/formats.h"
+#include "export/lines.h"
 #include "program/cfg.h"
 #include "text/utf8.h"
 
@@ -25,20 +25,8 @@ typedef struct {
 
 typedef VEC(Fact) Facts;
 
-static int compare_facts(const void *a, const void *b)
-{
-    const Fact *first = a;
-    const Fact *second = b;
-    if (first->file != second->file)
-        return COMPARE(first->file, second->file);
-    if (first->kind != second->kind)
-        return COMPARE(first->kind, second->kind);
-    if (first->line != second->line)
-        return COMPARE(first->line, second->line);
-    if (first->address != second->address)
-        return COMPARE(first->address, second->address);
-    return strcmp(first->name ? first->name : "", second->name ? second->name : "");
-}
+static ORDER(compare_facts, Fact, RISING(file), RISING(kind), RISING(line), RISING(address),
+             strcmp(a->name ? a->name : "", b->name ? b->name : ""));
 
 static void combine(Facts *facts, bool adds)
 {

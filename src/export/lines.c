@@ -7,7 +7,8 @@ void source_lines_open(const ElfFile *elf, SourceLines *lines)
     *lines = (SourceLines){0};
     if (!has_dwarf(elf))
         debug_file_open(elf, &lines->debug);
-    source_map_open(elf, lines->debug.path ? &lines->debug.elf : elf, &(DebugSearch){0}, &lines->map);
+    source_map_open(elf, lines->debug.path ? &lines->debug.elf : elf, &(DebugSearch){0},
+                    &lines->map);
 }
 
 void source_lines_close(SourceLines *lines)
@@ -23,12 +24,8 @@ FileLine line_of_row(SourceLines *lines, SourceUnit *unit, const LineRow *row)
     const char *path = row && row->line ? unit_file_path(unit, row->file) : NULL;
     if (!path)
         return (FileLine){0};
-    uint64_t *number = map_at(&lines->numbers, key_of_text(path));
-    if (!*number) {
-        VEC_PUSH(&lines->files, xstrdup(path));
-        *number = lines->files.count;
-    }
-    return (FileLine){(uint32_t)*number, row->line};
+    uint32_t number = VEC_INTERN(&lines->files, &lines->numbers, key_of_text(path), xstrdup(path));
+    return (FileLine){number + 1, row->line};
 }
 
 FileLine line_of_address(SourceLines *lines, uint64_t address)

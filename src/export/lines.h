@@ -1,7 +1,6 @@
 // A program's source lines, with their files numbered across units.
 #pragma once
 
-#include "base/map.h"
 #include "dwarf/source_map.h"
 
 typedef struct {

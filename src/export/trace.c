@@ -1,7 +1,6 @@
 #include "export/trace.h"
 
 #include "export/chrome.h"
-#include "os/file.h"
 #include "os/new_file.h"
 #include "report/trace_choice.h"
 #include "trace/tables/tables.h"

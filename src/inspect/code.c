@@ -5,7 +5,6 @@
 #include "inspect/sources.h"
 #include "os/file.h"
 #include "text/names.h"
-#include "text/text.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -67,13 +66,9 @@ typedef struct {
 
 static const char *source_line(Disassembly *listing, const HoneSource *place)
 {
-    uint64_t *known = map_at(&listing->texts_by_file, (uintptr_t)place->file);
-    if (!*known) {
-        VEC_PUSH(&listing->texts,
-                 source_text_read(listing->folders, place->file, listing->warnings));
-        *known = listing->texts.count;
-    }
-    return source_text_line(&listing->texts.items[*known - 1], place->line);
+    uint32_t known = VEC_INTERN(&listing->texts, &listing->texts_by_file, (uintptr_t)place->file,
+                                source_text_read(listing->folders, place->file, listing->warnings));
+    return source_text_line(&listing->texts.items[known], place->line);
 }
 
 static void write_source(Disassembly *listing, const HoneSource *place)

@@ -3,7 +3,6 @@
 #include "api/module.h"
 #include "base/pool.h"
 #include "elf/original.h"
-#include "program/cfg.h"
 #include "text/names.h"
 
 typedef struct {
@@ -80,14 +79,7 @@ static Error *load_original(const HoneModule *module, Buffer *original, Program 
     return program_load(hone_module_path(module), elf->data, elf->size, 0, program);
 }
 
-static int compare_rows(const void *a, const void *b)
-{
-    const FunctionRow *first = a;
-    const FunctionRow *second = b;
-    return first->address != second->address
-               ? COMPARE(first->address, second->address)
-               : COMPARE(first->original_address, second->original_address);
-}
+static ORDER(compare_rows, FunctionRow, RISING(address), RISING(original_address));
 
 Error *inspect_functions(const HoneModule *module, FunctionRows *rows)
 {

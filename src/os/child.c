@@ -24,13 +24,6 @@ enum {
     GRACE_MS = 2000,  // for an interrupted command to clean up
 };
 
-double monotonic_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 static Error *explain_exec(const char *name, int cause, int *status)
 {
     *status = unrun_command_status(name);
@@ -176,11 +169,6 @@ static bool watch_until_end(const Child *child, int pidfd)
     }
     end_family(child->pid, pidfd, SIGKILL);
     return false;
-}
-
-static double seconds_of(struct timeval time)
-{
-    return (double)time.tv_sec + (double)time.tv_usec / 1e6;
 }
 
 ChildEnd child_wait(const Child *child)

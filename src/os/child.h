@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "os/clock.h"
 #include "os/stand_in.h"
 
 #include <sys/types.h>
@@ -50,5 +51,3 @@ ChildEnd child_wait(const Child *child);
 // Such as "exited with status 1", with the most telling line of the file `errors`, unless that is
 // -1. The caller frees it.
 char *outcome_text(const ChildEnd *outcome, int errors);
-
-double monotonic_seconds(void);

@@ -116,17 +116,3 @@ int unrun_command_status(const char *name)
     free(path);
     return status;
 }
-
-bool strings_contain(const StringVec *strings, const char *text)
-{
-    VEC_EACH (string, strings)
-        if (strcmp(*string, text) == 0)
-            return true;
-    return false;
-}
-
-void strings_add(StringVec *strings, const char *text)
-{
-    if (!strings_contain(strings, text))
-        VEC_PUSH(strings, xstrdup(text));
-}

@@ -23,7 +23,3 @@ enum {
 // What a shell gives for a command that did not start. Exec's error cannot tell: it is EACCES for a
 // missing command if a folder of PATH is closed, and ENOENT for a script's missing interpreter.
 int unrun_command_status(const char *name);
-
-bool strings_contain(const StringVec *strings, const char *text);
-// Adds a copy of `text` unless it is there already.
-void strings_add(StringVec *strings, const char *text);

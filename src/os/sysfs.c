@@ -48,10 +48,7 @@ char *sysfs_line(const char *format, ...)
     return line;
 }
 
-static int compare_names(const void *a, const void *b)
-{
-    return strverscmp(*(char *const *)a, *(char *const *)b);
-}
+static ORDER(compare_names, char *, strverscmp(*a, *b));
 
 void sysfs_list(StringVec *names, const char *format, ...)
 {

@@ -2,13 +2,7 @@
 
 #include "profile/block_hash.h"
 
-static int compare_edges(const void *a, const void *b)
-{
-    const FlowEdge *first = a;
-    const FlowEdge *second = b;
-    return first->from != second->from ? COMPARE(first->from, second->from)
-                                       : COMPARE(first->to, second->to);
-}
+static ORDER(compare_edges, FlowEdge, RISING(from), RISING(to));
 
 // A program may be killed anywhere, but only an endless loop needs that to balance.
 static bool may_not_finish(const Cfg *cfg, const Block *block)

@@ -21,13 +21,7 @@ static void add_symbols(FdataNames *names, const Symbols *symbols)
     }
 }
 
-static int compare_symbols(const void *a, const void *b)
-{
-    const FdataSymbol *first = a;
-    const FdataSymbol *second = b;
-    return first->address != second->address ? COMPARE(first->address, second->address)
-                                             : COMPARE(first->order, second->order);
-}
+static ORDER(compare_symbols, FdataSymbol, RISING(address), RISING(order));
 
 // Takes `stem`, and returns the number that it got.
 static uint32_t add_numbered(FdataNames *names, Map *uses, char *stem, uint64_t address)

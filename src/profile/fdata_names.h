@@ -3,8 +3,6 @@
 // unwind entry and no symbol is named by its address.
 #pragma once
 
-#include "base/buffer.h"
-#include "base/map.h"
 #include "program/program.h"
 
 typedef struct {

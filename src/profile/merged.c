@@ -1,6 +1,5 @@
 // The merged profile: the counts of the functions that ran, compressed. docs/formats.md gives the
 // encoding.
-#include "os/file.h"
 #include "os/new_file.h"
 #include "profile/file.h"
 #include "profile/plan.h"

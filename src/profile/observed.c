@@ -195,13 +195,7 @@ static double profile_from_branches(const Observations *observed, const Program 
     return misfit;
 }
 
-static int compare_observations(const void *a, const void *b)
-{
-    const Observation *first = a;
-    const Observation *second = b;
-    return first->from != second->from ? COMPARE(first->from, second->from)
-                                       : COMPARE(first->to, second->to);
-}
+static ORDER(compare_observations, Observation, RISING(from), RISING(to));
 
 void observation_list_sum(ObservationList *list)
 {

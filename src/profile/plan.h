@@ -8,7 +8,6 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "base/error.h"
 #include "base/hash.h"
 #include "runtime/abi.h"
 

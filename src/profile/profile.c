@@ -1,12 +1,7 @@
 #include "profile/profile.h"
 
 // Edges and targets both begin with two addresses and a count.
-static int compare_pairs(const void *a, const void *b)
-{
-    const uint64_t *first = a;
-    const uint64_t *second = b;
-    return first[0] != second[0] ? COMPARE(first[0], second[0]) : COMPARE(first[1], second[1]);
-}
+static ORDER(compare_pairs, uint64_t, COMPARE(a[0], b[0]), COMPARE(a[1], b[1]));
 
 #define SORT_AND_SUM(vec, compare) \
     do { \

@@ -110,13 +110,7 @@ typedef struct {
     double work;
 } Ranked;
 
-static int busiest_first(const void *a, const void *b)
-{
-    const Ranked *first = a;
-    const Ranked *second = b;
-    int order = COMPARE(second->work, first->work);
-    return order ? order : COMPARE(first->function->address, second->function->address);
-}
+static ORDER(busiest_first, Ranked, FALLING(work), RISING(function->address));
 
 Table profile_table(const Profile *profile, ProfileView view, const char *pattern)
 {

@@ -8,7 +8,6 @@
 // 3. A part that begins with a frame is no function. If any is left, all code is searched.
 #include "arch/listing.h"
 #include "base/hash.h"
-#include "cfi/pointer.h"
 #include "program/discover.h"
 #include "program/outline.h"
 #include "text/names.h"

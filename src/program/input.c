@@ -97,13 +97,10 @@ Error *refuse_unsafe_kind(const ElfFile *elf)
 
 Error *check_rewritable(const char *path)
 {
-    MappedFile file;
-    TRY(file_map(path, &file));
     ElfFile elf;
-    Error *error = elf_parse(path, file.data, file.size, &elf);
+    Error *error = elf_open(path, &elf);
     if (!error)
         error = refuse_unsafe_kind(&elf);
     elf_deinit(&elf);
-    file_unmap(&file);
     return error;
 }

@@ -231,15 +231,12 @@ static bool same_table(const JumpTable *a, const JumpTable *b)
 static KnownTable *known_table(Matcher *matcher, const JumpTable *table)
 {
     for (uint64_t key = table->address << 16;; key++) {
-        uint64_t *slot = map_at(&matcher->known_by_key, key);
-        if (*slot == 0) {
-            VEC_PUSH(&matcher->known, {{table->address, table->base, .kind = table->kind,
-                                        table->kept, table->keeps_base},
-                                       .index = NONE});
-            *slot = matcher->known.count;
-        }
-        if (same_table(&matcher->known.items[*slot - 1].table, table))
-            return &matcher->known.items[*slot - 1];
+        uint32_t slot = VEC_INTERN(
+            &matcher->known, &matcher->known_by_key, key,
+            {{table->address, table->base, .kind = table->kind, table->kept, table->keeps_base},
+             .index = NONE});
+        if (same_table(&matcher->known.items[slot].table, table))
+            return &matcher->known.items[slot];
     }
 }
 

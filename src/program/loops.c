@@ -161,10 +161,7 @@ static void add_region(Search *search, uint32_t first, uint32_t count)
     VEC_PUSH(&search->pending, {lowest_entry, first, count, search->loop});
 }
 
-static int compare_descending(const void *a, const void *b)
-{
-    return compare_by_key(b, a);
-}
+static ORDER(compare_descending, uint64_t, COMPARE(*b, *a));
 
 static void take_apart(Search *search, uint32_t first, uint32_t count)
 {

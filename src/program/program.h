@@ -2,13 +2,11 @@
 // one scan and is read-only afterwards. Blocks and edges are found per function: see cfg.h.
 #pragma once
 
-#include "arch/arch.h"
 #include "base/bitmap.h"
 #include "cfi/cfi.h"
 #include "elf/debug_file.h"
 #include "elf/decode.h"
 #include "elf/relocations.h"
-#include "elf/symbols.h"
 #include "program/skip.h"
 
 typedef enum {

@@ -232,16 +232,7 @@ static void scan_table(Discovery *discovery, const Reference *table)
     } while (!bitmap_has(&program->data_targets, cursor_address(&in)));
 }
 
-int compare_references(const void *a, const void *b)
-{
-    const Reference *first = a;
-    const Reference *second = b;
-    if (first->target != second->target)
-        return COMPARE(first->target, second->target);
-    if (first->source != second->source)
-        return COMPARE(first->source, second->source);
-    return COMPARE(first->kind, second->kind);
-}
+ORDER(compare_references, Reference, RISING(target), RISING(source), RISING(kind));
 
 static void scan_tables(Discovery *discovery, References *tables)
 {

@@ -100,13 +100,7 @@ void scan_data(Discovery *discovery)
             scan_section(discovery, section);
 }
 
-static int compare_links(const void *a, const void *b)
-{
-    const PartJump *first = a;
-    const PartJump *second = b;
-    return first->from != second->from ? COMPARE(first->from, second->from)
-                                       : COMPARE(first->to, second->to);
-}
+static ORDER(compare_links, PartJump, RISING(from), RISING(to));
 
 // These list the places, often first instructions, that a program means to patch as it runs.
 static bool is_patch_site(const ElfFile *elf, const Reference *reference)

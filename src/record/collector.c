@@ -13,17 +13,6 @@ void collector_init(Collector *collector, Recording *recording, bool has_stacks)
     collector->unwinder.binaries.recording = recording;
 }
 
-// Added if new. The pointer lasts until the next is.
-static Task *task_at(Collector *collector, uint32_t tid)
-{
-    uint64_t *number = map_at(&collector->tasks_by_tid, tid);
-    if (!*number) {
-        VEC_PUSH(&collector->tasks, (Task){.process = NONE, .thread = NONE});
-        *number = collector->tasks.count;
-    }
-    return &collector->tasks.items[*number - 1];
-}
-
 static void set_name(Task *task, const char *name)
 {
     snprintf(task->name, sizeof task->name, "%s", name);
@@ -32,7 +21,7 @@ static void set_name(Task *task, const char *name)
 
 static Task *named_task(Collector *collector, uint32_t tid)
 {
-    Task *task = task_at(collector, tid);
+    Task *task = task_at(&collector->tasks, tid);
     if (!task->name[0]) {
         char *name = sysfs_line("/proc/%u/comm", tid);
         set_name(task, name && *name ? name : tid ? "[unknown]" : "[interrupts]");
@@ -43,7 +32,7 @@ static Task *named_task(Collector *collector, uint32_t tid)
 
 static void begin_task(Collector *collector, uint32_t tid, const char *name)
 {
-    Task *task = task_at(collector, tid);
+    Task *task = task_at(&collector->tasks, tid);
     roots_deinit(&task->roots);
     *task = (Task){.process = NONE};
     set_name(task, name);
@@ -51,15 +40,9 @@ static void begin_task(Collector *collector, uint32_t tid, const char *name)
 
 static uint32_t thread_of(Collector *collector, const Event *event)
 {
-    Recording *recording = collector->recording;
-    Task *leader = named_task(collector, event->pid);
-    if (leader->process == NONE)
-        leader->process = recording_add_process(recording, event->pid, leader->name);
-    uint32_t process = leader->process;
-    Task *task = named_task(collector, event->tid);
-    if (task->thread == NONE || recording->threads.items[task->thread].process != process)
-        task->thread = recording_thread(recording, process, event->tid, task->name);
-    return task->thread;
+    named_task(collector, event->pid);
+    named_task(collector, event->tid);
+    return task_thread(&collector->tasks, collector->recording, event->pid, event->tid);
 }
 
 void collector_scan(Collector *collector, uint32_t pid)
@@ -78,13 +61,13 @@ static WalkEnd walk_from(Collector *collector, const Event *event)
     walk->registers = event->registers;
     walk->is_return = false;
     walk->frames.count = 0;
-    return roots_walk(&task_at(collector, event->tid)->roots, &collector->unwinder, walk);
+    return roots_walk(&task_at(&collector->tasks, event->tid)->roots, &collector->unwinder, walk);
 }
 
 // The event of a mapping may have been lost, or have come before anyone listened.
 static bool scan_again(Collector *collector, const Event *event)
 {
-    Task *leader = task_at(collector, event->pid);
+    Task *leader = task_at(&collector->tasks, event->pid);
     if (event->time < leader->next_scan)
         return false;
     leader->next_scan = event->time + REST_AFTER_SCAN;
@@ -117,7 +100,7 @@ static uint32_t user_stack(Collector *collector, const Event *event)
     if (is_kernel_address(event->address) &&
         !space_find(collector->walk.space, event->registers.columns[DWARF_RETURN_ADDRESS]))
         return NONE;
-    return roots_complete(&task_at(collector, event->tid)->roots, &collector->unwinder,
+    return roots_complete(&task_at(&collector->tasks, event->tid)->roots, &collector->unwinder,
                           &collector->walk, end, event->time);
 }
 
@@ -194,7 +177,7 @@ static void add_fork(Collector *collector, const Event *event)
 
 static void rename_task(Collector *collector, const Event *event)
 {
-    Task *task = task_at(collector, event->tid);
+    Task *task = task_at(&collector->tasks, event->tid);
     bool is_recorded = task->thread != NONE;
     set_name(task, event->name);
     if (is_recorded)
@@ -217,7 +200,7 @@ void collector_take(void *context, const Event *event)
     else if (event->kind == EVENT_RENAME)
         rename_task(collector, event);
     else if (event->kind == EVENT_EXIT)
-        roots_deinit(&task_at(collector, event->tid)->roots);
+        roots_deinit(&task_at(&collector->tasks, event->tid)->roots);
     else if (event->kind == EVENT_LOST)
         collector->recording->lost += event->size;
     else if (event->kind == EVENT_THROTTLE)
@@ -226,10 +209,7 @@ void collector_take(void *context, const Event *event)
 
 void collector_deinit(Collector *collector)
 {
-    VEC_EACH (task, &collector->tasks)
-        roots_deinit(&task->roots);
-    VEC_FREE(&collector->tasks);
-    map_deinit(&collector->tasks_by_tid);
+    tasks_deinit(&collector->tasks);
     spaces_deinit(&collector->spaces);
     unwinder_deinit(&collector->unwinder);
     kernel_symbols_deinit(&collector->kernel);

@@ -2,22 +2,13 @@
 #pragma once
 
 #include "recording/kernel_symbols.h"
-#include "recording/unwind/roots.h"
-
-typedef struct {
-    char name[16];       // as the kernel limits it; empty until it is known
-    uint32_t process;    // in the recording, or NONE: that of the main thread counts for all
-    uint32_t thread;     // likewise, and valid only while it belongs to that process
-    uint64_t next_scan;  // of a main thread: the time until which /proc is not asked for mappings
-    Roots roots;
-} Task;
+#include "recording/tasks.h"
 
 typedef struct {
     Recording *recording;
     bool has_stacks;
     Spaces spaces;
-    VEC(Task) tasks;
-    Map tasks_by_tid;  // to an index plus one
+    Tasks tasks;
     Unwinder unwinder;
     KernelSymbols kernel;
     Walk walk;

@@ -3,7 +3,6 @@
 #include "os/family.h"
 #include "os/new_file.h"
 #include "record/collector.h"
-#include "record/proc_events.h"
 #include "record/source.h"
 #include "recording/file.h"
 #include "recording/last.h"
@@ -91,10 +90,8 @@ static void describe_run(Recorder *recorder)
 {
     const RecordOptions *options = recorder->options;
     Recording *recording = &recorder->recording;
-    for (char *const *word = options->argv; word && *word; word++)
-        VEC_PUSH(&recording->command, xstrdup(*word));
-    VEC_EACH (word, &options->words)
-        VEC_PUSH(&recording->options, xstrdup(*word));
+    strings_append(&recording->command, options->argv, SIZE_MAX);
+    strings_append(&recording->options, options->words.items, options->words.count);
     recording->frequency = recorder->source.frequency;
     recording_add_event(recording, recorder->source.name, recorder->source.is_time);
 }

@@ -72,13 +72,7 @@ static uint64_t notice_records(Sampler *sampler)
     return newest;
 }
 
-static int compare_records(const void *a, const void *b)
-{
-    const WaitingRecord *first = a;
-    const WaitingRecord *second = b;
-    return first->time != second->time ? COMPARE(first->time, second->time)
-                                       : COMPARE(first->position, second->position);
-}
+static ORDER(compare_records, WaitingRecord, RISING(time), RISING(position));
 
 // Returns whether it could have waited.
 static bool deliver(Sampler *sampler, const WaitingRecord *record)

@@ -6,7 +6,6 @@
 // end of a second, and can be sorted and delivered.
 #pragma once
 
-#include "base/error.h"
 #include "record/ring.h"
 #include "recording/event.h"
 

@@ -2,7 +2,6 @@
 
 #include "os/family.h"
 #include "os/sysfs.h"
-#include "record/proc_events.h"
 
 #include <errno.h>
 #include <inttypes.h>

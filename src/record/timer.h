@@ -5,7 +5,6 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "base/error.h"
 #include "base/map.h"
 #include "os/proc.h"
 #include "recording/event.h"

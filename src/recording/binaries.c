@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <limits.h>
-#include <sys/auxv.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -52,17 +51,16 @@ static bool is_same_bytes(Cursor a, Cursor b)
     return a.size == b.size && (!a.size || memcmp(a.data, b.data, a.size) == 0);
 }
 
-static bool try_path(const MappedName *name, const char *path, RecordedFile *file)
+static bool try_path(const MappedName *name, const char *path, ElfFile *file)
 {
-    Error *error = file_map(path, &file->mapped);
-    if (!error)
-        error = elf_parse(name->path, file->mapped.data, file->mapped.size, &file->elf);
-    bool is_right = !error && (!name->build_id.count ||
-                               is_same_bytes(elf_build_id(&file->elf), wanted_id(name)));
+    Error *error = elf_open(path, file);
+    file->path = name->path;
+    bool is_right =
+        !error && (!name->build_id.count || is_same_bytes(elf_build_id(file), wanted_id(name)));
     error_destroy(error);
     if (!is_right) {
-        recorded_file_close(file);
-        *file = (RecordedFile){0};
+        elf_deinit(file);
+        *file = (ElfFile){0};
     }
     return is_right;
 }
@@ -76,7 +74,7 @@ static bool links_to(const char *link, const char *path)
 // The process may have other mounts, and the file may have been deleted or replaced. Returns
 // whether its path leads to it from here.
 static bool open_mapped_file(const MappedName *name, uint32_t pid, const Mapping *mapping,
-                             RecordedFile *file)
+                             ElfFile *file)
 {
     char *inside = xformat("/proc/%u/root%s", pid, name->path);
     char *mapped = xformat("/proc/%u/map_files/%" PRIx64 "-%" PRIx64, pid, mapping->address,
@@ -92,16 +90,6 @@ static bool open_mapped_file(const MappedName *name, uint32_t pid, const Mapping
     free(mapped);
     free(inside);
     return is_here;
-}
-
-// Every 64-bit process has the same one as this.
-static void open_vdso(const MappedName *name, const Mapping *mapping, RecordedFile *file)
-{
-    const Elf64_Ehdr *header = (const Elf64_Ehdr *)getauxval(AT_SYSINFO_EHDR);
-    if (!header || mapping->address <= UINT32_MAX)
-        return;
-    size_t size = header->e_shoff + header->e_shnum * sizeof(Elf64_Shdr);
-    error_destroy(elf_parse(name->path, (const uint8_t *)header, size, &file->elf));
 }
 
 static uint32_t add_module(Recording *recording, const MappedName *name, const ElfFile *elf,
@@ -139,20 +127,22 @@ static uint32_t resolve(Binaries *binaries, const MappedName *name, uint32_t pid
 {
     Binary binary = {0};
     uint64_t time = 0;
+    // That of a 32-bit process is another.
     if (strcmp(name->path, "[vdso]") == 0)
-        open_vdso(name, mapping, &binary.file);
+        error_destroy(mapping->address > UINT32_MAX ? elf_open_vdso(name->path, &binary.file)
+                                                    : NULL);
     else if (!names_a_file(name->path))
         return NONE;
     else if (binaries->is_past ? try_path(name, name->path, &binary.file)
                                : open_mapped_file(name, pid, mapping, &binary.file))
         time = file_change_time(name->path);
-    const ElfFile *elf = &binary.file.elf;
+    const ElfFile *elf = &binary.file;
     if (!elf->data && is_shared_memory(name->path))
         return NONE;
     Cursor id = elf->data ? elf_build_id(elf) : wanted_id(name);
     uint64_t *number = map_at(&binaries->by_identity, key_of(name->path, id, time + elf->size));
     if (*number) {
-        recorded_file_close(&binary.file);
+        elf_deinit(&binary.file);
         return (uint32_t)(*number - 1);
     }
     binary.module = add_module(binaries->recording, name, elf, id, time);
@@ -183,14 +173,14 @@ uint32_t binaries_frame(Binaries *binaries, uint32_t pid, const Mapping *mapping
     // A call that never returns may be the last thing in its segment.
     uint64_t offset = address - is_return - mapping->address + mapping->offset;
     return recording_frame(recording, (*binary)->module,
-                           address_of_offset(&(*binary)->file.elf, offset) + is_return, is_return);
+                           address_of_offset(&(*binary)->file, offset) + is_return, is_return);
 }
 
 void binaries_deinit(Binaries *binaries)
 {
     VEC_EACH (binary, &binaries->all) {
         cfi_index_close(&binary->unwind_table);
-        recorded_file_close(&binary->file);
+        elf_deinit(&binary->file);
     }
     VEC_EACH (name, &binaries->names) {
         free(name->path);

@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     uint32_t module;
-    RecordedFile file;  // zeroed if it could not be read
+    ElfFile file;  // zeroed if it could not be read
     CfiIndex unwind_table;
 } Binary;
 

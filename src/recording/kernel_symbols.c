@@ -29,13 +29,7 @@ static void add_line(KernelSymbols *symbols, const char *line)
     VEC_PUSH(&symbols->all, symbol);
 }
 
-static int compare_symbols(const void *a, const void *b)
-{
-    const KernelSymbol *first = a;
-    const KernelSymbol *second = b;
-    return first->address != second->address ? COMPARE(first->address, second->address)
-                                             : COMPARE(first->name, second->name);
-}
+static ORDER(compare_symbols, KernelSymbol, RISING(address), RISING(name));
 
 void kernel_symbols_read(KernelSymbols *symbols, FILE *list)
 {

@@ -2,7 +2,6 @@
 // with a NUL.
 #include "recording/last.h"
 
-#include "os/file.h"
 #include "os/folder.h"
 #include "os/new_file.h"
 #include "recording/open.h"

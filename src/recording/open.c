@@ -1,6 +1,5 @@
 #include "recording/open.h"
 
-#include "os/file.h"
 #include "os/file_kind.h"
 #include "recording/file.h"
 #include "recording/folded.h"
@@ -41,7 +40,7 @@ Error *recording_parse(const char *path, Cursor bytes, Recording *recording)
 // A pipe does not say how old its bytes are.
 static uint64_t time_written(const struct stat *status)
 {
-    return S_ISREG(status->st_mode) ? file_time_in_nanoseconds(status->st_mtim) : 0;
+    return S_ISREG(status->st_mode) ? nanoseconds_of(status->st_mtim) : 0;
 }
 
 static Error *read_to_end(const char *path, int fd, Buffer *bytes)

@@ -2,15 +2,10 @@
 
 #include <sys/stat.h>
 
-uint64_t file_time_in_nanoseconds(struct timespec time)
-{
-    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
-}
-
 uint64_t file_change_time(const char *path)
 {
     struct stat status;
-    return stat(path, &status) == 0 ? file_time_in_nanoseconds(status.st_mtim) : 0;
+    return stat(path, &status) == 0 ? nanoseconds_of(status.st_mtim) : 0;
 }
 
 static bool is_unchanged(const RecordedModule *module, const ElfFile *elf)
@@ -25,23 +20,15 @@ static bool is_unchanged(const RecordedModule *module, const ElfFile *elf)
            (module->file_size == elf->size && module->file_time == file_change_time(module->path));
 }
 
-Error *recorded_file_open(const RecordedModule *module, RecordedFile *file)
+Error *recorded_file_open(const RecordedModule *module, ElfFile *file)
 {
-    *file = (RecordedFile){0};
     if (module->kind != CODE_FILE || module->image.count)
-        return elf_parse(module->path, module->image.items, module->image.count, &file->elf);
-    TRY(file_map(module->path, &file->mapped));
-    TRY(elf_parse(module->path, file->mapped.data, file->mapped.size, &file->elf));
-    if (!is_unchanged(module, &file->elf))
+        return elf_parse(module->path, module->image.items, module->image.count, file);
+    TRY(elf_open(module->path, file));
+    if (!is_unchanged(module, file))
         return error_new("%s: changed since it was recorded; record again to name its functions",
                          module->path);
     return NULL;
-}
-
-void recorded_file_close(RecordedFile *file)
-{
-    elf_deinit(&file->elf);
-    file_unmap(&file->mapped);
 }
 
 uint64_t address_of_offset(const ElfFile *elf, uint64_t offset)

@@ -2,23 +2,16 @@
 #pragma once
 
 #include "elf/elf.h"
-#include "os/file.h"
+#include "os/clock.h"
 #include "recording/recording.h"
 
 #include <time.h>
 
-typedef struct {
-    MappedFile mapped;
-    ElfFile elf;  // borrows from the module
-} RecordedFile;
-
 // For CODE_FILE and CODE_VDSO. Fails if the file is missing or is no longer the one that ran, with
 // a message that can serve as a warning. Release `file` even after an error.
-Error *recorded_file_open(const RecordedModule *module, RecordedFile *file);
-void recorded_file_close(RecordedFile *file);
+Error *recorded_file_open(const RecordedModule *module, ElfFile *file);
 
 // The address of the byte at `offset` in the file; `offset` itself if no segment loads it.
 uint64_t address_of_offset(const ElfFile *elf, uint64_t offset);
 // The time of a file's last change, as `RecordedModule` holds it; 0 if it is missing.
 uint64_t file_change_time(const char *path);
-uint64_t file_time_in_nanoseconds(struct timespec time);

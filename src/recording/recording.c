@@ -42,26 +42,20 @@ uint32_t recording_add_process(Recording *recording, uint32_t pid, const char *n
 
 uint32_t recording_thread(Recording *recording, uint32_t process, uint32_t tid, const char *name)
 {
-    uint64_t *number = map_at(&recording->threads_by_ids, (uint64_t)process << 32 | tid);
-    if (!*number) {
-        VEC_PUSH(&recording->threads, (RecordedThread){.tid = tid, .process = process});
-        *number = recording->threads.count;
-    }
-    RecordedThread *thread = &recording->threads.items[*number - 1];
+    uint32_t number =
+        VEC_INTERN(&recording->threads, &recording->threads_by_ids, (uint64_t)process << 32 | tid,
+                   (RecordedThread){.tid = tid, .process = process});
+    RecordedThread *thread = &recording->threads.items[number];
     char *copy = xstrdup(name);
     free(thread->name);
     thread->name = copy;
-    return (uint32_t)(*number - 1);
+    return number;
 }
 
 uint32_t recording_frame(Recording *recording, uint32_t module, uint64_t address, bool is_return)
 {
-    uint64_t *number = map_at(&recording->modules.items[module].frames[is_return], address);
-    if (!*number) {
-        VEC_PUSH(&recording->frames, (StackFrame){address, module, is_return});
-        *number = recording->frames.count;
-    }
-    return (uint32_t)(*number - 1);
+    return VEC_INTERN(&recording->frames, &recording->modules.items[module].frames[is_return],
+                      address, (StackFrame){address, module, is_return});
 }
 
 uint32_t recording_named_frame(Recording *recording, uint32_t module, const char *name)

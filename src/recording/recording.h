@@ -3,7 +3,6 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "base/error.h"
 #include "base/map.h"
 
 // Files store these numbers.

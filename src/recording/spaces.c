@@ -2,12 +2,8 @@
 
 Space *spaces_at(Spaces *spaces, uint32_t pid)
 {
-    uint64_t *number = map_at(&spaces->by_pid, pid);
-    if (!*number) {
-        VEC_PUSH(&spaces->all, (Space){.program = NONE});
-        *number = spaces->all.count;
-    }
-    return &spaces->all.items[*number - 1];
+    uint32_t number = VEC_INTERN(&spaces->all, &spaces->by_pid, pid, (Space){.program = NONE});
+    return &spaces->all.items[number];
 }
 
 static void inherit(Spaces *spaces, uint32_t pid, uint32_t parent_pid)

@@ -1,7 +1,5 @@
 #include "report/call_counts.h"
 
-#include "base/hash.h"
-#include "elf/symbols.h"
 #include "profile/calls.h"
 #include "recording/recorded_file.h"
 #include "text/names.h"
@@ -41,11 +39,11 @@ typedef struct {
 
 static void add_exports(Counting *counting, uint32_t module)
 {
-    RecordedFile file;
+    ElfFile file;
     Symbols symbols = {0};
     Error *error = recorded_file_open(&counting->places->recording->modules.items[module], &file);
     if (!error)
-        elf_read_symbols(&file.elf, elf_section_of_type(&file.elf, SHT_DYNSYM), &symbols);
+        elf_read_symbols(&file, elf_section_of_type(&file, SHT_DYNSYM), &symbols);
     VEC_EACH (symbol, &symbols) {
         uint64_t key = key_of_text(symbol->name);
         if (symbol_is_function(symbol) && !map_find(&counting->exports, key))
@@ -54,7 +52,7 @@ static void add_exports(Counting *counting, uint32_t module)
     }
     VEC_FREE(&symbols);
     error_destroy(error);
-    recorded_file_close(&file);
+    elf_deinit(&file);
 }
 
 static uint32_t find_import(Counting *counting, const char *name)

@@ -161,13 +161,7 @@ typedef struct {
 
 typedef VEC(Sibling) Siblings;
 
-static int compare_siblings(const void *a, const void *b)
-{
-    const Sibling *first = a;
-    const Sibling *second = b;
-    int order = costlier_first(first->total, second->total);
-    return order ? order : COMPARE(first->node, second->node);
-}
+static ORDER(compare_siblings, Sibling, costlier_first(a->total, b->total), RISING(node));
 
 static void order_children(CallNode *nodes, CallNode *parent, Siblings *siblings)
 {

@@ -17,27 +17,13 @@ static int by_identity(const CostRow *first, const CostRow *second)
     return a->file != b->file ? COMPARE(a->file, b->file) : COMPARE(a->line, b->line);
 }
 
-static int by_self(const void *a, const void *b)
-{
-    const CostRow *first = a;
-    const CostRow *second = b;
-    int order = costlier_first(first->self, second->self);
-    order = order ? order : costlier_first(first->total, second->total);
-    return order ? order : by_identity(first, second);
-}
+static ORDER(by_self, CostRow, costlier_first(a->self, b->self), costlier_first(a->total, b->total),
+             by_identity(a, b));
 
-static int by_total(const void *a, const void *b)
-{
-    int order = costlier_first(((const CostRow *)a)->total, ((const CostRow *)b)->total);
-    return order ? order : by_self(a, b);
-}
+static ORDER(by_total, CostRow, costlier_first(a->total, b->total), by_self(a, b));
 
 // Adding one turns NO_NUMBER into the least.
-static int by_calls(const void *a, const void *b)
-{
-    int order = COMPARE(((const CostRow *)b)->calls + 1, ((const CostRow *)a)->calls + 1);
-    return order ? order : by_total(a, b);
-}
+static ORDER(by_calls, CostRow, COMPARE(b->calls + 1, a->calls + 1), by_total(a, b));
 
 static void sort_rows(CostRows *rows, RowOrder order)
 {

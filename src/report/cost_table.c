@@ -1,7 +1,6 @@
 #include "report/cost_table.h"
 
 #include "inspect/sources.h"
-#include "os/file.h"
 #include "text/name_parts.h"
 
 #include <inttypes.h>

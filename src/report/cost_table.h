@@ -1,7 +1,6 @@
 // A report's rows as a table, for people and for JSON.
 #pragma once
 
-#include "report/cost_rows.h"
 #include "report/tree_guides.h"
 #include "text/table.h"
 

@@ -1,8 +1,5 @@
 #include "report/diff.h"
 
-#include "base/hash.h"
-#include "os/file.h"
-
 #include <inttypes.h>
 #include <math.h>
 
@@ -55,12 +52,8 @@ static void add_side(Pairing *pairing, const Breakdown *breakdown, int side)
         pair_of[i] = NONE;
         if (item->kind != items->by || !breakdown->costs[i].total.samples)
             continue;
-        uint64_t *number = map_at(&pairing->numbers, key_of(items, item));
-        if (!*number) {
-            VEC_PUSH(&pairing->pairs, (Pair){items, *item, .order = pairing->pairs.count});
-            *number = pairing->pairs.count;
-        }
-        pair_of[i] = (uint32_t)(*number - 1);
+        pair_of[i] = VEC_INTERN(&pairing->pairs, &pairing->numbers, key_of(items, item),
+                                (Pair){items, *item, .order = pairing->pairs.count});
         cost_add(&pairing->pairs.items[pair_of[i]].costs[side].self, breakdown->costs[i].self);
     }
     // Items that share a name may also share a stack, so their totals cannot just be added.
@@ -80,14 +73,8 @@ static Cost compared(const Pair *pair, int side, RowOrder order)
     return order == SORT_TOTAL ? pair->costs[side].total : pair->costs[side].self;
 }
 
-static int largest_change_first(const void *a, const void *b)
-{
-    const Pair *first = a;
-    const Pair *second = b;
-    int order = COMPARE(fabs(second->change), fabs(first->change));
-    order = order ? order : costlier_first(first->costs[AFTER].self, second->costs[AFTER].self);
-    return order ? order : COMPARE(first->order, second->order);
-}
+static ORDER(largest_change_first, Pair, COMPARE(fabs(b->change), fabs(a->change)),
+             costlier_first(a->costs[AFTER].self, b->costs[AFTER].self), RISING(order));
 
 // The number of samples is taken to be Poisson's.
 static double variance(Cost cost)

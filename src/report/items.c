@@ -26,12 +26,7 @@ static uint64_t key_of(Making *making, uint64_t first, uint32_t second)
 
 static uint32_t intern(Making *making, uint64_t key, Item item)
 {
-    uint64_t *number = map_at(&making->known[item.kind], key);
-    if (!*number) {
-        VEC_PUSH(&making->items->items, item);
-        *number = making->items->items.count;
-    }
-    return (uint32_t)(*number - 1);
+    return VEC_INTERN(&making->items->items, &making->known[item.kind], key, item);
 }
 
 static void add_step(Making *making, uint64_t key, Item item, uint32_t level)

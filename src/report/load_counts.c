@@ -7,17 +7,17 @@
 // A profile of the original also fits a file that was rewritten from it.
 static bool is_profiled(const RecordedModule *module, const Profile *profile)
 {
-    RecordedFile file;
+    ElfFile file;
     Buffer original = {0};
     Error *error = recorded_file_open(module, &file);
-    if (!error && is_rewritten(&file.elf))
-        error = recover_original(&file.elf, &original);
+    if (!error && is_rewritten(&file))
+        error = recover_original(&file, &original);
     bool fits = !error && hash_equal(profile->binary_hash,
                                      original.count ? hash_bytes(original.items, original.count)
-                                                    : hash_bytes(file.elf.data, file.elf.size));
+                                                    : hash_bytes(file.data, file.size));
     error_destroy(error);
     VEC_FREE(&original);
-    recorded_file_close(&file);
+    elf_deinit(&file);
     return fits;
 }
 

@@ -1,6 +1,5 @@
 #include "report/report.h"
 
-#include "report/cost_table.h"
 #include "report/diff.h"
 #include "report/load_counts.h"
 #include "report/routine_choice.h"

@@ -1,6 +1,5 @@
 #include "rewrite/filter.h"
 
-#include "base/hash.h"
 #include "program/aliases.h"
 #include "rewrite/filter_check.h"
 

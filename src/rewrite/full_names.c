@@ -1,19 +1,16 @@
 #include "rewrite/full_names.h"
 
-#include "base/hash.h"
 #include "elf/symbols.h"
-#include "os/file.h"
 #include "text/matcher.h"
 
 // Only its symbols are read, since most of a program's libraries are never rewritten. A file that
 // cannot be read is reported by whatever comes to rewrite it.
 static void offer_file(Matcher *matcher, const char *path)
 {
-    MappedFile file = {0};
     ElfFile elf = {0};
     Symbols symbols = {0};
-    Error *error = file_map(path, &file);
-    if (!error && !(error = elf_parse(path, file.data, file.size, &elf))) {
+    Error *error = elf_open(path, &elf);
+    if (!error) {
         elf_read_symbols(&elf, elf_section_of_type(&elf, SHT_SYMTAB), &symbols);
         elf_read_symbols(&elf, elf_section_of_type(&elf, SHT_DYNSYM), &symbols);
     }
@@ -23,7 +20,6 @@ static void offer_file(Matcher *matcher, const char *path)
     error_destroy(error);
     VEC_FREE(&symbols);
     elf_deinit(&elf);
-    file_unmap(&file);
 }
 
 static void add_names(StringVec *names, const StringVec *patterns)

@@ -1,5 +1,3 @@
-#include "os/new_file.h"
-#include "profile/live.h"
 #include "rewrite/job.h"
 #include "rewrite/passes/passes.h"
 

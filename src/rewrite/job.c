@@ -1,6 +1,5 @@
 #include "rewrite/job.h"
 
-#include "os/new_file.h"
 #include "rewrite/filter.h"
 #include "rewrite/restore.h"
 #include "rewrite/verify/verify.h"

@@ -1,10 +1,8 @@
 #include "arch/cpu.h"
-#include "os/new_file.h"
 #include "profile/load.h"
 #include "rewrite/job.h"
 #include "rewrite/passes/function_order.h"
 #include "rewrite/passes/move_pointers.h"
-#include "rewrite/passes/passes.h"
 
 typedef struct {
     const OptimizeOptions *options;

@@ -1,23 +1,18 @@
 #include "rewrite/restore.h"
 
 #include "elf/original.h"
-#include "os/file.h"
-#include "os/file_kind.h"
 #include "os/new_file.h"
 
 #include <sys/stat.h>
 
 Error *read_original(const char *path, Buffer *original, mode_t *mode)
 {
-    MappedFile file;
-    TRY(file_map(path, &file));
-    *mode = file.mode;
     ElfFile elf;
-    Error *error = elf_parse(path, file.data, file.size, &elf);
+    Error *error = elf_open(path, &elf);
+    *mode = elf.file.mode;
     if (!error)
         error = recover_original(&elf, original);
     elf_deinit(&elf);
-    file_unmap(&file);
     return error;
 }
 
@@ -25,14 +20,11 @@ Error *check_no_program_lost(const char *path, const uint8_t *original, size_t s
 {
     if (file_kind(path) != FILE_PROGRAM)
         return NULL;
-    MappedFile file;
-    TRY(file_map(path, &file));
     ElfFile elf;
-    error_destroy(elf_parse(path, file.data, file.size, &elf));
+    error_destroy(elf_open(path, &elf));
     bool is_kept =
-        is_rewritten(&elf) || (file.size == size && memcmp(file.data, original, size) == 0);
+        is_rewritten(&elf) || (elf.size == size && memcmp(elf.data, original, size) == 0);
     elf_deinit(&elf);
-    file_unmap(&file);
     return is_kept ? NULL
                    : error_new("%s: is another program, which the output would replace; choose "
                                "another name, or remove it",

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "base/error.h"
 
 #include <sys/types.h>
 

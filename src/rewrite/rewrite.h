@@ -1,9 +1,7 @@
 // The pipelines that turn one file into another: instrument, optimize and stress.
 #pragma once
 
-#include "base/error.h"
 #include "base/map.h"
-#include "base/vec.h"
 #include "profile/live.h"
 #include "profile/profile.h"
 #include "program/skip.h"

@@ -1,6 +1,5 @@
 #include "stat/event_list.h"
 
-#include "os/events/catalog.h"
 #include "stat/counters.h"
 
 #include <fnmatch.h>

@@ -74,11 +74,6 @@ static Error *open_others(Counting *run)
         "counting on whole CPUs is not permitted; 'hone doctor' shows how to allow it");
 }
 
-static double seconds_of(struct timeval time)
-{
-    return (double)time.tv_sec + (double)time.tv_usec / 1e6;
-}
-
 // NAN if the kernel's ordinary accounting has no such figure.
 static double from_usage(const NamedEvent *event, const struct rusage *usage)
 {

@@ -1,7 +1,5 @@
 #include "text/json.h"
 
-#include "text/text.h"
-
 #include <inttypes.h>
 #include <math.h>
 

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "base/map.h"
-#include "base/vec.h"
 #include "text/name_parts.h"
 
 // From the loosest to the closest.

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "base/error.h"
 
 #define NOT_TEXT "is not a text file"
 #define SAVE_AS_UTF8 "; if it is text, save it as UTF-8"

@@ -10,13 +10,6 @@ enum {
     TRIES = 8,
 };
 
-uint64_t system_clock_ns(int which)
-{
-    struct timespec now;
-    clock_gettime(which, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
-
 // The kernel takes a counter off this list once it sees the cores disagree.
 static bool is_counter_trusted(void)
 {

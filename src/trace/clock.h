@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/memory.h"
+#include "os/clock.h"
 
 typedef struct {
     bool is_system;  // the ticks are CLOCK_MONOTONIC's
@@ -26,5 +27,3 @@ static inline uint64_t clock_now(const TraceClock *clock)
 {
     return clock_ns(clock, clock_ticks(clock));
 }
-
-uint64_t system_clock_ns(int which);

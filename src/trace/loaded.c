@@ -2,7 +2,6 @@
 
 #include "elf/elf.h"
 #include "os/child.h"
-#include "os/file.h"
 #include "os/folder.h"
 
 #include <stdio.h>
@@ -50,17 +49,13 @@ char *find_executable(const char *name)
 
 char *find_loader(const char *executable)
 {
-    MappedFile file;
-    ElfFile elf = {0};
-    Error *error = file_map(executable, &file);
-    if (!error)
-        error = elf_parse(executable, file.data, file.size, &elf);
+    ElfFile elf;
+    Error *error = elf_open(executable, &elf);
     const Elf64_Phdr *segment = error ? NULL : elf_segment(&elf, PT_INTERP);
     Cursor in = segment ? elf_bytes_at(&elf, segment->p_vaddr) : (Cursor){0};
     char *loader = segment ? xstrdup(cursor_string(&in)) : NULL;
     error_destroy(error);
     elf_deinit(&elf);
-    file_unmap(&file);
     return loader;
 }
 

@@ -1,12 +1,9 @@
 #include "trace/probes.h"
 
-#include "os/folder.h"
 #include "os/links.h"
-#include "os/new_file.h"
 #include "os/stand_in.h"
 #include "rewrite/filter.h"
 #include "rewrite/full_names.h"
-#include "rewrite/job.h"
 #include "rewrite/passes/passes.h"
 #include "runtime/trace/session.h"
 #include "text/names.h"

@@ -4,7 +4,6 @@
 #include "os/interrupt.h"
 #include "os/mirror.h"
 #include "os/namespace.h"
-#include "os/new_file.h"
 #include "os/scratch.h"
 #include "os/watch.h"
 #include "rewrite/emit/runtime.h"

@@ -3,7 +3,6 @@
 // neither half. The last function of that prefix is necessary to the fault, whatever else is.
 #include "tune/bisect.h"
 
-#include "os/file.h"
 #include "os/links.h"
 #include "os/namespace.h"
 #include "os/scratch.h"

@@ -1,7 +1,6 @@
 // Choosing the files to tune.
 #include "tune/job.h"
 
-#include "os/file.h"
 #include "os/folder.h"
 #include "os/links.h"
 #include "program/input.h"

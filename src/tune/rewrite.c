@@ -1,9 +1,6 @@
 // Making the instrumented and the optimized copies.
 #include "tune/job.h"
 
-#include "os/file.h"
-#include "profile/profile.h"
-
 #include <malloc.h>
 #include <sys/stat.h>
 #include <unistd.h>

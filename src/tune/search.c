@@ -5,7 +5,6 @@
 // separate measurements. The figure that is reported in the end comes from a third.
 #include "tune/job.h"
 
-#include "base/buffer.h"
 #include "os/folder.h"
 #include "tune/folder/folder.h"
 

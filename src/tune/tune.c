@@ -7,31 +7,21 @@
 
 #include <math.h>
 
-static void copy_strings(StringVec *to, const StringVec *from)
-{
-    VEC_EACH (string, from)
-        VEC_PUSH(to, xstrdup(*string));
-}
-
 static void record_recipe(Manifest *manifest, char *const *argv, const OptimizeOptions *recipe)
 {
-    for (; *argv; argv++)
-        VEC_PUSH(&manifest->command, xstrdup(*argv));
+    strings_append(&manifest->command, argv, SIZE_MAX);
     for (Pass pass = 0; pass < PASS_COUNT; pass++)
         if (recipe->passes.on[pass])
             VEC_PUSH(&manifest->passes, xstrdup(pass_key(pass)));
     manifest->cpu = recipe->cpu ? xstrdup(recipe->cpu) : NULL;
-    copy_strings(&manifest->filter.skip, &recipe->rewrite.filter.skip);
-    copy_strings(&manifest->filter.only, &recipe->rewrite.filter.only);
+    strings_append(&manifest->filter.skip, recipe->rewrite.filter.skip.items,
+                   recipe->rewrite.filter.skip.count);
+    strings_append(&manifest->filter.only, recipe->rewrite.filter.only.items,
+                   recipe->rewrite.filter.only.count);
 }
 
-static int by_falling_share(const void *a, const void *b)
-{
-    const TunedFile *first = a;
-    const TunedFile *second = b;
-    int order = COMPARE(fmax(second->share, 0), fmax(first->share, 0));
-    return order ? order : strcmp(first->name, second->name);
-}
+static ORDER(by_falling_share, TunedFile, COMPARE(fmax(b->share, 0), fmax(a->share, 0)),
+             strcmp(a->name, b->name));
 
 // Files that were dropped before they were optimized leave no record.
 static void rank_files(Manifest *manifest)

@@ -2,7 +2,6 @@
 // weighs as much as it was executed, or else as its size.
 #include "view/code_runs.h"
 
-#include "api/error.h"
 #include "view/run.h"
 
 #include <unistd.h>

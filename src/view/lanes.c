@@ -9,12 +9,9 @@ Lane *lanes_find(Lanes *lanes, uint32_t thread, LaneKind kind, uint32_t depth)
 {
     depth = MIN(depth, DEEPEST_LANE);
     uint64_t key = (uint64_t)thread << 32 | (uint64_t)kind << 24 | depth;
-    uint64_t *number = map_at(&lanes->numbers, key);
-    if (!*number) {
-        VEC_PUSH(&lanes->lanes, {key, thread, depth, kind, .spans = {0}});
-        *number = lanes->lanes.count;
-    }
-    return &lanes->lanes.items[*number - 1];
+    uint32_t number =
+        VEC_INTERN(&lanes->lanes, &lanes->numbers, key, {key, thread, depth, kind, .spans = {0}});
+    return &lanes->lanes.items[number];
 }
 
 static void append(Lanes *lanes, Lane *lane, LaneSpan span)

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "base/map.h"
-#include "base/vec.h"
 
 // In the order of a thread's rows.
 #define LANE_KINDS(X) \

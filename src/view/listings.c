@@ -1,5 +1,4 @@
 // The code and the graph of each of the costliest functions.
-#include "api/error.h"
 #include "view/run.h"
 
 enum {
@@ -15,13 +14,7 @@ typedef struct {
 
 typedef VEC(Candidate) Candidates;
 
-static int better_first(const void *a, const void *b)
-{
-    const Candidate *first = a;
-    const Candidate *second = b;
-    return first->score != second->score ? COMPARE(second->score, first->score)
-                                         : COMPARE(first->place, second->place);
-}
+static ORDER(better_first, Candidate, FALLING(score), RISING(place));
 
 static Candidates rank_functions(const Run *run)
 {
@@ -40,12 +33,8 @@ static Candidates rank_functions(const Run *run)
         const CodePlace *place = &run->input.places.places.items[node.frame];
         if (!place->function || !place->instruction)
             continue;
-        uint64_t *number = map_at(&numbers, (uintptr_t)place->function);
-        if (!*number) {
-            VEC_PUSH(&candidates, {0, place});
-            *number = candidates.count;
-        }
-        candidates.items[*number - 1].score += own[i] + called[i] / CALLER_DISCOUNT;
+        uint32_t number = VEC_INTERN(&candidates, &numbers, (uintptr_t)place->function, {0, place});
+        candidates.items[number].score += own[i] + called[i] / CALLER_DISCOUNT;
     }
     VEC_SORT(&candidates, better_first);
     map_deinit(&numbers);

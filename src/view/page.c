@@ -1,6 +1,5 @@
 #include "view/page.h"
 
-#include "os/file.h"
 #include "os/new_file.h"
 
 #include <unistd.h>

@@ -1,5 +1,4 @@
 // The pipeline analysis of each of the costliest innermost loops.
-#include "api/error.h"
 #include "pipeline/output/output.h"
 #include "view/run.h"
 

@@ -1,7 +1,5 @@
 #include "view/run.h"
 
-#include "text/table.h"
-
 static const char *const language_names[] = {
     [LANGUAGE_OTHER] = "other", [LANGUAGE_C] = "c", [LANGUAGE_FORTRAN] = "fortran"};
 

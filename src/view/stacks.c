@@ -94,12 +94,9 @@ static bool sum_cells(Cutting *cutting, size_t most)
             .thread = sample->thread,
             .slice = MIN((uint32_t)(share * result->slice_count), result->slice_count - 1)};
         uint64_t row = (uint64_t)cell.stack * selection->recording->threads.count + cell.thread;
-        uint64_t *number = map_at(&numbers, row * MOST_SLICES + cell.slice);
-        if (!*number) {
-            VEC_PUSH(&result->cells, cell);
-            *number = result->cells.count;
-        }
-        cost_add(&result->cells.items[*number - 1].cost, (Cost){sample->count, sample->weight});
+        uint32_t number =
+            VEC_INTERN(&result->cells, &numbers, row * MOST_SLICES + cell.slice, cell);
+        cost_add(&result->cells.items[number].cost, (Cost){sample->count, sample->weight});
         if (result->cells.count > most)
             break;
     }

@@ -27,13 +27,11 @@ typedef struct {
 
 static uint32_t name_once(Drawing *drawing, uint64_t key, bool is_site)
 {
-    uint64_t *number = map_at(is_site ? &drawing->site_names : &drawing->lock_names, key);
-    if (!*number) {
-        VEC_PUSH(&drawing->names, xstrdup(is_site ? name_of_site(drawing->places, (uint32_t)key)
-                                                  : name_of_object(drawing->places, key)));
-        *number = drawing->names.count;
-    }
-    return (uint32_t)(drawing->trace->names.count + *number - 1);
+    return (uint32_t)(drawing->trace->names.count +
+                      VEC_INTERN(&drawing->names,
+                                 is_site ? &drawing->site_names : &drawing->lock_names, key,
+                                 xstrdup(is_site ? name_of_site(drawing->places, (uint32_t)key)
+                                                 : name_of_object(drawing->places, key))));
 }
 
 // The user's intervals may overlap, so each takes the first row that is free.

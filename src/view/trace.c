@@ -97,10 +97,7 @@ static void write_functions(Buffer *out, const Trace *trace)
     json_close(out, ']');
 }
 
-static int slower_first(const void *a, const void *b)
-{
-    return COMPARE(((const IoCosts *)b)->total_ns, ((const IoCosts *)a)->total_ns);
-}
+static ORDER(slower_first, IoCosts, FALLING(total_ns));
 
 static void write_io(Tracing *tracing)
 {

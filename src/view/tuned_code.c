@@ -55,14 +55,10 @@ static void write_left_alone(Buffer *out, bool has_requests, const Profile *prof
 
 static Error *write_map(Buffer *out, const char *path, const Profile *profile)
 {
-    MappedFile mapped = {0};
     ElfFile copy = {0};
-    Error *error = path ? file_map(path, &mapped) : NULL;
-    if (path && !error)
-        error = elf_parse(path, mapped.data, mapped.size, &copy);
+    Error *error = path ? elf_open(path, &copy) : NULL;
     write_heat_map(out, profile, path && !error ? &copy : NULL);
     elf_deinit(&copy);
-    file_unmap(&mapped);
     return error;
 }
 

@@ -1,4 +1,3 @@
-#include "os/file_kind.h"
 #include "os/new_file.h"
 #include "text/text_file.h"
 #include "view/page.h"

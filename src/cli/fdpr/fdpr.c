@@ -6,7 +6,6 @@
 #include "cli/results.h"
 #include "os/file.h"
 #include "os/folder.h"
-#include "profile/profile.h"
 #include "rewrite/filter_check.h"
 
 typedef struct {

@@ -1,7 +1,6 @@
 #include "cli/fdpr/fdpr.h"
 
 #include "cli/suggest.h"
-#include "os/folder.h"
 
 #include <ctype.h>
 

@@ -27,8 +27,7 @@ static void add_words(char *const *words, const char *argument, StringVec *argv)
         VEC_PUSH(argv, xstrdup("sh"));
     } else {
         VEC_PUSH(argv, xstrdup(program ? program : words[0]));
-        for (words++; *words; words++)
-            VEC_PUSH(argv, xstrdup(*words));
+        strings_append(argv, words + 1, SIZE_MAX);
     }
     if (argument && !(program && file_is_same(program, argument)))
         VEC_PUSH(argv, path_absolute(argument));

@@ -1,6 +1,5 @@
 // Man pages, made from the tables.
 #include "cli/help/help.h"
-#include "os/file.h"
 #include "os/folder.h"
 #include "rewrite/passes/switches.h"
 

@@ -1,5 +1,9 @@
 #include "cli/options/debug.h"
 
+const Option option_intel = {
+    .name = "intel",
+    .help = "write instructions in Intel's syntax",
+};
 const Option option_debug_file = {
     .name = "debug-file",
     .kind = VALUE_FILE,

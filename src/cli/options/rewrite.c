@@ -4,7 +4,6 @@
 #include "cli/options/patterns.h"
 #include "cli/options/profile.h"
 #include "cli/suggest.h"
-#include "os/file.h"
 #include "program/input.h"
 
 #include <unistd.h>

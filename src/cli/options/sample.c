@@ -52,7 +52,7 @@ const Option option_no_inline = {
     .help = "charge inlined code to the function and line that it was inlined at",
 };
 
-static Error *read_time(Call *call, const Option *option, uint64_t *nanoseconds)
+Error *read_time(Call *call, const Option *option, uint64_t *nanoseconds)
 {
     const char *text = call_text(call, option, NULL);
     if (!text || parse_nanoseconds(text, nanoseconds))

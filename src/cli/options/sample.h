@@ -13,6 +13,8 @@ extern const Option option_sampled_event, option_from, option_to, option_sampled
 
 // From the first operand, if there is one, and the options above.
 Error *read_sample_source(Call *call, SampleSource *source);
+// `*nanoseconds` stays as it is if the option was not given.
+Error *read_time(Call *call, const Option *option, uint64_t *nanoseconds);
 // The values of an option that names folders, which must exist. The caller frees `folders`.
 Error *read_folders(const Call *call, const Option *option, StringVec *folders);
 // The index of an option's value in `names`; `*index` stays as it is if the option was not given.

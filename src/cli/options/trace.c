@@ -24,13 +24,8 @@ enum {
         .help = (text), .repeats = true \
     }
 
-const Option option_trace_output = {
-    .name = "output",
-    .letter = 'o',
-    .kind = VALUE_FILE,
-    .value = "FILE",
-    .help = "write the trace here (default: " DEFAULT_TRACE ")",
-};
+const Option option_trace_output =
+    OUTPUT_OPTION("FILE", "write the trace here (default: " DEFAULT_TRACE ")");
 static const Option option_config = {
     .name = "config",
     .kind = VALUE_FILE,
@@ -105,15 +100,6 @@ typedef struct {
     VEC(Switch) switches;
 } Reading;
 
-void split_list(const char *text, StringVec *words)
-{
-    for (text += strspn(text, ", \t"); *text; text += strspn(text, ", \t")) {
-        size_t length = strcspn(text, ", \t");
-        VEC_PUSH(words, xformat("%.*s", (int)length, text));
-        text += length;
-    }
-}
-
 static Error *unknown_event(const char *word, bool only_groups)
 {
     Guess guess = {.typed = word};
@@ -135,7 +121,7 @@ static Error *read_switches(Reading *reading, const Option *option, const char *
         string_vec_free(&reading->groups);
     reading->are_groups_inherited &= !is_groups;
     StringVec words = {0};
-    split_list(text, &words);
+    split_words(text, &words);
     Error *error = NULL;
     for (size_t i = 0; i < words.count && !error; i++) {
         const char *word = words.items[i];

@@ -15,6 +15,3 @@ typedef struct {
 // Release `request` even after an error.
 Error *read_trace_request(Call *call, TraceRequest *request);
 void trace_request_deinit(TraceRequest *request);
-
-// Adds the words between commas.
-void split_list(const char *text, StringVec *words);

@@ -1,4 +1,3 @@
-#include "text/text.h"
 #include "pipeline/output/output.h"
 #include "text/table.h"
 

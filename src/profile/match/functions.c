@@ -71,10 +71,7 @@ static void add_hash(Likeness *shape, uint32_t hash)
         VEC_PUSH(&shape->hashes, hash);
 }
 
-static int compare_loosely(const void *a, const void *b)
-{
-    return COMPARE(*(const uint32_t *)a & HASH_LOOSE, *(const uint32_t *)b & HASH_LOOSE);
-}
+static ORDER(compare_loosely, uint32_t, COMPARE(*a &HASH_LOOSE, *b &HASH_LOOSE));
 
 static void finish_shape(Likeness *shape)
 {

@@ -4,24 +4,16 @@
 #include "recording/perf/identity.h"
 #include "recording/perf/kernel.h"
 #include "recording/perf/record.h"
-#include "recording/unwind/roots.h"
+#include "recording/tasks.h"
 
 #include <inttypes.h>
 #include <sys/utsname.h>
 
 typedef struct {
-    char name[16];
-    uint32_t process;  // in the recording, or NONE; that of the main thread counts for all
-    uint32_t thread;   // likewise
-    Roots roots;
-} PerfTask;
-
-typedef struct {
     PerfFile file;
     Recording *recording;
     U32Vec events;  // the recording's, by the file's
-    VEC(PerfTask) tasks;
-    Map tasks_by_tid;  // to an index plus one
+    Tasks tasks;
     Spaces spaces;
     PerfKernel kernel;
     Unwinder unwinder;
@@ -31,34 +23,24 @@ typedef struct {
     uint64_t lost_records, lost_samples, unreadable;
 } Converting;
 
-// Added if new. The pointer lasts until the next is.
-static PerfTask *task_of(Converting *run, uint32_t tid)
+static Task *task_of(Converting *run, uint32_t tid)
 {
-    uint64_t *number = map_at(&run->tasks_by_tid, tid);
-    if (!*number) {
-        PerfTask task = {.process = NONE, .thread = NONE};
-        snprintf(task.name, sizeof task.name, "%s", tid ? "[unknown]" : "swapper");
-        VEC_PUSH(&run->tasks, task);
-        *number = run->tasks.count;
-    }
-    return &run->tasks.items[*number - 1];
+    Task *task = task_at(&run->tasks, tid);
+    if (!task->name[0])
+        snprintf(task->name, sizeof task->name, "%s", tid ? "[unknown]" : "swapper");
+    return task;
 }
 
 static uint32_t thread_of(Converting *run, const Event *event)
 {
-    PerfTask *leader = task_of(run, event->pid);
-    if (leader->process == NONE)
-        leader->process = recording_add_process(run->recording, event->pid, leader->name);
-    uint32_t process = leader->process;
-    PerfTask *task = task_of(run, event->tid);
-    if (task->thread == NONE || run->recording->threads.items[task->thread].process != process)
-        task->thread = recording_thread(run->recording, process, event->tid, task->name);
-    return task->thread;
+    task_of(run, event->pid);
+    task_of(run, event->tid);
+    return task_thread(&run->tasks, run->recording, event->pid, event->tid);
 }
 
 static void name_task(Converting *run, const Event *event, const char *name)
 {
-    PerfTask *task = task_of(run, event->tid);
+    Task *task = task_of(run, event->tid);
     if (event->kind != EVENT_RENAME) {
         roots_deinit(&task->roots);
         task->process = task->thread = NONE;
@@ -203,7 +185,7 @@ static void convert_record(Converting *run, const PerfRecord *record)
     } else if (event->kind == EVENT_MAP) {
         add_mapping(run, &decoded);
     } else if (event->kind == EVENT_FORK) {
-        PerfTask parent = *task_of(run, event->parent_tid);
+        Task parent = *task_of(run, event->parent_tid);
         name_task(run, event, parent.name);
     } else if (event->kind == EVENT_EXEC || event->kind == EVENT_RENAME) {
         name_task(run, event, event->name);
@@ -278,10 +260,7 @@ Error *perf_data_read(const char *path, Cursor bytes, uint64_t written, Recordin
         error = convert(path, &run);
     if (!error)
         check_local_files(path, &run.file, written, &run.unwinder.binaries);
-    VEC_EACH (task, &run.tasks)
-        roots_deinit(&task->roots);
-    VEC_FREE(&run.tasks);
-    map_deinit(&run.tasks_by_tid);
+    tasks_deinit(&run.tasks);
     spaces_deinit(&run.spaces);
     perf_kernel_deinit(&run.kernel);
     unwinder_deinit(&run.unwinder);

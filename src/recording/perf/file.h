@@ -4,7 +4,6 @@
 
 #include "base/buffer.h"
 #include "base/cursor.h"
-#include "base/error.h"
 #include "base/map.h"
 
 #include <linux/perf_event.h>

@@ -7,7 +7,7 @@
 static bool has_changed_since(const char *path, uint64_t time)
 {
     struct stat status;
-    return time && stat(path, &status) == 0 && file_time_in_nanoseconds(status.st_ctim) > time;
+    return time && stat(path, &status) == 0 && nanoseconds_of(status.st_ctim) > time;
 }
 
 static bool is_same_vdso(const RecordedModule *module, const MappedName *name, bool is_same_release)

@@ -2,7 +2,6 @@
 // recorded on the kernel that is running now.
 #pragma once
 
-#include "recording/event.h"
 #include "recording/kernel_symbols.h"
 #include "recording/perf/file.h"
 #include "recording/spaces.h"

@@ -24,7 +24,7 @@ static bool may_jump_out(Decoder *decoder, const ElfFile *elf, uint64_t start, u
 static uint64_t find_only_callee(Decoder *decoder, Binary *binary, uint64_t return_address,
                                  uint32_t function)
 {
-    const ElfFile *elf = &binary->file.elf;
+    const ElfFile *elf = &binary->file;
     Insn call;
     if (!elf_decode(elf, decoder, return_address - CALL_BYTES, &call) ||
         call.form.flow != FLOW_CALL || call.form.size != CALL_BYTES)

@@ -45,12 +45,12 @@ static Way way_by_row(Unwinder *unwinder, const CfiMatch *match)
 static Way find_way(Unwinder *unwinder, Binary *binary, uint64_t site)
 {
     Way way = {.function = (uint32_t)site, .kind = WAY_FRAME_POINTER};
-    if (!binary || !binary->file.elf.data)
+    if (!binary || !binary->file.data)
         return way;
     CfiMatch match;
     if (cfi_index_find(&binary->unwind_table, site, &match))
         return way_by_row(unwinder, &match);
-    const ElfFile *elf = &binary->file.elf;
+    const ElfFile *elf = &binary->file;
     if (elf->header.e_entry && site - elf->header.e_entry < ENTRY_BYTES)
         way.kind = WAY_ROOT;
     else if (binary->unwind_table.frames.bytes.size)

@@ -1,7 +1,6 @@
 // Walks a thread's stack by the unwind tables, and by frame pointers through code that has none.
 #pragma once
 
-#include "recording/binaries.h"
 #include "recording/unwind/call_checker.h"
 #include "recording/unwind/stack_memory.h"
 

@@ -1,9 +1,7 @@
 #include "report/annotate/output.h"
 
 #include "inspect/sources.h"
-#include "os/file.h"
 #include "recording/recorded_file.h"
-#include "text/text.h"
 
 #include <inttypes.h>
 #include <stdio.h>

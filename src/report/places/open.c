@@ -11,9 +11,9 @@ typedef struct {
 
 static Error *open_code(const RecordedModule *module, HoneModule **code)
 {
-    RecordedFile file;
+    ElfFile file;
     Error *error = recorded_file_open(module, &file);
-    recorded_file_close(&file);
+    elf_deinit(&file);
     TRY(error);
     const Buffer *image = &module->image;
     return error_from_api(

@@ -16,12 +16,7 @@ uint32_t places_add_file(Places *places, const char *path)
 {
     if (!path || !*path)
         return NONE;
-    uint64_t *number = map_at(&places->files_by_name, key_of_text(path));
-    if (!*number) {
-        VEC_PUSH(&places->files, xstrdup(path));
-        *number = places->files.count;
-    }
-    return (uint32_t)(*number - 1);
+    return VEC_INTERN(&places->files, &places->files_by_name, key_of_text(path), xstrdup(path));
 }
 
 static uint32_t add_routine(Places *places, Routine routine)

@@ -1,7 +1,6 @@
 // The steps that build the output, in order, with those too small for a file of their own.
 #include "rewrite/emit/output.h"
 
-#include "base/hash.h"
 #include "elf/original.h"
 #include "runtime/trace/session.h"
 

@@ -1,8 +1,6 @@
 #include "rewrite/emit/frames.h"
 
-#include "arch/arch.h"
 #include "base/sort.h"
-#include "cfi/pointer.h"
 
 CfiRow entry_row(void)
 {

@@ -141,14 +141,7 @@ typedef struct {
 } Rank;
 
 // Chains that never ran keep the order of the input, and so its fall-throughs.
-static int compare_ranks(const void *left, const void *right)
-{
-    const Rank *a = left;
-    const Rank *b = right;
-    if (a->leads != b->leads)
-        return COMPARE(b->leads, a->leads);
-    return a->density != b->density ? COMPARE(b->density, a->density) : COMPARE(a->first, b->first);
-}
+static ORDER(compare_ranks, Rank, FALLING(leads), FALLING(density), RISING(first));
 
 void chains_write_order(const Chains *all, uint32_t leader, uint32_t *order)
 {

@@ -38,12 +38,7 @@ typedef struct {
     int cut_count;
 } Search;
 
-static int compare_edges(const void *left, const void *right)
-{
-    const OrderEdge *a = left;
-    const OrderEdge *b = right;
-    return a->from != b->from ? COMPARE(a->from, b->from) : COMPARE(a->to, b->to);
-}
+static ORDER(compare_edges, OrderEdge, RISING(from), RISING(to));
 
 static double fall_weight(uint32_t successors, uint32_t successors_run)
 {

@@ -1,9 +1,7 @@
 #include "trace/collect/catalog.h"
 
-#include "base/buffer.h"
 #include "base/hash.h"
-#include "elf/elf.h"
-#include "os/file.h"
+#include "elf/debug_file.h"
 
 enum {
     WINDOWS_A_SECOND = 10,
@@ -24,20 +22,12 @@ void traced_file_deinit(TracedFile *file)
 
 static char *build_id_of(const char *path)
 {
-    MappedFile file;
-    ElfFile elf = {0};
-    Buffer hex = {0};
-    Error *error = file_map(path, &file);
-    if (!error)
-        error = elf_parse(path, file.data, file.size, &elf);
-    Cursor id = error ? (Cursor){0} : elf_build_id(&elf);
-    while (cursor_left(&id))
-        buffer_format(&hex, "%02x", (unsigned)cursor_uint(&id, 1));
-    buffer_string(&hex, "");
+    ElfFile elf;
+    Error *error = elf_open(path, &elf);
+    char *id = build_id_text(error ? (Cursor){0} : elf_build_id(&elf));
     error_destroy(error);
     elf_deinit(&elf);
-    file_unmap(&file);
-    return (char *)hex.items;
+    return id;
 }
 
 static uint32_t add_module(Trace *trace, const char *path)

@@ -1,5 +1,4 @@
 #include "trace/collect/follower.h"
-#include "trace/file/writer.h"
 
 #include <errno.h>
 #include <signal.h>

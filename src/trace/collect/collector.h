@@ -2,7 +2,6 @@
 // is trusted: a program with a wild pointer spoils only its own events.
 #pragma once
 
-#include "os/new_file.h"
 #include "trace/collect/track.h"
 
 typedef struct {

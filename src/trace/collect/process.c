@@ -1,9 +1,7 @@
 #include "trace/collect/process.h"
 
-#include "os/file_kind.h"
 #include "os/folder.h"
 #include "os/interrupt.h"
-#include "os/new_file.h"
 #include "trace/run.h"
 
 #include <errno.h>

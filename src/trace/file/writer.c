@@ -1,6 +1,5 @@
 #include "trace/file/writer.h"
 
-#include "os/new_file.h"
 #include "trace/clock.h"
 
 #include <fcntl.h>

@@ -34,12 +34,7 @@ static uint32_t file_named(Descriptors *descriptors, const char *text)
     StringVec *files = descriptors->files;
     if (files->count >= MAX_FILES && !map_find(&descriptors->files_by_text, key_of_text(text)))
         text = "other files";
-    uint64_t *file = map_at(&descriptors->files_by_text, key_of_text(text));
-    if (!*file) {
-        VEC_PUSH(files, xstrdup(text));
-        *file = files->count;
-    }
-    return (uint32_t)*file - 1;
+    return VEC_INTERN(files, &descriptors->files_by_text, key_of_text(text), xstrdup(text));
 }
 
 // For a descriptor whose opening was not seen.
@@ -60,12 +55,8 @@ static uint32_t file_numbered(Descriptors *descriptors, uint64_t fd)
 // The pointer lasts until the next call.
 static Map *table_of(Descriptors *descriptors, uint32_t pid)
 {
-    uint64_t *number = map_at(&descriptors->tables_by_pid, pid);
-    if (!*number) {
-        VEC_PUSH(&descriptors->tables, {0});
-        *number = descriptors->tables.count;
-    }
-    return &descriptors->tables.items[*number - 1];
+    uint32_t number = VEC_INTERN(&descriptors->tables, &descriptors->tables_by_pid, pid, {0});
+    return &descriptors->tables.items[number];
 }
 
 // Gives the process its parent's descriptors below `limit`, in place of its own.

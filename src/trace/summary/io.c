@@ -20,13 +20,10 @@ static bool add_event(void *context, const TraceEvent *event)
     if (name->group != GROUP_IO || event->kind == EVENT_BEGIN ||
         !wants_span(summing->filter, event))
         return true;
-    uint64_t *index = map_at(&summing->rows, (uint64_t)file << 32 | event->name);
-    if (!*index) {
-        VEC_PUSH(&summary->rows,
-                 {event->name, .file = file == NONE ? NULL : summary->files.items[file]});
-        *index = summary->rows.count;
-    }
-    IoCosts *row = &summary->rows.items[*index - 1];
+    uint32_t index =
+        VEC_INTERN(&summary->rows, &summing->rows, (uint64_t)file << 32 | event->name,
+                   {event->name, .file = file == NONE ? NULL : summary->files.items[file]});
+    IoCosts *row = &summary->rows.items[index];
     bool has_returned = event->ending == ENDED_BY_RETURN;
     row->count++;
     row->failed += is_failure(event->result);

@@ -1,5 +1,4 @@
 // What a trace lacks.
-#include "text/text.h"
 #include "trace/tables/tables.h"
 
 static const struct {

@@ -2,7 +2,6 @@
 
 #include "api/error.h"
 #include "elf/debug_file.h"
-#include "elf/symbols.h"
 #include "text/names.h"
 
 #include <inttypes.h>
@@ -11,7 +10,6 @@
 typedef struct PlaceModule {
     bool is_tried, has_symbols;
     HoneModule *module;  // NULL if it is stale
-    MappedFile file;
     ElfFile elf;
     DebugFile debug;
     Symbols symbols;
@@ -33,7 +31,6 @@ void trace_places_deinit(TracePlaces *places)
         VEC_FREE(&module->symbols);
         debug_file_close(&module->debug);
         elf_deinit(&module->elf);
-        file_unmap(&module->file);
     }
     free(places->modules);
     string_vec_free(&places->texts);
@@ -94,17 +91,11 @@ const char *name_of_site(TracePlaces *places, uint32_t site)
     return *text;
 }
 
-static int compare_symbols(const void *a, const void *b)
-{
-    return COMPARE(((const Symbol *)a)->entry.st_value, ((const Symbol *)b)->entry.st_value);
-}
+static ORDER(compare_symbols, Symbol, RISING(entry.st_value));
 
 static void read_symbols(PlaceModule *module)
 {
-    const char *path = hone_module_path(module->module);
-    Error *error = file_map(path, &module->file);
-    if (!error)
-        error = elf_parse(path, module->file.data, module->file.size, &module->elf);
+    Error *error = elf_open(hone_module_path(module->module), &module->elf);
     Symbols all = {0};
     if (!error) {
         debug_file_open(&module->elf, &module->debug);

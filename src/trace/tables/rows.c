@@ -2,15 +2,7 @@
 
 #include <math.h>
 
-int compare_row_orders(const void *left, const void *right)
-{
-    const RankedRow *a = left;
-    const RankedRow *b = right;
-    return a->rank != b->rank     ? COMPARE(a->rank, b->rank)
-           : a->time != b->time   ? COMPARE(b->time, a->time)
-           : a->count != b->count ? COMPARE(b->count, a->count)
-                                  : COMPARE(a->index, b->index);
-}
+ORDER(compare_row_orders, RankedRow, RISING(rank), FALLING(time), FALLING(count), RISING(index));
 
 void sort_trace_rows(const TraceView *view, RankedRows *rows)
 {

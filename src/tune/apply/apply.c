@@ -4,7 +4,6 @@
 #include "tune/apply/apply.h"
 
 #include "os/file.h"
-#include "os/folder.h"
 #include "os/interrupt.h"
 #include "os/links.h"
 #include "tune/apply/replace.h"
@@ -174,10 +173,7 @@ static Error *prepare_all(Applying *run)
         if (run->goal == HOLDS_COPY)
             return error;
         VEC_PUSH(run->done, (AppliedFile){xstrdup(file->original), APPLY_REFUSED});
-        if (run->refusal)
-            error_destroy(error);
-        else
-            run->refusal = error;
+        run->refusal = error_first(run->refusal, error);
     }
     return NULL;
 }
@@ -252,8 +248,6 @@ Error *apply_folder(const ApplyOptions *options, AppliedFiles *files)
         .done = files,
     };
     Error *error = apply(&run);
-    if (error)
-        error_destroy(run.refusal);
     VEC_EACH (target, &run.targets)
         replacement_close(&target->replacement);
     if (run.manifest.files.count && !run.dry_run)
@@ -264,7 +258,7 @@ Error *apply_folder(const ApplyOptions *options, AppliedFiles *files)
     manifest_deinit(&run.manifest);
     free(run.staging);
     free(run.backups);
-    return error ? error : run.refusal;
+    return error_first(error, run.refusal);
 }
 
 void applied_files_deinit(AppliedFiles *files)

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "base/error.h"
 
 #include <sys/stat.h>
 

@@ -2,7 +2,6 @@
 // one that lay beside a library.
 #pragma once
 
-#include "base/buffer.h"
 #include "tune/folder/manifest.h"
 
 #define BACKUPS_FOLDER "backups"

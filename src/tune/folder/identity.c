@@ -1,21 +1,17 @@
 #include "tune/folder/identity.h"
 
+#include "os/clock.h"
 #include "os/file.h"
 
 #include <sys/stat.h>
-
-static uint64_t nanoseconds(struct timespec time)
-{
-    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
-}
 
 static Error *read_stamp(const char *path, Stamp *stamp)
 {
     struct stat status;
     if (stat(path, &status) != 0)
         return error_from_errno("%s", path);
-    *stamp = (Stamp){(uint64_t)status.st_size, status.st_ino, nanoseconds(status.st_mtim),
-                     nanoseconds(status.st_ctim)};
+    *stamp = (Stamp){(uint64_t)status.st_size, status.st_ino, nanoseconds_of(status.st_mtim),
+                     nanoseconds_of(status.st_ctim)};
     return NULL;
 }
 

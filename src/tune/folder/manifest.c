@@ -1,6 +1,5 @@
 #include "tune/folder/manifest.h"
 
-#include "base/buffer.h"
 #include "os/file.h"
 #include "os/new_file.h"
 

@@ -2,7 +2,6 @@
 // docs/tune.md describes the file. Every later release must read what this one writes.
 #pragma once
 
-#include "os/stand_in.h"
 #include "rewrite/rewrite.h"
 #include "tune/folder/identity.h"
 #include "tune/trial/compare.h"

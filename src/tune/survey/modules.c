@@ -4,12 +4,8 @@
 
 uint32_t modules_add(Modules *modules, const char *path, uint32_t launcher)
 {
-    uint64_t *number = map_at(&modules->by_path, key_of_text(path));
-    if (!*number) {
-        VEC_PUSH(&modules->all, (Module){.path = xstrdup(path), .launcher = launcher});
-        *number = modules->all.count;
-    }
-    return (uint32_t)(*number - 1);
+    return VEC_INTERN(&modules->all, &modules->by_path, key_of_text(path),
+                      (Module){.path = xstrdup(path), .launcher = launcher});
 }
 
 void modules_deinit(Modules *modules)

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/map.h"
-#include "base/vec.h"
 
 typedef struct {
     char *path;

@@ -78,10 +78,7 @@ static Error *play_round(Contest *contest)
     return NULL;
 }
 
-static int compare_reals(const void *a, const void *b)
-{
-    return COMPARE(*(const double *)a, *(const double *)b);
-}
+static ORDER(compare_reals, double, COMPARE(*a, *b));
 
 static double sort_for_median(Reals *values)
 {

@@ -3,7 +3,6 @@
 #include "base/buffer.h"
 #include "os/folder.h"
 #include "os/mirror.h"
-#include "os/namespace.h"
 
 #include <fcntl.h>
 #include <unistd.h>

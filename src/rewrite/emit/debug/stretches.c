@@ -127,16 +127,9 @@ static void add_old_body(AddressMap *map, const Image *image, StretchKind kind)
     }
 }
 
-static int compare_addresses(const void *a, const void *b)
-{
-    return COMPARE(((const Stretch *)a)->address, ((const Stretch *)b)->address);
-}
+static ORDER(compare_addresses, Stretch, RISING(address));
 
-static int compare_origins(const void *a, const void *b)
-{
-    int order = COMPARE(((const Stretch *)a)->origin, ((const Stretch *)b)->origin);
-    return order ? order : compare_addresses(a, b);
-}
+static ORDER(compare_origins, Stretch, RISING(origin), RISING(address));
 
 static void add_kept_code(Stretches *old, const Ranges *code)
 {

@@ -1,6 +1,5 @@
 // Walks the tree of each unit. Some subtrees are written more than once: a call site for each copy
 // of its call, and a function for its old body.
-#include "base/hash.h"
 #include "rewrite/emit/debug/translation.h"
 
 enum {
