@@ -12,6 +12,8 @@
 #include "program/outline.h"
 #include "text/names.h"
 
+#include <dwarf.h>
+
 #define AMBIGUOUS (NONE - 1)
 
 enum {

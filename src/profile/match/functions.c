@@ -71,7 +71,7 @@ static void add_hash(Likeness *shape, uint32_t hash)
         VEC_PUSH(&shape->hashes, hash);
 }
 
-static ORDER(compare_loosely, uint32_t, COMPARE(*a &HASH_LOOSE, *b &HASH_LOOSE));
+static ORDER(compare_loosely, uint32_t, COMPARE(a[0] & HASH_LOOSE, b[0] & HASH_LOOSE));
 
 static void finish_shape(Likeness *shape)
 {

@@ -1,6 +1,7 @@
 #include "rewrite/emit/frames.h"
 
 #include "base/sort.h"
+#include "cfi/pointer.h"
 
 CfiRow entry_row(void)
 {
