@@ -1,8 +1,8 @@
 // A growable run of output bytes. Integers are little-endian. Free one with VEC_FREE.
 #pragma once
 
-#include "base/vec.h"
 #include "base/error.h"
+#include "base/vec.h"
 
 typedef VEC(uint8_t) Buffer;
 

@@ -24,10 +24,10 @@ static const Option option_all = {
 
 static Error *print_annotations(Call *call, const AnnotateOptions *options)
 {
-    Progress progress = console_progress(&call->console);
     Table table = {0};
     bool as_json = call_has(call, &option_json);
-    Error *error = annotate(options, &progress, as_json ? &table : NULL, &call->console.out);
+    Error *error =
+        annotate(options, &call->console.progress, as_json ? &table : NULL, &call->console.out);
     if (!error && as_json)
         print_table(call, &table);
     table_deinit(&table);

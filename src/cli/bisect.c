@@ -54,11 +54,10 @@ static void write_advice(Buffer *out, const Bisection *result)
 
 static Error *bisect_and_report(Call *call, const BisectOptions *options)
 {
-    Progress progress = console_progress(&call->console);
     if (!options->folder)
-        TRY(check_filter(&options->optimize.rewrite, &progress));
+        TRY(check_filter(&options->optimize.rewrite, &call->console.progress));
     Bisection result;
-    Error *error = bisect(options, &progress, &result);
+    Error *error = bisect(options, &call->console.progress, &result);
     if (!error) {
         Table table = culprit_table(&result);
         print_table(call, &table);

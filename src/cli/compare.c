@@ -35,9 +35,8 @@ static Error *run(Call *call)
         .rounds = (unsigned)call_number(call, &option_rounds, 9),
         .duet = call_has(call, &option_duet),
     };
-    Progress progress = console_progress(&call->console);
     Comparison result;
-    TRY(compare_commands(pair, &plan, NULL, &progress, &result));
+    TRY(compare_commands(pair, &plan, NULL, &call->console.progress, &result));
     if (call_has(call, &option_json)) {
         Table table = comparison_table(&result);
         print_table(call, &table);

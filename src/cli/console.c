@@ -11,16 +11,6 @@
 #define YELLOW "\033[33m"
 #define PLAIN "\033[0m"
 
-void console_init(Console *console)
-{
-    const char *term = getenv("TERM");
-    const char *no_colour = getenv("NO_COLOR");
-    *console = (Console){.terminal = isatty(STDERR_FILENO) && !(term && strcmp(term, "dumb") == 0)};
-    console->colour = console->terminal && !(no_colour && *no_colour);
-    console->name = "hone";
-    console->log.fd = -1;
-}
-
 Error *console_start_log(Console *console, const char *path)
 {
     TRY(new_file_open(path, FILE_LOG, file_default_mode(), &console->log));
@@ -40,8 +30,7 @@ static char *printable(const char *text)
 {
     Buffer line = {0};
     write_printable(&line, text);
-    buffer_string(&line, "");
-    return (char *)line.items;
+    return buffer_text(&line);
 }
 
 // A line that wraps could not be replaced by the next.
@@ -83,9 +72,15 @@ static void tell(void *context, ProgressKind kind, const char *text)
         show_step(console, text);
 }
 
-Progress console_progress(Console *console)
+void console_init(Console *console)
 {
-    return (Progress){tell, console};
+    const char *term = getenv("TERM");
+    const char *no_colour = getenv("NO_COLOR");
+    *console = (Console){.terminal = isatty(STDERR_FILENO) && !(term && strcmp(term, "dumb") == 0)};
+    console->colour = console->terminal && !(no_colour && *no_colour);
+    console->name = "hone";
+    console->log.fd = -1;
+    console->progress = (Progress){tell, console};
 }
 
 void console_error(Console *console, const Error *error)

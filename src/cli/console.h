@@ -10,8 +10,9 @@ typedef struct {
     bool quiet, no_notes;
     bool terminal, colour;  // of standard error
     bool step_shown;
-    Buffer out;   // results, until they are flushed
-    NewFile log;  // it has no path if there is none
+    Progress progress;  // steps appear only on a terminal; neither they nor notes appear when quiet
+    Buffer out;         // results, until they are flushed
+    NewFile log;        // it has no path if there is none
     Buffer logged;
     bool log_only;  // of all but errors
 } Console;
@@ -25,6 +26,3 @@ void console_error(Console *console, const Error *error);
 // Gives the log its name.
 Error *console_end_log(Console *console);
 void console_deinit(Console *console);
-
-// Steps appear only on a terminal; neither they nor notes appear when quiet.
-Progress console_progress(Console *console);

@@ -179,9 +179,8 @@ static Error *answer(Call *call, Query *query, const Trace *trace)
         error = console_flush(&call->console);
     note_stale_modules(&places, &notes);
     note_trace_gaps(trace, &notes);
-    Progress progress = console_progress(&call->console);
     for (size_t i = 0; !error && i < notes.count; i++)
-        progress_note(&progress, "%s", notes.items[i]);
+        progress_note(&call->console.progress, "%s", notes.items[i]);
     string_vec_free(&notes);
     trace_places_deinit(&places);
     return error;

@@ -61,12 +61,11 @@ static Error *run(Call *call)
         return usage_error(call, "%s is not text; name a file with -o", options.format->name);
     if (options.output)
         TRY(check_call_output(call, options.output, FILE_EXPORT));
-    Progress progress = console_progress(&call->console);
     StringVec paths = {0};
     options.sources = read_profile_sources(call, &paths);
     ProfileMatch match = {0};
     Outlet outlet = {&call->console.out, drain_console, &call->console};
-    Error *error = export_file(&options, &progress, &outlet, &match);
+    Error *error = export_file(&options, &call->console.progress, &outlet, &match);
     if (!error)
         note_match(call, &match);
     string_vec_free(&paths);

@@ -97,9 +97,8 @@ static void note_missing_lines(Call *call, const HoneModule *module)
 {
     const char *path = NULL;
     HoneError *error = hone_module_debug_file(module, &path);
-    Progress progress = console_progress(&call->console);
     if (error)
-        progress_note(&progress, "%s", hone_error_message(error));
+        progress_note(&call->console.progress, "%s", hone_error_message(error));
     hone_error_free(error);
 }
 
@@ -117,8 +116,7 @@ static void print_graph(Call *call, const Option *view, const HoneCfg *cfg, cons
         call_texts(call, &option_source_dir, &folders);
         StringVec warnings = {0};
         write_disassembly(out, cfg, profile, syntax, &folders, &warnings);
-        Progress progress = console_progress(&call->console);
-        note_warnings(&progress, &warnings);
+        note_warnings(&call->console.progress, &warnings);
         string_vec_free(&warnings);
         string_vec_free(&folders);
     } else if (call_has(call, &option_dot)) {
@@ -126,9 +124,9 @@ static void print_graph(Call *call, const Option *view, const HoneCfg *cfg, cons
     } else {
         (as_json ? write_cfg_json : write_cfg_text)(out, cfg, profile);
     }
-    Progress progress = console_progress(&call->console);
     if (view == &option_cfg && !hone_cfg_is_complete(cfg))
-        progress_note(&progress, "edges may be missing: not every jump's targets could be proved");
+        progress_note(&call->console.progress,
+                      "edges may be missing: not every jump's targets could be proved");
 }
 
 static void note_refusal(Call *call)
@@ -136,8 +134,7 @@ static void note_refusal(Call *call)
     Error *refusal = check_rewritable(call->operands.items[0]);
     if (!refusal)
         return;
-    Progress progress = console_progress(&call->console);
-    progress_note(&progress, "%s", refusal->message);
+    progress_note(&call->console.progress, "%s", refusal->message);
     error_destroy(refusal);
 }
 
@@ -186,8 +183,7 @@ static Error *run(Call *call)
 {
     const Option *view = NULL;
     TRY(choose_view(call, &view));
-    Progress progress = console_progress(&call->console);
-    progress_step(&progress, "reading %s", call->operands.items[0]);
+    progress_step(&call->console.progress, "reading %s", call->operands.items[0]);
     HoneOptions options = read_debug_options(call);
     HoneModule *module = NULL;
     TRY(error_from_api(hone_module_open(call->operands.items[0], &options, &module)));

@@ -115,12 +115,11 @@ void print_loops(Call *call, const HoneModule *module, const Profile *profile,
     LoopListing listing = inspect_loops(module, only, profile);
     Table table = loop_table(&listing.rows, profile != NULL, has_lines);
     print_table(call, &table);
-    Progress progress = console_progress(&call->console);
     if (listing.not_analysed)
-        progress_note(&progress, "functions left out, as data or as too large: %zu",
+        progress_note(&call->console.progress, "functions left out, as data or as too large: %zu",
                       listing.not_analysed);
     if (listing.rows.count == 0)
-        progress_note(&progress, "%s has no loops",
+        progress_note(&call->console.progress, "%s has no loops",
                       only ? hone_function_name(only) : hone_module_path(module));
     VEC_FREE(&listing.rows);
 }
@@ -163,9 +162,8 @@ Error *answer_line_questions(Call *call, const HoneModule *module)
 {
     const char *debug_file = NULL;
     TRY(error_from_api(hone_module_debug_file(module, &debug_file)));
-    Progress progress = console_progress(&call->console);
     if (isatty(STDIN_FILENO))
-        progress_note(&progress, "type an address in hex, or FILE:LINE; Ctrl-D ends");
+        progress_note(&call->console.progress, "type an address in hex, or FILE:LINE; Ctrl-D ends");
     Questions questions = {call, module, .as_json = call_has(call, &option_json)};
     Buffer *out = &call->console.out;
     if (questions.as_json) {

@@ -32,11 +32,10 @@ static void write_next_step(Buffer *out, const InstrumentOptions *options, uint6
 
 static Error *instrument_and_report(Call *call, const InstrumentOptions *options)
 {
-    Progress progress = console_progress(&call->console);
-    progress_step(&progress, "instrumenting %s", options->rewrite.input);
+    progress_step(&call->console.progress, "instrumenting %s", options->rewrite.input);
     TRY(check_call_output(call, options->rewrite.output, FILE_PROGRAM));
     TRY(check_call_output(call, options->profile, FILE_LIVE_PROFILE));
-    TRY(check_filter(&options->rewrite, &progress));
+    TRY(check_filter(&options->rewrite, &call->console.progress));
     RewriteSummary summary = {0};
     Error *error = instrument_file(options, &summary);
     if (!error) {

@@ -8,10 +8,9 @@ static const Option option_output =
 
 static Error *optimize_and_report(Call *call, const OptimizeOptions *options)
 {
-    Progress progress = console_progress(&call->console);
-    progress_step(&progress, "optimizing %s", options->rewrite.input);
+    progress_step(&call->console.progress, "optimizing %s", options->rewrite.input);
     TRY(check_call_output(call, options->rewrite.output, FILE_PROGRAM));
-    TRY(check_filter(&options->rewrite, &progress));
+    TRY(check_filter(&options->rewrite, &call->console.progress));
     RewriteSummary summary = {0};
     Error *error = optimize_file(options, &summary);
     if (!error)

@@ -84,12 +84,11 @@ static Error *run(Call *call)
     PipelineResult result = {0};
     Error *error = read_request(call, &request);
     if (!error) {
-        Progress progress = console_progress(&call->console);
-        progress_step(&progress, "reading %s", request.path);
+        progress_step(&call->console.progress, "reading %s", request.path);
         error = analyse_pipeline(&request, &result);
         if (result.not_analysed)
-            progress_note(&progress, "functions left out, as data or as too large: %zu",
-                          result.not_analysed);
+            progress_note(&call->console.progress,
+                          "functions left out, as data or as too large: %zu", result.not_analysed);
     }
     if (!error && call_has(call, &option_json))
         write_pipeline_json(&call->console.out, request.options.core, &result.studies);

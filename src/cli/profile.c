@@ -50,12 +50,12 @@ static void print_profile(Call *call, const Profile *profile, ProfileView view,
                           const ProfileMatch *match)
 {
     const char *path = call->operands.items[0];
-    Progress progress = console_progress(&call->console);
     Table table = profile_table(profile, view, call_text(call, &option_function, NULL));
     if (!profile->functions.count && wants_prose(call))
-        progress_note(&progress, "%s: has no counts yet; run the instrumented file", path);
+        progress_note(&call->console.progress, "%s: has no counts yet; run the instrumented file",
+                      path);
     else if (!table.cells.count && wants_prose(call))
-        progress_note(&progress, "%s: nothing of that kind or name ran", path);
+        progress_note(&call->console.progress, "%s: nothing of that kind or name ran", path);
     note_match(call, match);
     add_match_figures(&table, match);
     print_table(call, &table);

@@ -183,15 +183,14 @@ static void summarize(const Progress *progress, const RecordOptions *options,
 
 static Error *run_with(Call *call, Earlier *earlier, RecordOptions *options)
 {
-    Progress progress = console_progress(&call->console);
     if (call_has(call, &option_again))
-        TRY(recall(call, &progress, earlier));
+        TRY(recall(call, &call->console.progress, earlier));
     TRY(read_options(call, earlier->path ? earlier->path : DEFAULT_RECORDING, options));
     RecordResult result;
-    Error *error = record(options, &progress, &result);
+    Error *error = record(options, &call->console.progress, &result);
     call->status = result.status;
     if (!error)
-        summarize(&progress, options, &result);
+        summarize(&call->console.progress, options, &result);
     free(result.event);
     return error || !result.samples ? error : view_if_asked(call, options->output);
 }

@@ -212,10 +212,9 @@ static Error *run(Call *call)
     SourceLanguage language = LANGUAGE_OTHER;
     ReportOptions options = {0};
     Report report = {0};
-    Progress progress = console_progress(&call->console);
     Error *error = read_options(call, &language, &options);
     if (!error)
-        error = make_report(&options, &progress, &report);
+        error = make_report(&options, &call->console.progress, &report);
     if (!error)
         print_report(call, &report, !report_is_tree(options.view) && !options.has_full_names);
     report_deinit(&report);

@@ -154,14 +154,13 @@ void print_written(Call *call, const char *path)
 
 void note_earlier_counts(Call *call, const char *profile, const RewriteSummary *summary)
 {
-    Progress progress = console_progress(&call->console);
     if (summary->earlier == EARLIER_KEPT)
         progress_note(
-            &progress,
+            &call->console.progress,
             "%s: keeps its counts, and new ones add to them; 'hone profile reset' zeroes them",
             profile);
     if (summary->earlier == EARLIER_SET_ASIDE)
-        progress_note(&progress,
+        progress_note(&call->console.progress,
                       "%s: had counts of another build or of other options; they are now in %s.old",
                       profile, profile);
 }

@@ -9,8 +9,7 @@ static Error *run(Call *call)
         .argv = call->argv,
         .mirror = call_has(call, &option_mirror),
     };
-    Progress progress = console_progress(&call->console);
-    return run_tuned(&options, &progress, &call->status);
+    return run_tuned(&options, &call->console.progress, &call->status);
 }
 
 const CommandSpec run_command = {

@@ -99,9 +99,8 @@ static Error *list(Call *call)
     if (call->argv)
         return usage_error(call, "--list takes one word at most; put a pattern in quotes");
     Table table = event_table(pattern);
-    Progress progress = console_progress(&call->console);
     if (!table.cells.count)
-        progress_note(&progress, "no event has '%s' in its name", pattern);
+        progress_note(&call->console.progress, "no event has '%s' in its name", pattern);
     print_table(call, &table);
     return NULL;
 }
@@ -211,14 +210,14 @@ static Error *count_and_tell(Call *call, Counts *counts, Output *output)
 {
     StatPlan plan = {(unsigned)call_number(call, &option_repeat, 1),
                      (double)call_number(call, &option_interval, 0) / 1e3, show_interval, output};
-    Progress progress = console_progress(&call->console);
     if (!counts->target.argv && call->console.terminal)
-        progress_note(&progress, "counting; press Ctrl-C to stop");
+        progress_note(&call->console.progress, "counting; press Ctrl-C to stop");
     Error *error = count_events(&plan, counts, &call->status);
     if (!counts->runs.count)
         return error;
     if (counts->runs.count < plan.runs)
-        progress_note(&progress, "a run failed or was interrupted; the counts are of %zu of %u",
+        progress_note(&call->console.progress,
+                      "a run failed or was interrupted; the counts are of %zu of %u",
                       counts->runs.count, plan.runs);
     error = error_first(error, finish_output(output, counts));
     return error_first(error, console_flush(&call->console));

@@ -35,16 +35,15 @@ static void clear_terminal(void *console)
 
 static Error *record(Call *call, const TraceOptions *options)
 {
-    Progress progress = console_progress(&call->console);
     TRY(check_call_output(call, options->output, FILE_TRACE));
-    TRY(trace_command_run(options, &progress, &call->status));
+    TRY(trace_command_run(options, &call->console.progress, &call->status));
     // The command may have moved the file, which is no failure.
     Trace trace;
     Error *error = trace_open(options->output, &trace);
     if (error)
-        progress_note(&progress, "%s", error->message);
+        progress_note(&call->console.progress, "%s", error->message);
     else
-        tell_outcome(&trace, &progress);
+        tell_outcome(&trace, &call->console.progress);
     error_destroy(error);
     trace_close(&trace);
     return view_if_asked(call, options->output);

@@ -112,9 +112,8 @@ static void write_conclusion(Buffer *out, const TuneOptions *options, const Mani
 
 static Error *tune_and_report(Call *call, const TuneOptions *options)
 {
-    Progress progress = console_progress(&call->console);
     Manifest manifest;
-    Error *error = tune(options, &progress, &manifest);
+    Error *error = tune(options, &call->console.progress, &manifest);
     if (!error && (wants_prose(call) || call_has(call, &option_json))) {
         Table table = file_table(&manifest);
         print_table(call, &table);

@@ -59,12 +59,11 @@ static bool open_browser(const char *page)
 // Releases the options, and does nothing else if there is an error already.
 static Error *view(Call *call, ViewOptions *options, Error *error)
 {
-    Progress progress = console_progress(&call->console);
     if (!error)
-        error = make_view(options, &progress);
+        error = make_view(options, &call->console.progress);
     if (!error) {
         bool is_open = !call_has(call, &option_no_open) && open_browser(options->output);
-        progress_note(&progress, "wrote %s%s", options->output,
+        progress_note(&call->console.progress, "wrote %s%s", options->output,
                       is_open ? "" : "; open it in a browser");
     }
     string_vec_free(&options->paths);

@@ -141,7 +141,8 @@ LineRows unit_rows_within(SourceUnit *unit, uint64_t start, uint64_t end)
 {
     LineRows rows = rows_around(unit, start);
     size_t first = VEC_LOWER_BOUND(&rows, start);
-    return (LineRows){rows.items ? rows.items + first : NULL, VEC_LOWER_BOUND(&rows, end) - first, 0};
+    return (LineRows){rows.items ? rows.items + first : NULL, VEC_LOWER_BOUND(&rows, end) - first,
+                      0};
 }
 
 char *source_path_join(const char *folder, const char *name)

@@ -42,8 +42,7 @@ char *build_id_text(Cursor id)
     Buffer text = {0};
     for (size_t i = 0; i < id.size; i++)
         buffer_format(&text, "%02x", id.data[i]);
-    buffer_string(&text, "");
-    return (char *)text.items;
+    return buffer_text(&text);
 }
 
 bool debug_file_open_path(char *path, DebugFile *debug)

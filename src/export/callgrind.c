@@ -1,8 +1,8 @@
 // Callgrind's format, with instructions executed by address and line. It wants the inclusive cost
 // of each call, which counts alone cannot give. As in gprof, every call of a function is taken to
 // cost the same; a call that closes a cycle costs nothing, so that nothing is counted twice.
-#include "export/lines.h"
 #include "export/formats.h"
+#include "export/lines.h"
 #include "profile/calls.h"
 #include "text/names.h"
 #include "text/utf8.h"

@@ -49,7 +49,7 @@ void mark_part(const Part *part, uint32_t marks);
 // The mark that a reference to a part's first address stands for, or 0 if it must be kept.
 uint32_t mark_for_reference(ReferenceKind kind);
 // By target, then by source.
-int compare_references(const void *a, const void *b);
+int compare_references(const void *left, const void *right);
 bool is_all_filler(const Program *program, Decoder *decoder, Range range);
 // The stretches of executable sections that no part covers.
 void list_gaps(const Program *program, Ranges *gaps);

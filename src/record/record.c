@@ -10,7 +10,6 @@
 #include <inttypes.h>
 #include <math.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #define FLUSH_SECONDS 0.5
 

@@ -163,8 +163,8 @@ static bool try_ring_memory(char **remedy)
 static bool try_ptrace(char **remedy)
 {
     pid_t child = fork_helper();
-    while (child == 0)
-        pause();
+    if (child == 0)
+        _exit(pause());
     bool allowed = child > 0 && ptrace(PTRACE_SEIZE, child, NULL, NULL) == 0;
     if (child > 0) {
         kill(child, SIGKILL);

@@ -1,9 +1,9 @@
 #include "text/text_file.h"
 
 #include <ctype.h>
+#include <fcntl.h>
 #include <unistd.h>
 #include <unistr.h>
-#include <fcntl.h>
 
 #define UTF8_MARK "\xef\xbb\xbf"
 

@@ -1,9 +1,9 @@
 #include "tune/run.h"
 
-#include "os/watch.h"
 #include "os/mirror.h"
 #include "os/namespace.h"
 #include "os/scratch.h"
+#include "os/watch.h"
 
 #include <unistd.h>
 

@@ -47,8 +47,7 @@ static char *choice_text(const Choice *choice)
     buffer_format(&text, "-O%d", choice->level);
     write_switched(&text, choice, true);
     write_switched(&text, choice, false);
-    buffer_string(&text, "");
-    return (char *)text.items;
+    return buffer_text(&text);
 }
 
 static Error *build_challenger(Search *search, const Choice *choice)

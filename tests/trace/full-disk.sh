@@ -21,5 +21,5 @@ rm disk/filler
 expect_error 'disk/out: cannot write: No space' hone trace -q -o disk/out --flight-recorder 1M -- sh -c \
     '"$HONE" trace -o disk/out --pause; cp disk/out paused; cat /dev/zero >disk/filler 2>&-'
 expect_same_file disk/out paused
-hone events disk/out --json >events
-expect_json '.rows | length > 0' events
+hone events disk/out --json >listed
+expect_json '.rows | length > 0' listed

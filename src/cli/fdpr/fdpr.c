@@ -11,7 +11,6 @@
 typedef struct {
     Call *call;
     FdprRequest request;
-    Progress progress;
     OptimizeOptions options;  // its one profile serves every phase
     char *instrumented, *optimized;
     char *template;  // where the profile would be without -fdir
@@ -74,9 +73,9 @@ static void give_notices(const FdprRun *run)
 {
     const FdprRequest *request = &run->request;
     VEC_EACH (word, &request->idle_options)
-        progress_note(&run->progress, "%s does nothing here", *word);
+        progress_note(&run->call->console.progress, "%s does nothing here", *word);
     if (request->command && !(request->phases & PHASE_TRAIN))
-        progress_note(&run->progress, "-x does nothing without phase 2");
+        progress_note(&run->call->console.progress, "-x does nothing without phase 2");
 }
 
 static Error *report(FdprRun *run, const RewriteSummary *summary, const char *output)
@@ -96,7 +95,7 @@ static Error *instrument(FdprRun *run)
         // Scripts expect one in the usual place, and move it to the -fdir folder themselves.
         options.spare_profile = run->template;
     }
-    progress_step(&run->progress, "instrumenting %s", options.rewrite.input);
+    progress_step(&run->call->console.progress, "instrumenting %s", options.rewrite.input);
     RewriteSummary summary = {0};
     Error *error = instrument_file(&options, &summary);
     if (!error)
@@ -119,7 +118,7 @@ static Error *optimize(FdprRun *run)
 {
     run->options.rewrite.output = run->optimized;
     run->options.passes = run->request.passes;
-    progress_step(&run->progress, "optimizing %s", run->request.program);
+    progress_step(&run->call->console.progress, "optimizing %s", run->request.program);
     RewriteSummary summary = {0};
     Error *error = optimize_file(&run->options, &summary);
     if (!error)
@@ -138,7 +137,7 @@ static Error *run_phases(FdprRun *run)
     give_notices(run);
     VEC_EACH (list, &request->function_lists)
         TRY(read_pattern_file(*list, &rewrite->filter.skip));
-    TRY(check_filter(rewrite, &run->progress));
+    TRY(check_filter(rewrite, &run->call->console.progress));
     if (request->phases & PHASE_INSTRUMENT)
         TRY(instrument(run));
     if (request->phases & PHASE_TRAIN)
@@ -163,7 +162,7 @@ static Error *obey(FdprRun *run)
 
 static Error *run(Call *call)
 {
-    FdprRun run = {.call = call, .progress = console_progress(&call->console)};
+    FdprRun run = {.call = call};
     Error *error = obey(&run);
     free(run.instrumented);
     free(run.optimized);

@@ -81,8 +81,7 @@ char *option_term(const Option *option)
     string_vec_free(&spellings);
     if (option->value)
         buffer_format(&term, " %s", option->value);
-    buffer_string(&term, "");
-    return (char *)term.items;
+    return buffer_text(&term);
 }
 
 char *option_text(const Option *option)

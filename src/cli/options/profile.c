@@ -39,14 +39,13 @@ void note_match(Call *call, const ProfileMatch *match)
 {
     if (match->weight == 0)
         return;
-    Progress progress = console_progress(&call->console);
     if (*match->warning)
-        progress_note(&progress, "%s", match->warning);
+        progress_note(&call->console.progress, "%s", match->warning);
     if (match->samples) {
-        note_samples(&progress, match);
+        note_samples(&call->console.progress, match);
         return;
     }
-    progress_note(&progress,
+    progress_note(&call->console.progress,
                   "matched %.1f%% of the profile's counts, and %" PRIu64 " of its %" PRIu64
                   " functions (%" PRIu64 " by name, %" PRIu64 " by code); guessed %" PRIu64 " more",
                   floor(1000 * match->matched_weight / match->weight) / 10,

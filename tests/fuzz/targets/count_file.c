@@ -1,8 +1,8 @@
 // The input is what `hone stat -o` saves.
 #include "stat/format/file.h"
 
-#include "target.h"
 #include "os/file_kind.h"
+#include "target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
