@@ -3,7 +3,7 @@
 #include "cli/options/profile.h"
 #include "cli/options/rewrite.h"
 #include "cli/results.h"
-#include "rewrite/filter_check.h"
+#include "rewrite/filter.h"
 
 #include <inttypes.h>
 #include <sys/stat.h>

@@ -72,6 +72,11 @@ static void tell(void *context, ProgressKind kind, const char *text)
         show_step(console, text);
 }
 
+static Error *drain(void *console)
+{
+    return console_flush(console);
+}
+
 void console_init(Console *console)
 {
     const char *term = getenv("TERM");
@@ -80,6 +85,7 @@ void console_init(Console *console)
     console->colour = console->terminal && !(no_colour && *no_colour);
     console->name = "hone";
     console->log.fd = -1;
+    console->outlet = (Outlet){&console->out, drain, console};
     console->progress = (Progress){tell, console};
 }
 

@@ -1,9 +1,9 @@
 // Everything that the program prints. Results go to standard output, the rest to standard error.
 #pragma once
 
-#include "base/buffer.h"
 #include "base/progress.h"
 #include "os/new_file.h"
+#include "text/outlet.h"
 
 typedef struct {
     const char *name;  // of the program
@@ -12,6 +12,7 @@ typedef struct {
     bool step_shown;
     Progress progress;  // steps appear only on a terminal; neither they nor notes appear when quiet
     Buffer out;         // results, until they are flushed
+    Outlet outlet;      // to those, for long ones
     NewFile log;        // it has no path if there is none
     Buffer logged;
     bool log_only;  // of all but errors

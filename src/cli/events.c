@@ -129,11 +129,6 @@ static Error *read_query(Call *call, Query *query)
     return read_groups(call, &query->groups);
 }
 
-static Error *drain_console(void *console)
-{
-    return console_flush(console);
-}
-
 static bool is_filtered(const Call *call)
 {
     return call_has(call, &option_events_from) || call_has(call, &option_events_to) ||
@@ -172,8 +167,7 @@ static Error *answer(Call *call, Query *query, const Trace *trace)
     TraceView view = {trace, &query->filter, &places, call_number(call, &option_limit, 0), &notes};
     Error *error = query->summary < COUNT_OF(summaries)
                        ? print_summary_table(call, &view, query->summary)
-                       : list_events(&view, call_has(call, &option_json),
-                                     &(Outlet){&call->console.out, drain_console, &call->console});
+                       : list_events(&view, call_has(call, &option_json), &call->console.outlet);
     // The notes come last, where they are seen.
     if (!error)
         error = console_flush(&call->console);

@@ -41,11 +41,6 @@ static bool chooses_samples(const Call *call)
     return false;
 }
 
-static Error *drain_console(void *console)
-{
-    return console_flush(console);
-}
-
 static Error *run(Call *call)
 {
     ExportOptions options = {
@@ -64,8 +59,7 @@ static Error *run(Call *call)
     StringVec paths = {0};
     options.sources = read_profile_sources(call, &paths);
     ProfileMatch match = {0};
-    Outlet outlet = {&call->console.out, drain_console, &call->console};
-    Error *error = export_file(&options, &call->console.progress, &outlet, &match);
+    Error *error = export_file(&options, &call->console.progress, &call->console.outlet, &match);
     if (!error)
         note_match(call, &match);
     string_vec_free(&paths);

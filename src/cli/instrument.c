@@ -1,7 +1,7 @@
 #include "cli/options/rewrite.h"
 #include "cli/results.h"
 #include "os/file.h"
-#include "rewrite/filter_check.h"
+#include "rewrite/filter.h"
 
 static const Option option_output =
     OUTPUT_OPTION("OUT", "write here (default: IN.instr, in this folder)");

@@ -1,7 +1,7 @@
 #include "cli/options/profile.h"
 #include "cli/options/rewrite.h"
 #include "cli/results.h"
-#include "rewrite/filter_check.h"
+#include "rewrite/filter.h"
 
 static const Option option_output =
     OUTPUT_OPTION("OUT", "write here (default: IN.fdpr, in this folder)");

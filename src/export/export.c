@@ -1,8 +1,10 @@
 #include "export/export.h"
 
-#include "export/trace.h"
+#include "export/chrome.h"
 #include "os/new_file.h"
 #include "program/input.h"
+#include "report/trace_choice.h"
+#include "trace/tables/tables.h"
 
 #include <unistd.h>
 
@@ -11,6 +13,10 @@ typedef struct {
     Profile profile;
     Input input;
     SampleInput samples;
+    Trace trace;
+    TraceFilter filter;
+    NewFile file;
+    Buffer text;  // that is yet to be written to it
 } Exporting;
 
 static Error *find_binary(const ExportOptions *options, Exporting *run, const char **binary)
@@ -48,6 +54,20 @@ static Error *export_samples(const ExportOptions *options, const Progress *progr
                         "%s", input->path);
 }
 
+// A piece at a time, since its JSON can come to gigabytes.
+static Error *export_trace(const ExportOptions *options, const Progress *progress, Exporting *run,
+                           const Outlet *outlet)
+{
+    TRY(trace_open(options->samples.path, &run->trace));
+    TRY(choose_trace_events(&options->samples.filter, &run->trace, &run->filter));
+    TRY(export_chrome(&run->trace, &run->filter, outlet));
+    StringVec notes = {0};
+    note_trace_gaps(&run->trace, &notes);
+    note_warnings(progress, &notes);
+    string_vec_free(&notes);
+    return NULL;
+}
+
 // Text and pipes have no mark. They are .fdata if the options suit that, and else folded stacks.
 static FileKind kind_of(const ExportOptions *options)
 {
@@ -80,22 +100,41 @@ static Error *check_kind(const ExportOptions *options, FileKind kind)
     return NULL;
 }
 
-Error *export_file(const ExportOptions *options, const Progress *progress, const Outlet *outlet,
-                   ProfileMatch *match)
+static Error *drain_to_file(void *context)
+{
+    Exporting *run = context;
+    size_t size = run->text.count;
+    run->text.count = 0;
+    return new_file_write(&run->file, run->text.items, size);
+}
+
+static Error *export(const ExportOptions *options, const Progress *progress, Exporting *run,
+                     Outlet outlet, ProfileMatch *match)
 {
     FileKind kind = kind_of(options);
     TRY(check_kind(options, kind));
-    if (kind == FILE_TRACE)
-        return export_trace(options, progress, outlet);
-    Exporting run = {0};
-    Buffer text = {0};
-    Buffer *out = options->output ? &text : outlet->out;
-    Error *error = is_profile_kind(kind) ? export_profile(options, &run, out, match)
-                                         : export_samples(options, progress, &run.samples, out);
-    if (!error && options->output)
-        error =
-            file_write(options->output, FILE_EXPORT, text.items, text.count, file_default_mode());
-    VEC_FREE(&text);
+    if (options->output) {
+        TRY(new_file_open(options->output, FILE_EXPORT, file_default_mode(), &run->file));
+        outlet = (Outlet){&run->text, drain_to_file, run};
+    }
+    TRY(kind == FILE_TRACE      ? export_trace(options, progress, run, &outlet)
+        : is_profile_kind(kind) ? export_profile(options, run, outlet.out, match)
+                                : export_samples(options, progress, &run->samples, outlet.out));
+    if (!options->output)
+        return NULL;
+    TRY(drain_to_file(run));
+    return new_file_commit(&run->file);
+}
+
+Error *export_file(const ExportOptions *options, const Progress *progress, const Outlet *outlet,
+                   ProfileMatch *match)
+{
+    Exporting run = {.file.fd = -1, .trace.fd = -1};
+    Error *error = export(options, progress, &run, *outlet, match);
+    new_file_close(&run.file);
+    VEC_FREE(&run.text);
+    filter_deinit(&run.filter);
+    trace_close(&run.trace);
     sample_input_close(&run.samples);
     input_close(&run.input);
     profile_deinit(&run.profile);

@@ -5,7 +5,6 @@
 #include "os/folder.h"
 #include "os/new_file.h"
 
-#include <elf.h>
 #include <errno.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -46,20 +45,12 @@ static Error *place_file(Mirror *mirror, const char *original, const char *copy)
     return error;
 }
 
-static bool is_plain_elf(const char *path)
-{
-    MappedFile file;
-    error_destroy(file_map(path, &file));
-    bool plain = file.size > SELFMAG && memcmp(file.data, ELFMAG, SELFMAG) == 0;
-    file_unmap(&file);
-    return plain && !is_privileged(path);
-}
-
 // A program looks beside its real path, so a link to it would lead back out of the mirror.
 static Error *place_launcher(Mirror *mirror, const char *program)
 {
     char *real = program ? realpath(program, NULL) : NULL;
-    Error *error = real && is_plain_elf(real) ? place_file(mirror, real, real) : NULL;
+    bool is_plain = real && file_kind(real) == FILE_PROGRAM && !is_privileged(real);
+    Error *error = is_plain ? place_file(mirror, real, real) : NULL;
     free(real);
     return error;
 }

@@ -13,21 +13,15 @@
 #define MOST_PIPED_TEXT ((size_t)256 << 20)
 #define MOST_PIPED_RECORDING ((size_t)8 << 30)
 
-static bool has_mark(Cursor bytes, const char *magic)
-{
-    const uint8_t *start = cursor_take(&bytes, strlen(magic));
-    return start && memcmp(start, magic, strlen(magic)) == 0;
-}
-
 static Error *parse(const char *path, Cursor bytes, uint64_t written, Recording *recording)
 {
     *recording = (Recording){0};
-    if (has_mark(bytes, RECORDING_MAGIC))
-        TRY(recording_file_read(path, bytes, recording));
-    else if (kind_of_bytes(bytes) == FILE_RECORDING)
-        TRY(perf_data_read(path, bytes, written, recording));
-    else
+    if (kind_of_bytes(bytes) != FILE_RECORDING)
         TRY(folded_read(path, bytes, recording));
+    else if (memcmp(bytes.data, RECORDING_MAGIC, strlen(RECORDING_MAGIC)) == 0)
+        TRY(recording_file_read(path, bytes, recording));
+    else
+        TRY(perf_data_read(path, bytes, written, recording));
     recording_finish(recording);
     return NULL;
 }

@@ -1,7 +1,6 @@
 #include "rewrite/filter.h"
 
 #include "program/aliases.h"
-#include "rewrite/filter_check.h"
 
 static Matcher match_program(const FunctionFilter *filter, const StringVec *patterns,
                              const Program *program)

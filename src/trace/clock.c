@@ -1,9 +1,7 @@
 #include "trace/clock.h"
 
 #include "arch/cpu.h"
-
-#include <stdio.h>
-#include <time.h>
+#include "os/sysfs.h"
 
 enum {
     CALIBRATION_NS = 5000000,  // which makes the rate right to about ten in a million
@@ -13,11 +11,9 @@ enum {
 // The kernel takes a counter off this list once it sees the cores disagree.
 static bool is_counter_trusted(void)
 {
-    char list[256] = "";
-    FILE *file = fopen("/sys/devices/system/clocksource/clocksource0/available_clocksource", "re");
-    bool is_listed = file && fgets(list, sizeof list, file) && strstr(list, CYCLE_COUNTER_NAME " ");
-    if (file)
-        fclose(file);
+    char *list = sysfs_line("/sys/devices/system/clocksource/clocksource0/available_clocksource");
+    bool is_listed = list && strstr(list, CYCLE_COUNTER_NAME " ");
+    free(list);
     return is_listed;
 }
 

@@ -1,6 +1,6 @@
 #include "tune/tune.h"
 
-#include "rewrite/filter_check.h"
+#include "rewrite/filter.h"
 #include "rewrite/full_names.h"
 #include "tune/folder/folder.h"
 #include "tune/job.h"

@@ -6,7 +6,7 @@
 #include "cli/results.h"
 #include "os/file.h"
 #include "os/folder.h"
-#include "rewrite/filter_check.h"
+#include "rewrite/filter.h"
 
 typedef struct {
     Call *call;

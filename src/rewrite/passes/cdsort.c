@@ -3,6 +3,8 @@
 // fetches. The second keeps a hot function from being buried among its many lukewarm callers.
 #include "rewrite/passes/chains.h"
 
+#include <math.h>
+
 enum {
     // The modelled cache holds 2^4 entries of this many bytes.
     CACHE_ENTRIES_LOG2 = 4,
