@@ -29,7 +29,7 @@ static char *without_parent_steps(const char *path)
         char *folder = step;
         while (folder > plain && folder[-1] != '/')
             folder--;
-        bool cancels = folder < step && strncmp(folder, "../", strlen("../")) != 0;
+        bool cancels = folder < step && !starts_with(folder, "../");
         if (cancels)
             memmove(folder, step + strlen("/../"), strlen(step + strlen("/../")) + 1);
         from = cancels ? folder - (folder > plain) : step + 1;

@@ -1,9 +1,8 @@
 // From addresses and functions to places in the source, and back.
 #include "api/sources.h"
 
+#include "base/hash.h"
 #include "text/names.h"
-
-#include <xxhash.h>
 
 #define UNKNOWN_FILE "??"
 
@@ -11,7 +10,7 @@ const char *keep_text(Sources *sources, const char *text)
 {
     if (!text)
         return NULL;
-    for (uint64_t key = XXH3_64bits(text, strlen(text));; key++) {
+    for (uint64_t key = key_of_text(text);; key++) {
         uint64_t *kept = map_at(&sources->texts, key);
         if (!*kept)
             *kept = (uintptr_t)xstrdup(text);

@@ -8,7 +8,7 @@
 
 bool is_in_group(const CommandSpec *spec, const char *group)
 {
-    return strncmp(spec->name, group, strlen(group)) == 0 && spec->name[strlen(group)] == ' ';
+    return starts_with(spec->name, group) && spec->name[strlen(group)] == ' ';
 }
 
 bool is_command_group(const Call *call, const char *word)

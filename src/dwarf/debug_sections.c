@@ -21,7 +21,7 @@ const char *debug_section_name(DebugKind kind)
 
 static bool has_gnu_compression(const Section *section)
 {
-    return strncmp(section->name, ".zdebug_", strlen(".zdebug_")) == 0;
+    return starts_with(section->name, ".zdebug_");
 }
 
 const Section *debug_section(const ElfFile *elf, const char *name)

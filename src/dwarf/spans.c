@@ -1,27 +1,11 @@
 #include "dwarf/spans.h"
 
+#include "base/heap.h"
 #include "base/sort.h"
 
-static void heap_push(Spans *heap, Span span)
+static bool is_higher(Span a, Span b)
 {
-    size_t at = heap->count;
-    VEC_PUSH(heap, span);
-    for (; at > 0 && heap->items[(at - 1) / 2].value < span.value; at = (at - 1) / 2)
-        heap->items[at] = heap->items[(at - 1) / 2];
-    heap->items[at] = span;
-}
-
-static void heap_pop(Spans *heap)
-{
-    Span last = VEC_POP(heap);
-    size_t at = 0;
-    for (size_t child = 1; child < heap->count; at = child, child = 2 * at + 1) {
-        child += child + 1 < heap->count && heap->items[child + 1].value > heap->items[child].value;
-        if (heap->items[child].value <= last.value)
-            break;
-        heap->items[at] = heap->items[child];
-    }
-    heap->items[at] = last;
+    return a.value > b.value;
 }
 
 static void append(Spans *flat, Span span)
@@ -46,12 +30,12 @@ void spans_flatten(Spans *spans)
                 append(&flat, (Span){at, MIN(top.end, limit), top.value});
                 at = MIN(top.end, limit);
             } else {
-                heap_pop(&begun);
+                HEAP_REPLACE_FIRST(&begun, VEC_POP(&begun), is_higher);
             }
         }
         at = limit;
         if (next < spans->count)
-            heap_push(&begun, spans->items[next]);
+            HEAP_PUSH(&begun, spans->items[next], is_higher);
     }
     VEC_FREE(&begun);
     VEC_FREE(spans);

@@ -129,7 +129,7 @@ static Error *export(const ExportOptions *options, const Progress *progress, Exp
 Error *export_file(const ExportOptions *options, const Progress *progress, const Outlet *outlet,
                    ProfileMatch *match)
 {
-    Exporting run = {.file.fd = -1, .trace.fd = -1};
+    Exporting run = {.file.fd = -1};
     Error *error = export(options, progress, &run, *outlet, match);
     new_file_close(&run.file);
     VEC_FREE(&run.text);

@@ -87,7 +87,7 @@ static bool parse_line(Fields *fields, const FdataNames *names, Observations *ob
 
 static bool starts_with_word(const char *line, const char *word)
 {
-    return strcspn(line, " \t") == strlen(word) && strncmp(line, word, strlen(word)) == 0;
+    return strcspn(line, " \t") == strlen(word) && starts_with(line, word);
 }
 
 static Error *parse_lines(const char *path, TextFile *file, const FdataNames *names,

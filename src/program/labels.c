@@ -185,7 +185,7 @@ static bool is_in_own_section(const ElfFile *elf, uint64_t place)
         if (!section_is_loaded(section) || !section_contains(section, place))
             continue;
         for (size_t i = 0; i < COUNT_OF(ordinary); i++)
-            if (strncmp(section->name, ordinary[i], strlen(ordinary[i])) == 0)
+            if (starts_with(section->name, ordinary[i]))
                 return false;
     }
     return true;

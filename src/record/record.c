@@ -48,11 +48,7 @@ static void survive_file_faults(void)
 
 static void read_kernel_names(Recorder *recorder)
 {
-    FILE *list = fopen("/proc/kallsyms", "re");
-    if (list) {
-        kernel_symbols_read(&recorder->collector.kernel, list);
-        fclose(list);
-    }
+    kernel_symbols_read(&recorder->collector.kernel, "/proc/kallsyms");
     if (!recorder->collector.kernel.all.count)
         progress_note(recorder->progress, "/proc/kallsyms hides the kernel's addresses, so its "
                                           "functions get no names; see 'hone doctor'");

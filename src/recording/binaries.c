@@ -117,7 +117,7 @@ static bool is_shared_memory(const char *path)
 {
     static const char *const starts[] = {"/memfd:", "/dev/zero", "/anon_hugepage", "/SYSV"};
     for (size_t i = 0; i < COUNT_OF(starts); i++)
-        if (strncmp(path, starts[i], strlen(starts[i])) == 0)
+        if (starts_with(path, starts[i]))
             return true;
     return false;
 }

@@ -1,5 +1,7 @@
 #include "recording/kernel_symbols.h"
 
+#include <stdio.h>
+
 enum {
     // The list gives no sizes, and code that was loaded since may lie in its gaps.
     MAX_FUNCTION_BYTES = 1 << 17
@@ -31,14 +33,18 @@ static void add_line(KernelSymbols *symbols, const char *line)
 
 static ORDER(compare_symbols, KernelSymbol, RISING(address), RISING(name));
 
-void kernel_symbols_read(KernelSymbols *symbols, FILE *list)
+void kernel_symbols_read(KernelSymbols *symbols, const char *path)
 {
+    FILE *list = fopen(path, "re");
+    if (!list)
+        return;
     buffer_string(&symbols->text, "[kernel]");
     char *line = NULL;
     size_t capacity = 0;
     while (getline(&line, &capacity, list) > 0)
         add_line(symbols, line);
     free(line);
+    fclose(list);
     // Only modules come out of order.
     size_t sorted = 1;
     const KernelSymbol *all = symbols->all.items;

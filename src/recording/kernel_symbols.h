@@ -4,8 +4,6 @@
 
 #include "recording/recording.h"
 
-#include <stdio.h>
-
 typedef struct {
     uint64_t address;
     uint32_t name, module;  // offsets in `text`
@@ -20,7 +18,7 @@ typedef struct {
 } KernelSymbols;
 
 // Reads text in the form of /proc/kallsyms. Addresses that are hidden as zeros are left out.
-void kernel_symbols_read(KernelSymbols *symbols, FILE *list);
+void kernel_symbols_read(KernelSymbols *symbols, const char *path);
 // Adds the frame to the recording, with its module and symbol.
 uint32_t kernel_frame(KernelSymbols *symbols, Recording *recording, uint64_t address,
                       bool is_return);

@@ -51,7 +51,7 @@ static Error *find_event(Selection *selection)
         selection->event = MIN(selection->event, recording->samples.items[i].event);
     for (uint32_t i = (uint32_t)recording->events.count; name && i-- > 0;) {
         const char *known = recording->events.items[i].name;
-        if (strncmp(known, name, strlen(name)) == 0 && strchr(":/", known[strlen(name)]))
+        if (starts_with(known, name) && strchr(":/", known[strlen(name)]))
             selection->event = i;
         if (strcmp(known, name) == 0)
             break;

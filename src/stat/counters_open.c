@@ -33,7 +33,7 @@ static uint64_t lane_of(const EventCode *code)
 static bool happens_in_kernel(const NamedEvent *event, const struct perf_event_attr *attr)
 {
     if (attr->type == PERF_TYPE_TRACEPOINT)
-        return strncmp(event->name, "syscalls:", strlen("syscalls:")) != 0;
+        return !starts_with(event->name, "syscalls:");
     return attr->type == PERF_TYPE_SOFTWARE && (attr->config == PERF_COUNT_SW_CONTEXT_SWITCHES ||
                                                 attr->config == PERF_COUNT_SW_CPU_MIGRATIONS);
 }

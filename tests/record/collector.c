@@ -5,6 +5,9 @@
 #include "recording/file.h"
 #include "recording/open.h"
 
+#include <stdio.h>
+#include <unistd.h>
+
 #define KERNEL 0xffffffff81000000U
 #define MODULE 0xffffffffc0000000U
 
@@ -34,9 +37,12 @@ static void begin(Collector *collector, Recording *recording)
     *recording = (Recording){0};
     recording_add_event(recording, "cycles", false);
     collector_init(collector, recording, true);
-    FILE *list = fmemopen((void *)kallsyms, strlen(kallsyms), "r");
-    kernel_symbols_read(&collector->kernel, list);
-    fclose(list);
+    char path[] = P_tmpdir "/hone-kallsyms-XXXXXX";
+    int fd = mkstemp(path);
+    assert_int_equal(write(fd, kallsyms, strlen(kallsyms)), strlen(kallsyms));
+    kernel_symbols_read(&collector->kernel, path);
+    close(fd);
+    unlink(path);
 }
 
 static void write_and_read(Collector *collector, Recording *recording)

@@ -200,7 +200,7 @@ static void place_by_type(const char *name, Demand *demand)
         return;
     bool is_real = *name != 'p';
     for (size_t i = 0; i < COUNT_OF(shuffles); i++)
-        is_real &= strncmp(name, shuffles[i], strlen(shuffles[i])) != 0;
+        is_real &= !starts_with(name, shuffles[i]);
     demand->input_domain = demand->result_domain = 1 + is_real;
 }
 

@@ -80,7 +80,7 @@ static const char *size_suffix(const char *name, unsigned bits)
         {"", {[1] = "b", [2] = "w", [4] = "l", [8] = "q"}},
     };
     size_t i = 0;
-    while (strncmp(name, kinds[i].prefix, strlen(kinds[i].prefix)) != 0)
+    while (!starts_with(name, kinds[i].prefix))
         i++;
     const char *suffix = bits / 8 < COUNT_OF(kinds->by_bytes) ? kinds[i].by_bytes[bits / 8] : NULL;
     return suffix ? suffix : "";

@@ -1,6 +1,5 @@
+#include "base/hash.h"
 #include "recording/perf/file.h"
-
-#include <xxhash.h>
 
 enum {
     MAX_EVENTS = 1 << 14,
@@ -113,13 +112,13 @@ void perf_file_add_build_id(PerfFile *file, Cursor record)
     Buffer copy = {0};
     buffer_bytes(&copy, id,
                  flags & BUILD_ID_HAS_SIZE ? MIN(size, BUILD_ID_BYTES) : unpadded_size(id));
-    *map_at(&file->build_ids_by_path, XXH3_64bits(path, strlen(path))) = file->build_ids.count;
+    *map_at(&file->build_ids_by_path, key_of_text(path)) = file->build_ids.count;
     VEC_PUSH(&file->build_ids, copy);
 }
 
 Cursor perf_file_build_id(const PerfFile *file, const char *path)
 {
-    const uint64_t *index = map_find(&file->build_ids_by_path, XXH3_64bits(path, strlen(path)));
+    const uint64_t *index = map_find(&file->build_ids_by_path, key_of_text(path));
     const Buffer *id = index ? &file->build_ids.items[*index] : NULL;
     return id ? cursor_over(id->items, id->count, 0) : (Cursor){0};
 }

@@ -2,13 +2,14 @@
 
 #include "os/file.h"
 
+#include <stdio.h>
 #include <sys/utsname.h>
 
 #define KERNEL_NAME "[kernel.kallsyms]"
 
 void perf_kernel_map(PerfKernel *kernel, const Event *event)
 {
-    if (strncmp(event->name, KERNEL_NAME, strlen(KERNEL_NAME)) == 0) {
+    if (starts_with(event->name, KERNEL_NAME)) {
         free(kernel->anchor);
         kernel->anchor = xstrdup(event->name + strlen(KERNEL_NAME));
         kernel->anchor_address = event->offset;
@@ -41,11 +42,8 @@ static bool is_same_build(const PerfKernel *kernel)
 static void find_symbols(PerfKernel *kernel)
 {
     kernel->is_checked = true;
-    FILE *list = kernel->anchor && is_same_build(kernel) ? fopen("/proc/kallsyms", "re") : NULL;
-    if (!list)
-        return;
-    kernel_symbols_read(&kernel->symbols, list);
-    fclose(list);
+    if (kernel->anchor && is_same_build(kernel))
+        kernel_symbols_read(&kernel->symbols, "/proc/kallsyms");
     VEC_EACH (symbol, &kernel->symbols.all) {
         if (strcmp((char *)kernel->symbols.text.items + symbol->name, kernel->anchor) == 0) {
             kernel->shift = symbol->address - kernel->anchor_address;

@@ -60,7 +60,7 @@ static bool is_stale(const Section *section)
     static const char *const prefixes[] = {".debug_", ".zdebug_", ".gnu_debug", ".gdb_index",
                                            ".stab"};
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-        if (strncmp(section->name, prefixes[i], strlen(prefixes[i])) == 0)
+        if (starts_with(section->name, prefixes[i]))
             return true;
     return section->header.sh_type == SHT_RELA || section->header.sh_type == SHT_SYMTAB_SHNDX;
 }

@@ -139,7 +139,7 @@ static void configure_tracing(Output *output, uint64_t address)
     const ElfFile *elf = &output->program->elf;
     VEC_EACH (symbol, &output->runtime.symbols) {
         uint64_t end = symbol->entry.st_value + (uint64_t)runtime_shift(&output->runtime);
-        if (strncmp(symbol->name, "hone_link_use_", strlen("hone_link_use_")) == 0)
+        if (starts_with(symbol->name, "hone_link_use_"))
             store_uint(output_at(output, end - 4), output->bss.start - end, 4);
     }
     TraceConfig config = {.is_static_program =

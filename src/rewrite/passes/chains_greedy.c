@@ -3,6 +3,7 @@
 // chain with many links has them rated again only each time that it has doubled, and a rating
 // that is out of date is checked when it reaches the top of the queue. A chain's growth mostly
 // lowers the gains of its old links, so this seldom changes which merger comes next.
+#include "base/heap.h"
 #include "base/map.h"
 #include "rewrite/passes/chains.h"
 
@@ -53,21 +54,9 @@ static void queue_put(Greedy *greedy, size_t at, Offer offer)
     greedy->links.items[offer.link].queue_index = (uint32_t)at;
 }
 
-// Fills the hole at `at` with `offer`, moving it up or down as needed.
-static void queue_settle(Greedy *greedy, size_t at, Offer offer)
+static void queue_settle(Greedy *greedy, size_t hole, Offer offer)
 {
-    const Offer *heap = greedy->queue.items;
-    for (; at > 0 && is_better(offer, heap[(at - 1) / 2]); at = (at - 1) / 2)
-        queue_put(greedy, at, heap[(at - 1) / 2]);
-    for (size_t child = 2 * at + 1; child < greedy->queue.count; child = 2 * at + 1) {
-        if (child + 1 < greedy->queue.count && is_better(heap[child + 1], heap[child]))
-            child++;
-        if (!is_better(heap[child], offer))
-            break;
-        queue_put(greedy, at, heap[child]);
-        at = child;
-    }
-    queue_put(greedy, at, offer);
+    HEAP_SETTLE(&greedy->queue, hole, offer, is_better, queue_put, greedy);
 }
 
 static void queue_remove(Greedy *greedy, Link *link)

@@ -1,4 +1,5 @@
 // Merges the threads' streams through a heap.
+#include "base/heap.h"
 #include "trace/file/stream.h"
 
 typedef struct {
@@ -14,22 +15,9 @@ typedef struct {
 
 typedef VEC(Head) Heap;
 
-static bool comes_before(const Head *a, const Head *b)
+static bool comes_before(Head a, Head b)
 {
-    return a->time != b->time ? a->time < b->time : a->thread < b->thread;
-}
-
-static void sift_down(Heap *heap, size_t at)
-{
-    Head moved = heap->items[at];
-    for (size_t child = 2 * at + 1; child < heap->count; at = child, child = 2 * at + 1) {
-        child +=
-            child + 1 < heap->count && comes_before(&heap->items[child + 1], &heap->items[child]);
-        if (!comes_before(&heap->items[child], &moved))
-            break;
-        heap->items[at] = heap->items[child];
-    }
-    heap->items[at] = moved;
+    return a.time != b.time ? a.time < b.time : a.thread < b.thread;
 }
 
 static Error *release(Source *source)
@@ -61,7 +49,7 @@ static Error *merge(const Trace *trace, Heap *heap, TraceVisitor *visit, void *c
             TRY(release(finished));
         }
         if (heap->count > 1)
-            sift_down(heap, 0);
+            HEAP_REPLACE_FIRST(heap, *head, comes_before);
     }
     return NULL;
 }
@@ -72,9 +60,8 @@ Error *trace_read(const Trace *trace, uint32_t thread, TraceVisitor *visit, void
     size_t end = thread == NONE ? trace->threads.count : thread + 1;
     for (uint32_t i = thread == NONE ? 0 : thread; i < end; i++)
         if (trace->threads.items[i].blocks.count)
-            VEC_PUSH(&heap, {trace->threads.items[i].blocks.items[0].time, i, NULL});
-    for (size_t i = heap.count / 2; i-- > 0;)
-        sift_down(&heap, i);
+            HEAP_PUSH(&heap, ((Head){trace->threads.items[i].blocks.items[0].time, i, NULL}),
+                      comes_before);
     Error *error = merge(trace, &heap, visit, context);
     VEC_EACH (head, &heap)
         error_destroy(release(head->source));

@@ -29,7 +29,7 @@ Error *make_subfolders(const char *parent, bool for_all_users)
 
 static bool is_scratch(const char *name)
 {
-    return strncmp(name, SCRATCH_PREFIX, strlen(SCRATCH_PREFIX)) == 0;
+    return starts_with(name, SCRATCH_PREFIX);
 }
 
 // A first run that was killed leaves only its scratch folder.

@@ -122,7 +122,7 @@ static bool has_debug_info(const ElfFile *elf)
 // worth it for a copy that is only for training or testing.
 static bool is_wanted(const Output *output, const DebugFile *debug)
 {
-    bool is_system = strncmp(debug->path, SYSTEM_DEBUG_FOLDER, strlen(SYSTEM_DEBUG_FOLDER)) == 0;
+    bool is_system = starts_with(debug->path, SYSTEM_DEBUG_FOLDER);
     return !is_system || !(output->counting || output->is_stressed);
 }
 
