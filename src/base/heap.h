@@ -7,18 +7,19 @@
 // and `put` stores one, given `context` and its new index.
 #define HEAP_SETTLE(heap, hole, item, comes_before, put, context) \
     do { \
-        size_t at = (hole); \
+        size_t heap_at = (hole); \
         __auto_type moved = (item); \
-        for (; at > 0 && comes_before(moved, (heap)->items[(at - 1) / 2]); at = (at - 1) / 2) \
-            put(context, at, (heap)->items[(at - 1) / 2]); \
-        for (size_t child; (child = 2 * at + 1) < (heap)->count; at = child) { \
+        for (; heap_at > 0 && comes_before(moved, (heap)->items[(heap_at - 1) / 2]); \
+             heap_at = (heap_at - 1) / 2) \
+            put(context, heap_at, (heap)->items[(heap_at - 1) / 2]); \
+        for (size_t child; (child = 2 * heap_at + 1) < (heap)->count; heap_at = child) { \
             __auto_type pair = &(heap)->items[child]; \
             child += child + 1 < (heap)->count && comes_before(pair[1], pair[0]); \
             if (!comes_before((heap)->items[child], moved)) \
                 break; \
-            put(context, at, (heap)->items[child]); \
+            put(context, heap_at, (heap)->items[child]); \
         } \
-        put(context, at, moved); \
+        put(context, heap_at, moved); \
     } while (0)
 
 #define HEAP_STORE(heap, at, item) ((heap)->items[at] = (item))

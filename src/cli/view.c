@@ -88,8 +88,7 @@ static Error *run(Call *call)
         .cpu = call_text(call, &option_cpu, NULL),
     };
     TRY(read_sample_source(call, &options.samples));
-    VEC_EACH (path, &call->operands)
-        VEC_PUSH(&options.paths, xstrdup(*path));
+    strings_append(&options.paths, (char *const *)call->operands.items, call->operands.count);
     if (!call->operands.count)
         VEC_PUSH(&options.paths, last_recording());
     return view(call, &options, read_folders(call, &option_source_search, &options.source_folders));

@@ -15,7 +15,6 @@ typedef struct {
     Buffer plan;
     Counting counting;
     char *profile_path;
-    NewFile file;
 } Instrumenting;
 
 static void add_probes(void *context, Copy *copy, size_t index, unsigned worker)
@@ -86,22 +85,21 @@ static Error *instrument(Instrumenting *run, RewriteSummary *summary)
     run->counting.path = run->profile_path;
     job->output.counting = &run->counting;
     TRY(job_build(job));
-    TRY(job_write(job, &run->file));
+    TRY(job_write(job));
     const ProfileHeader *header = &run->counting.header;
     TRY(profile_create(run->options->profile, header, &run->plan, &summary->earlier));
     if (run->options->spare_profile)
         TRY(profile_create(run->options->spare_profile, header, &run->plan, &(EarlierCounts){0}));
     summarize(job, NULL, summary);
     summary->counters = header->counter_count;
-    return new_file_commit(&run->file);
+    return new_file_commit(&run->job.file);
 }
 
 Error *instrument_file(const InstrumentOptions *options, RewriteSummary *summary)
 {
     *summary = (RewriteSummary){0};
-    Instrumenting run = {options, .profile_path = path_absolute(options->profile), .file.fd = -1};
+    Instrumenting run = {options, .profile_path = path_absolute(options->profile)};
     Error *error = instrument(&run, summary);
-    new_file_close(&run.file);
     for (size_t i = 0; i < COUNT_OF(run.plans); i++)
         function_plan_deinit(&run.plans[i]);
     free(run.planned);

@@ -35,14 +35,14 @@ static Error *prepare(Job *job, const RewriteOptions *options)
 
 Error *job_open(Job *job, const RewriteOptions *options)
 {
-    *job = (Job){.options = options, .program = &job->input.program};
+    *job = (Job){.options = options, .program = &job->input.program, .file.fd = -1};
     TRY(input_open(options->input, options->threads, &job->input));
     return prepare(job, options);
 }
 
 Error *job_load(Job *job, const RewriteOptions *options, const uint8_t *data, size_t size)
 {
-    *job = (Job){.options = options, .program = &job->input.program};
+    *job = (Job){.options = options, .program = &job->input.program, .file.fd = -1};
     TRY(input_load(options->input, data, size, options->threads, &job->input));
     return prepare(job, options);
 }
@@ -101,17 +101,19 @@ Error *job_build(Job *job)
     return verify_output(&job->output, job->options->threads);
 }
 
-Error *job_write(Job *job, NewFile *file)
+Error *job_write(Job *job)
 {
     const ElfFile *original = &job->program->elf;
     TRY(check_no_program_lost(job->options->output, original->data, original->size));
     TRY(new_file_open(job->options->output, FILE_PROGRAM,
-                      job->input.file.mode & ~(S_ISUID | S_ISGID), file));
-    return new_file_write(file, job->output.file.items, job->output.file.count);
+                      job->input.file.mode & ~(S_ISUID | S_ISGID), &job->file));
+    return new_file_write(&job->file, job->output.file.items, job->output.file.count);
 }
 
 void job_close(Job *job)
 {
+    if (job->options)
+        new_file_close(&job->file);
     output_deinit(&job->output);
     VEC_EACH (image, &job->output.images)
         image_destroy(*image);

@@ -22,6 +22,7 @@ typedef struct {
     Outcome *outcomes;  // by function
     AssemblyOptions assembly;
     Output output;
+    NewFile file;
 } Job;
 
 // Runs on several threads. `index` is the function's, and `worker` as in PoolTask.
@@ -37,8 +38,8 @@ void job_copy_functions(Job *job, Transform *transform, void *context);
 void job_explain_called(Job *job);
 // Builds and verifies the output in memory.
 Error *job_build(Job *job);
-// Writes the output under no name yet; the caller commits and closes it.
-Error *job_write(Job *job, NewFile *file);
+// Writes the output under no name yet; the caller commits `file`.
+Error *job_write(Job *job);
 void job_close(Job *job);
 
 // `profile` may be NULL.

@@ -15,7 +15,6 @@ typedef struct {
     bool *is_excluded;  // by function
     Inliner *inliners[POOL_MAX_WORKERS];
     uint64_t taken_branches[POOL_MAX_WORKERS];
-    NewFile file;
 } Optimizing;
 
 static Error *read_profiles(Optimizing *run)
@@ -213,20 +212,19 @@ static Error *optimize(Optimizing *run, RewriteSummary *summary)
     if (options->passes.on[PASS_MOVE_POINTERS])
         hand_over_pointers(&run->job);
     TRY(job_build(&run->job));
-    TRY(job_write(&run->job, &run->file));
+    TRY(job_write(&run->job));
     summarize(&run->job, options->stress ? NULL : &run->profile, summary);
     summary->match = run->match;
     for (size_t i = 0; i < COUNT_OF(run->taken_branches); i++)
         summary->taken_branches_before += run->taken_branches[i];
-    return new_file_commit(&run->file);
+    return new_file_commit(&run->job.file);
 }
 
 Error *optimize_file(const OptimizeOptions *options, RewriteSummary *summary)
 {
     *summary = (RewriteSummary){0};
-    Optimizing run = {options, .file.fd = -1};
+    Optimizing run = {.options = options};
     Error *error = optimize(&run, summary);
-    new_file_close(&run.file);
     for (size_t i = 0; run.calls && i < run.job.program->functions.count; i++) {
         VEC_FREE(&run.calls[i].calls);
         VEC_FREE(&run.calls[i].absorbed);

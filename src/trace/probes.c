@@ -107,12 +107,8 @@ static void note_shortfall(const Probing *probing, const Job *job, const bool *h
 static Error *write_copy(Job *job)
 {
     TRY(job_build(job));
-    NewFile copy;
-    Error *error = job_write(job, &copy);
-    if (!error)
-        error = new_file_commit(&copy);
-    new_file_close(&copy);
-    return error;
+    TRY(job_write(job));
+    return new_file_commit(&job->file);
 }
 
 static Error *probe_job(Probing *probing, Job *job, TracedFile *file)

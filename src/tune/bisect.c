@@ -183,8 +183,8 @@ static Error *describe_file(const char *path, Manifest *manifest)
 
 static OptimizeOptions recipe_of_folder(Manifest *manifest, const OptimizeOptions *given)
 {
-    VEC_EACH (pattern, &given->rewrite.filter.skip)
-        VEC_PUSH(&manifest->filter.skip, xstrdup(*pattern));
+    const StringVec *skip = &given->rewrite.filter.skip;
+    strings_append(&manifest->filter.skip, skip->items, skip->count);
     StringVec paths = manifest_originals(manifest);
     note_full_names(&manifest->filter, &paths);
     VEC_FREE(&paths);

@@ -20,8 +20,7 @@ const Option option_profiled_binary = {
 
 ProfileSources read_profile_sources(const Call *call, StringVec *paths)
 {
-    VEC_EACH (operand, &call->operands)
-        VEC_PUSH(paths, xstrdup(*operand));
+    strings_append(paths, (char *const *)call->operands.items, call->operands.count);
     return (ProfileSources){paths, .match_stale = call_has(call, &option_match_stale)};
 }
 

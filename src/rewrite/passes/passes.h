@@ -1,4 +1,4 @@
-// The transformations of one function's copy. The driver strings them together.
+// The transformations of one function's copy. The pipelines string them together.
 #pragma once
 
 #include "base/random.h"

@@ -17,7 +17,6 @@ typedef enum {
 #define X(name, key) VERDICT_##name,
     VERDICTS(X)
 #undef X
-    VERDICT_COUNT
 } Verdict;
 
 typedef struct {
