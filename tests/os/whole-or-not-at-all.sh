@@ -21,7 +21,7 @@ replaces() {
     cp out later
     expect_status 1 cmp earlier later
     at_each_call "$CALLS" put_back is_either "$@"
-    expect_true "INJECTED - before >= 10"
+    expect_true "$INJECTED - $before >= 10"
 }
 
 cp prog.instr earlier
