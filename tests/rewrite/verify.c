@@ -207,8 +207,8 @@ static void wrong_unwind_index_is_rejected(void **state)
 static void wrong_landing_pad_is_rejected(void **state)
 {
     (void)state;
-    assert_true(hot->has_lsda);
-    uint64_t pad = hot->lsda.address + FIRST_PAD_IN_LSDA;
+    assert_true(hot->runs.items->lsda.address);
+    uint64_t pad = hot->runs.items->lsda.address + FIRST_PAD_IN_LSDA;
     expect_rejection(pad, ONE_INSTRUCTION, "out of order");
     expect_rejection(pad, (uint8_t)(0 - *output_at(&job.output, pad)), "a lost or added exception");
 }

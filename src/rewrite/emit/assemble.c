@@ -97,11 +97,12 @@ static void assemble_fragment(const Listing *listing, FragmentKind kind, Image *
         if (item->kind == ITEM_NODE)
             fragment->alignment = MAX(fragment->alignment, copy_node(copy, item->node)->alignment);
     }
+    VEC_PUSH(&fragment->runs, {copy->cfg->function, copy->cfg->cie, .size = fragment->size});
+    FrameRun *run = fragment->runs.items;
     if (copy->cfg->cie)
-        encode_fragment_cfi(listing, kind, &fragment->cfi);
-    fragment->has_lsda = copy->cfg->has_lsda;
-    if (fragment->has_lsda)
-        encode_fragment_lsda(listing, kind, &fragment->lsda);
+        encode_fragment_cfi(listing, kind, &run->cfi);
+    if (copy->cfg->has_lsda)
+        encode_fragment_lsda(listing, kind, &run->lsda);
 }
 
 static void assemble_label_map(const Listing *listing, const Clone *clone, TableImage *image)

@@ -18,8 +18,11 @@ void image_destroy(Image *image)
         return;
     for (Fragment *f = image->fragments; f < image->fragments + FRAGMENT_COUNT; f++) {
         piece_deinit(&f->code);
-        piece_deinit(&f->lsda);
-        VEC_FREE(&f->cfi);
+        VEC_EACH (run, &f->runs) {
+            piece_deinit(&run->lsda);
+            VEC_FREE(&run->cfi);
+        }
+        VEC_FREE(&f->runs);
         VEC_FREE(&f->spans);
     }
     VEC_EACH (table, &image->tables)

@@ -38,12 +38,22 @@ typedef struct {
     uint16_t inlined;  // as in Place
 } CodeSpan;
 
+// Code in a row that runs in one function's frame: the image's own, or an inlined callee's. Each
+// has an unwind entry of its own.
 typedef struct {
-    Piece code, lsda;
+    const Function *function;
+    const Cie *cie;  // the original's, or NULL
+    uint32_t offset, size;
+    uint16_t inlined;  // as in Place
     Buffer cfi;
+    Piece lsda;  // empty if the function has no exception table
+} FrameRun;
+
+typedef struct {
+    Piece code;
+    VEC(FrameRun) runs;  // they cover the code, in order
     VEC(CodeSpan) spans;
     uint32_t size, alignment;
-    bool has_lsda;
 } Fragment;
 
 typedef struct {

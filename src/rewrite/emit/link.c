@@ -94,7 +94,8 @@ Error *link_images(Output *output)
         Image *image = *each;
         for (FragmentKind kind = 0; kind < FRAGMENT_COUNT; kind++) {
             link_piece(&linker, image, &image->fragments[kind].code);
-            link_piece(&linker, image, &image->fragments[kind].lsda);
+            VEC_EACH (run, &image->fragments[kind].runs)
+                link_piece(&linker, image, &run->lsda);
         }
         VEC_EACH (table, &image->tables)
             link_piece(&linker, image, &table->piece);

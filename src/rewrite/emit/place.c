@@ -77,7 +77,9 @@ void place_tables(Output *output)
         }
     VEC_EACH (image, &output->placement)
         for (FragmentKind kind = 0; kind < FRAGMENT_COUNT; kind++)
-            place_piece(output, &(*image)->fragments[kind].lsda);
+            VEC_EACH (run, &(*image)->fragments[kind].runs)
+                if (run->lsda.bytes.count)
+                    place_piece(output, &run->lsda);
     buffer_fill(&output->file, 0, 1);
     output_add_section(output, ".hone.rodata", data_header, start);
 }
@@ -85,10 +87,12 @@ void place_tables(Output *output)
 static void add_image_frames(FrameWriter *writer, Image *image)
 {
     for (Fragment *f = image->fragments; f < image->fragments + FRAGMENT_COUNT; f++) {
-        if (image->cie && f->size)
-            frames_add(writer, f->code.address, f->size, &f->cfi, image->cie,
-                       f->has_lsda ? f->lsda.address : 0);
-        VEC_FREE(&f->cfi);
+        VEC_EACH (run, &f->runs) {
+            if (run->cie)
+                frames_add(writer, f->code.address + run->offset, run->size, &run->cfi, run->cie,
+                           run->lsda.address);
+            VEC_FREE(&run->cfi);
+        }
     }
 }
 

@@ -55,7 +55,7 @@ static uint64_t handler_key(const Insn *insn)
 
 const char *check_handler(CopyChecker *c, const Insn *old, uint16_t inlined, const Insn *now)
 {
-    if (!c->image->fragments[FRAGMENT_HOT].has_lsda && !insn_is_call(old))
+    if (!c->image->fragments[FRAGMENT_HOT].runs.items->lsda.address && !insn_is_call(old))
         return NULL;
     // An exception passes through inlined callees to the outermost call.
     Insn outermost = *old;
