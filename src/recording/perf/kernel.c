@@ -42,8 +42,9 @@ static bool is_same_build(const PerfKernel *kernel)
 static void find_symbols(PerfKernel *kernel)
 {
     kernel->is_checked = true;
-    if (kernel->anchor && is_same_build(kernel))
-        kernel_symbols_read(&kernel->symbols, "/proc/kallsyms");
+    if (!kernel->anchor || !is_same_build(kernel))
+        return;
+    kernel_symbols_read(&kernel->symbols, "/proc/kallsyms");
     VEC_EACH (symbol, &kernel->symbols.all) {
         if (strcmp((char *)kernel->symbols.text.items + symbol->name, kernel->anchor) == 0) {
             kernel->shift = symbol->address - kernel->anchor_address;
