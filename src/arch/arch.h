@@ -16,10 +16,7 @@ enum {
     REGS_FLAGS = 0x3f0000,
     REGS_ALL = REGS_GENERAL | REGS_FLAGS,
     REGS_CALLER_SAVED = 0x0fc7,  // by the ABI; a compiler that sees the callee may know better
-    REG_CALL_SCRATCH = 11,       // the ABI passes nothing in it, and linker stubs may change it
-
-    REG_STATIC_CHAIN = 10,  // passes nothing but the frame of a nested function's parent
-
+    REGS_COUNT = 22,             // with the flags
     MAX_INSN_BYTES = 15,
     CALL_BYTES = 5,  // of a direct call
     MIN_CALL_BYTES = 2,
@@ -32,6 +29,8 @@ static inline RegSet reg_bit(Reg reg)
 }
 
 unsigned arch_dwarf_column(Reg reg);
+// The registers whose DWARF columns are in the set.
+RegSet regs_of_columns(uint32_t columns);
 
 typedef enum {
     FLOW_NEXT,
@@ -47,8 +46,8 @@ typedef enum {
     FLOW_RETURN,
 } Flow;
 
-// The few operations that the analyses follow. "The source" is the register `src`, or memory if
-// that is REG_NONE; `width` is its size. All but the compare fill the whole of `dst`.
+// The few operations that are modelled. "The source" is the register `src`, or memory if
+// that is REG_NONE; `width` is its size. Those that write `dst` fill all of it.
 typedef enum {
     DOES_OTHER,
     DOES_MOVE,         // dst = the source, zero-extended
@@ -58,7 +57,16 @@ typedef enum {
     DOES_ADD,          // dst += src
     DOES_MASK,         // dst &= the immediate
     DOES_COMPARE,      // the source against the immediate
-    DOES_POP,
+    DOES_POP,          // into dst, if that is a whole register
+    // These work on whole words.
+    DOES_ADD_MEMORY,    // dst += the source
+    DOES_SUBTRACT,      // dst -= src
+    DOES_COMPARE_WITH,  // dst against the source
+    DOES_STORE,         // src to memory
+    DOES_PUSH,          // the source, or the immediate
+    DOES_PUSH_FLAGS,
+    DOES_POP_FLAGS,
+    DOES_READ_SHADOW_STACK,  // dst = its pointer if there is one, and is left alone if not
 } Operation;
 
 typedef enum {
@@ -74,6 +82,7 @@ typedef enum {
     INSN_FUSES = 1 << 9,        // runs as one with a branch that follows it
     INSN_SYSTEM = 1 << 10,      // enters the kernel
     INSN_SETS_STACK = 1 << 11,  // changes the stack pointer other than by a fixed step
+    INSN_INTEGER = 1 << 12,     // touches only general registers, flags and its memory operand
 } InsnTrait;
 
 // Condition codes, as encoded. The lowest bit inverts one.
@@ -123,9 +132,6 @@ bool decode(Decoder *decoder, const uint8_t *bytes, size_t size, uint64_t addres
 int64_t insn_displacement(const Insn *insn);
 int64_t insn_immediate(const Insn *insn);
 
-// How far an instruction that hone wrote moves the stack down, if it is no call.
-int32_t insn_stack_growth(const Insn *insn);
-
 static inline uint64_t insn_end(const Insn *insn)
 {
     return insn->address + insn->form.size;
@@ -134,6 +140,12 @@ static inline uint64_t insn_end(const Insn *insn)
 static inline bool insn_has(const Insn *insn, unsigned traits)
 {
     return insn->form.traits & traits;
+}
+
+// It cannot fault, and leaves no trace but in registers and flags.
+static inline bool form_is_pure(const Form *form)
+{
+    return (form->traits & (INSN_INTEGER | INSN_USES_MEMORY)) == INSN_INTEGER;
 }
 
 static inline bool insn_is_call(const Insn *insn)

@@ -40,7 +40,7 @@ void retarget_operand(const Insn *insn, uint64_t target, uint8_t *bytes);
 // Control flow. A distance counts from the end of the instruction.
 Code code_call(void);
 Code code_call_through(void);
-Code code_call_register(Reg reg);
+Code code_call_through_stack(int32_t offset);
 Code code_jump_through(void);
 Code code_jump(bool is_short, int32_t distance);
 Code code_branch(uint8_t condition, bool is_short, int32_t distance);
@@ -60,6 +60,9 @@ Code code_push(Reg reg);
 Code code_pop(Reg reg);
 Code code_push_flags(void);
 Code code_push_number(void);
+Code code_load_stack(Reg reg, int32_t offset);
+Code code_store_stack(Reg reg, int32_t offset);
+Code code_load_number(Reg reg, int32_t number);
 Code code_load_address(Reg reg);
 Code code_load_word(Reg reg, WordAccess access);
 Code code_store_word(Reg reg, WordAccess access);
@@ -77,6 +80,8 @@ Code code_compare_number(Reg reg, int32_t number);
 // condition IF_BELOW. The last has the field.
 void code_test_stack_region(Reg scratch, unsigned region_bits, WordAccess access, Code three[3]);
 
+// Three instructions that test for a shadow stack, as IF_NOT_EQUAL.
+void code_test_shadow_stack(Reg scratch, Code three[3]);
 // The first tests, as IF_EQUAL, for a near jump at the address in `reg`. The other two then make
 // `reg` its target.
 void code_follow_jump(Reg reg, Reg scratch, Code three[3]);
@@ -85,7 +90,7 @@ void code_follow_jump(Reg reg, Reg scratch, Code three[3]);
 // `pushed` is how much has been put on the stack since. A pc-relative operand becomes the field.
 Code code_push_operand(const Insn *insn, int32_t pushed);
 Code code_load_operand(Reg reg, const Insn *insn, int32_t pushed);
-Code code_compare_operand(Reg reg, const Insn *insn);
+Code code_compare_operand(Reg reg, const Insn *insn, int32_t pushed);
 // With the field as a number. The operand is not pc-relative.
 Code code_compare_operand_number(const Insn *insn);
 

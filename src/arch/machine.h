@@ -39,5 +39,7 @@ typedef enum {
 
 RelocationKind relocation_kind(uint32_t type);
 
+// Whether a property of the GNU note marks the file as fit for shadow stacks.
+bool property_allows_shadow_stack(uint32_t type, uint32_t bits);
 // What a file that hone cannot read is built for, by its e_machine.
 const char *foreign_machine_name(unsigned machine);

@@ -66,10 +66,6 @@ uint32_t cfi_columns_read(const CfiRow *row);
 // that cannot be adjusted.
 bool cfi_shift_stack(CfiRow *row, int32_t bytes);
 
-// Turns the row at a call into the row for one frame that holds both the caller and the callee,
-// whose own row is `callee`. False if no row can say that.
-bool cfi_absorb_callee(CfiRow *row, const CfiRow *callee);
-
 // Append instructions that move on by `bytes` of code, and that turn one row into another.
 // `initial` is the CIE's row.
 void cfi_encode_advance(Buffer *out, uint32_t bytes);

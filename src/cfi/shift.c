@@ -91,28 +91,3 @@ bool cfi_shift_stack(CfiRow *row, int32_t bytes)
         done = shift_rule(&row->saved[column], false, bytes);
     return done;
 }
-
-static bool is_stack_based(const CfiRow *row)
-{
-    return row->cfa.kind == RULE_REGISTER && row->cfa.reg == DWARF_STACK;
-}
-
-bool cfi_absorb_callee(CfiRow *row, const CfiRow *callee)
-{
-    uint32_t needed = cfi_columns_read(row);
-    for (unsigned column = 0; column < DWARF_COLUMNS; column++) {
-        Rule saved = callee->saved[column];
-        if (column == DWARF_RETURN_ADDRESS || saved.kind == RULE_UNSET || saved.kind == RULE_SAME)
-            continue;
-        if (saved.kind != RULE_AT_OFFSET || column >= 32 || needed >> column & 1)
-            return false;
-        // If the caller has saved the register, it is the caller's own value that the callee keeps.
-        if (row->saved[column].kind != RULE_UNSET && row->saved[column].kind != RULE_SAME)
-            continue;
-        if (!is_stack_based(row) || row->cfa.offset % CFI_DATA_ALIGNMENT != 0 ||
-            __builtin_sub_overflow(saved.offset, row->cfa.offset, &saved.offset))
-            return false;
-        row->saved[column] = saved;
-    }
-    return is_stack_based(callee) && cfi_shift_stack(row, callee->cfa.offset);
-}

@@ -13,6 +13,7 @@ static Error *optimize_and_report(Call *call, const OptimizeOptions *options)
     TRY(check_filter(&options->rewrite, &call->console.progress));
     RewriteSummary summary = {0};
     Error *error = optimize_file(options, &summary);
+    buffer_bytes(&call->console.out, summary.dump.items, summary.dump.count);
     if (!error)
         print_summary(call, &summary);
     if (!error)
@@ -29,6 +30,8 @@ static Error *run(Call *call)
         .rewrite = {.input = input, .output = call_text(call, &option_output, usual_output)},
     };
     Error *error = read_optimize_options(call, &options);
+    if (!error && options.dumps && call_has(call, &option_json))
+        error = usage_error(call, "--dump prints text; leave out --json");
     if (!error)
         error = find_default_profile(&options);
     if (!error)
@@ -53,6 +56,6 @@ const CommandSpec optimize_command = {
                "hone compare 'perl other.pl' './perl.fdpr other.pl'",
     .options =
         (const Option *const[]){&option_output, &option_profiles, &option_match_stale, PASS_OPTIONS,
-                                REWRITE_OPTIONS, &option_stress, &option_json, NULL},
+                                REWRITE_OPTIONS, &option_stress, &option_dump, &option_json, NULL},
     .run = run,
 };

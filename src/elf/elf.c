@@ -269,14 +269,31 @@ bool elf_next_note(const Section *section, Cursor *in, Note *note)
     return !in->failed;
 }
 
-Cursor elf_build_id(const ElfFile *elf)
+static Cursor gnu_note(const ElfFile *elf, uint32_t type)
 {
     VEC_EACH (section, &elf->sections) {
         Cursor in = elf_section_bytes(elf, section);
         Note note;
         while (section->header.sh_type == SHT_NOTE && elf_next_note(section, &in, &note))
-            if (note.type == NT_GNU_BUILD_ID && strcmp(note.owner, "GNU") == 0)
+            if (note.type == type && strcmp(note.owner, "GNU") == 0)
                 return note.contents;
     }
     return (Cursor){0};
+}
+
+Cursor elf_build_id(const ElfFile *elf)
+{
+    return gnu_note(elf, NT_GNU_BUILD_ID);
+}
+
+bool elf_allows_shadow_stack(const ElfFile *elf)
+{
+    Cursor in = gnu_note(elf, NT_GNU_PROPERTY_TYPE_0);
+    while (cursor_left(&in) && !in.failed) {
+        uint32_t type = (uint32_t)cursor_uint(&in, 4);
+        Cursor data = cursor_slice(&in, align_up(cursor_uint(&in, 4), WORD_BYTES));
+        if (property_allows_shadow_stack(type, (uint32_t)cursor_uint(&data, 4)))
+            return true;
+    }
+    return false;
 }

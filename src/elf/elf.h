@@ -98,3 +98,4 @@ typedef struct {
 bool elf_next_note(const Section *section, Cursor *in, Note *note);
 // The bytes of the build ID, in place; empty if there is none.
 Cursor elf_build_id(const ElfFile *elf);
+bool elf_allows_shadow_stack(const ElfFile *elf);

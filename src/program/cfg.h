@@ -56,9 +56,9 @@ typedef struct {
     U32Vec blocks;  // one for each target
     uint32_t hub;
     uint8_t kind;
-    // The register that holds the target at the jump, if the program might use it afterwards. It
-    // holds the target's address, or `base` if the jump takes its target straight from memory.
-    Reg kept;
+    // The register that holds the target at the jump, or `base` if the jump takes its target
+    // straight from memory; and another that still holds the entry. Either may be REG_NONE.
+    Reg kept, kept_entry;
     bool keeps_base;
 } JumpTable;
 
@@ -137,6 +137,12 @@ bool block_is_padding(const Cfg *cfg, const Block *block);
 static inline const Step *cfg_last_step(const Cfg *cfg, const Block *block)
 {
     return &cfg->steps.items[block->first + block->count - 1];
+}
+
+// No source code can name the targets of a switch, as it can those of a table of labels.
+static inline bool table_is_switch(const JumpTable *table)
+{
+    return table->kind == TABLE_OFFSETS && table->base == table->address;
 }
 
 static inline unsigned table_entry_size(const JumpTable *table)

@@ -101,7 +101,7 @@ static bool match_pointers(Matcher *matcher, uint32_t load, Reg target, Match *m
     const Form *form = &insn_at(matcher->cfg, load)->form;
     bool relocated = elf_is_position_independent(&matcher->cfg->program->elf);
     match->table =
-        (JumpTable){.kind = relocated ? TABLE_POINTERS : TABLE_ADDRESSES, .kept = target};
+        (JumpTable){.kind = relocated ? TABLE_POINTERS : TABLE_ADDRESSES, .kept = target, REG_NONE};
     if (!match_address(matcher, load, match) || (relocated && match->index != form->index))
         return false;
     match->table.base = relocated ? match->base : 0;
@@ -130,11 +130,12 @@ static bool match_offsets(Matcher *matcher, uint32_t sum, Reg entry, Reg base, M
     match->table = (JumpTable){.kind = TABLE_OFFSETS, .base = constant_at(matcher, sum, base)};
     if (!match->table.base || !match_address(matcher, load, match))
         return false;
-    // No source code can name a switch's entries, but a label's address may be used again.
-    Reg target = insn_at(cfg, sum)->form.dst;
-    bool is_switch = match->table.base == match->table.address;
-    match->table.kept = is_switch ? REG_NONE : target;
-    return is_switch || target == entry;
+    match->table.kept = insn_at(cfg, sum)->form.dst;
+    match->table.kept_entry = match->table.kept == entry ? REG_NONE : entry;
+    for (uint32_t step = sum + 1; insn_continues(insn_at(cfg, step)); step++)
+        if (insn_at(cfg, step)->form.writes & reg_bit(entry))
+            match->table.kept_entry = REG_NONE;
+    return table_is_switch(&match->table) || match->table.kept == entry;
 }
 
 static JumpKind match_jump(Matcher *matcher, uint32_t jump, Match *match)
@@ -225,16 +226,16 @@ static size_t count_entries(const Cfg *cfg, KnownTable *known, Bound bound)
 static bool same_table(const JumpTable *a, const JumpTable *b)
 {
     return a->address == b->address && a->base == b->base && a->kind == b->kind &&
-           a->kept == b->kept && a->keeps_base == b->keeps_base;
+           a->kept == b->kept && a->kept_entry == b->kept_entry && a->keeps_base == b->keeps_base;
 }
 
 static KnownTable *known_table(Matcher *matcher, const JumpTable *table)
 {
     for (uint64_t key = table->address << 16;; key++) {
-        uint32_t slot = VEC_INTERN(
-            &matcher->known, &matcher->known_by_key, key,
-            {{table->address, table->base, .kind = table->kind, table->kept, table->keeps_base},
-             .index = NONE});
+        uint32_t slot = VEC_INTERN(&matcher->known, &matcher->known_by_key, key,
+                                   {{table->address, table->base, .kind = table->kind, table->kept,
+                                     table->kept_entry, table->keeps_base},
+                                    .index = NONE});
         if (same_table(&matcher->known.items[slot].table, table))
             return &matcher->known.items[slot];
     }
@@ -309,8 +310,7 @@ bool resolve_jumps(Cfg *cfg)
 static bool changes_live_flags(const Cfg *cfg, const IndirectJump *jump)
 {
     const JumpTable *table = &cfg->tables.items[jump->table];
-    if (cfg->blocks.items[table->hub].live_in & REGS_FLAGS && table->kind == TABLE_OFFSETS &&
-        table->kept != REG_NONE)
+    if (cfg->blocks.items[table->hub].live_in & REGS_FLAGS && table->kind == TABLE_OFFSETS)
         return true;
     if (table->kind == TABLE_LABELS)
         return cfg->blocks.items[table->hub].live_in & REGS_FLAGS;

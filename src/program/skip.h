@@ -17,7 +17,8 @@
     X(RETURN_ADDRESS, "return-address", "it or a callee works on its return address") \
     X(KEYED_BY_ADDRESS, "keyed-by-address", "data refers to addresses inside it") \
     X(TEXT_RELOCATION, "text-relocation", "the loader patches its code") \
-    X(TOO_LARGE, "too-large", "is larger than the limits allow")
+    X(TOO_LARGE, "too-large", "is larger than the limits allow") \
+    X(REJECTED, "rejected", "its copy failed validation, which is a bug in hone")
 
 typedef enum {
 #define X(name, key, text) SKIP_##name,

@@ -71,10 +71,10 @@ static Error *check_profile_path(const Instrumenting *run)
                : error_new("%s: the path is too long", options->profile);
 }
 
-static Error *instrument(Instrumenting *run, RewriteSummary *summary)
+static Error *instrument(Instrumenting *run, Rejections *rejections, RewriteSummary *summary)
 {
     Job *job = &run->job;
-    TRY(job_open(job, &run->options->rewrite));
+    TRY(job_open(job, &run->options->rewrite, rejections));
     TRY(check_profile_path(run));
     run->access = run->options->exact             ? WORD_ATOMIC
                   : job->program->uses_shard_base ? WORD_PLAIN
@@ -95,11 +95,17 @@ static Error *instrument(Instrumenting *run, RewriteSummary *summary)
     return new_file_commit(&run->job.file);
 }
 
-Error *instrument_file(const InstrumentOptions *options, RewriteSummary *summary)
+typedef struct {
+    const InstrumentOptions *options;
+    RewriteSummary *summary;
+} InstrumentRequest;
+
+static Error *attempt(void *context, Rejections *rejections)
 {
-    *summary = (RewriteSummary){0};
+    const InstrumentRequest *request = context;
+    const InstrumentOptions *options = request->options;
     Instrumenting run = {options, .profile_path = path_absolute(options->profile)};
-    Error *error = instrument(&run, summary);
+    Error *error = instrument(&run, rejections, request->summary);
     for (size_t i = 0; i < COUNT_OF(run.plans); i++)
         function_plan_deinit(&run.plans[i]);
     free(run.planned);
@@ -107,4 +113,10 @@ Error *instrument_file(const InstrumentOptions *options, RewriteSummary *summary
     VEC_FREE(&run.plan);
     job_close(&run.job);
     return error;
+}
+
+Error *instrument_file(const InstrumentOptions *options, RewriteSummary *summary)
+{
+    *summary = (RewriteSummary){0};
+    return attempt_until_valid(attempt, &(InstrumentRequest){options, summary});
 }

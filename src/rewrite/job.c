@@ -1,10 +1,15 @@
 #include "rewrite/job.h"
 
 #include "rewrite/filter.h"
+#include "rewrite/ir/flow.h"
 #include "rewrite/restore.h"
-#include "rewrite/verify/verify.h"
 
+#include <inttypes.h>
 #include <sys/stat.h>
+
+enum {
+    MAX_ATTEMPTS = 4
+};
 
 typedef struct {
     Cfg cfg;
@@ -18,6 +23,21 @@ typedef struct {
     Workspace *workspaces;
 } Copying;
 
+Error *attempt_until_valid(Attempt *attempt, void *context)
+{
+    Rejections rejections = {0};
+    Error *error = NULL;
+    size_t known = 0;
+    int attempts = 0;
+    do {
+        error_destroy(error);
+        known = rejections.count;
+        error = attempt(context, &rejections);
+    } while (error && rejections.count > known && ++attempts < MAX_ATTEMPTS);
+    VEC_FREE(&rejections);
+    return error;
+}
+
 static Error *prepare(Job *job, const RewriteOptions *options)
 {
     const Program *program = job->program;
@@ -30,19 +50,32 @@ static Error *prepare(Job *job, const RewriteOptions *options)
     for (size_t i = 0; i < program->functions.count; i++)
         job->outcomes[i].is_wanted = true;
     apply_filter(&options->filter, program, job->outcomes);
+    VEC_EACH (rejection, job->rejections) {
+        const Function *function = program_function_starting(program, rejection->function);
+        if (function)
+            job->outcomes[function - program->functions.items] =
+                (Outcome){SKIP_REJECTED, .problem = rejection->problem};
+    }
     return NULL;
 }
 
-Error *job_open(Job *job, const RewriteOptions *options)
+Error *job_open(Job *job, const RewriteOptions *options, Rejections *rejections)
 {
-    *job = (Job){.options = options, .program = &job->input.program, .file.fd = -1};
+    *job = (Job){.options = options,
+                 .program = &job->input.program,
+                 .file.fd = -1,
+                 .rejections = rejections};
     TRY(input_open(options->input, options->threads, &job->input));
     return prepare(job, options);
 }
 
-Error *job_load(Job *job, const RewriteOptions *options, const uint8_t *data, size_t size)
+Error *job_load(Job *job, const RewriteOptions *options, Rejections *rejections,
+                const uint8_t *data, size_t size)
 {
-    *job = (Job){.options = options, .program = &job->input.program, .file.fd = -1};
+    *job = (Job){.options = options,
+                 .program = &job->input.program,
+                 .file.fd = -1,
+                 .rejections = rejections};
     TRY(input_load(options->input, data, size, options->threads, &job->input));
     return prepare(job, options);
 }
@@ -62,7 +95,12 @@ static void copy_function(void *context, size_t index, unsigned worker)
         return;
     copy_start(&own->copy, &own->cfg);
     copying->transform(copying->context, &own->copy, index, worker);
-    outcome->image = assemble(&own->copy, &job->assembly);
+    copy_settle(&own->copy);
+    outcome->problem = own->copy.problem;
+    if (outcome->problem)
+        outcome->skip = SKIP_REJECTED;
+    else
+        outcome->image = assemble(&own->copy, &job->assembly);
 }
 
 void job_copy_functions(Job *job, Transform *transform, void *context)
@@ -95,10 +133,23 @@ void job_explain_called(Job *job)
     cfg_deinit(&cfg);
 }
 
+static void report_rejections(const Job *job)
+{
+    for (size_t i = 0; job->options->progress && i < job->program->functions.count; i++)
+        if (job->outcomes[i].problem)
+            progress_note(job->options->progress,
+                          "%s: left the function at 0x%" PRIx64
+                          " alone, since its copy had %s; this is a bug in hone",
+                          job->options->input, job->program->functions.items[i].address,
+                          job->outcomes[i].problem);
+}
+
 Error *job_build(Job *job)
 {
     TRY(build_output(&job->output));
-    return verify_output(&job->output, job->options->threads);
+    TRY(verify_output(&job->output, job->options->threads, job->rejections));
+    report_rejections(job);
+    return NULL;
 }
 
 Error *job_write(Job *job)

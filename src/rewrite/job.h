@@ -7,12 +7,14 @@
 #include "program/input.h"
 #include "rewrite/emit/output.h"
 #include "rewrite/rewrite.h"
+#include "rewrite/verify/verify.h"
 
 typedef struct {
     SkipReason skip;
     bool is_wanted;
-    Image *image;    // NULL if it was not copied
-    uint64_t calls;  // from the copies, by the profile
+    Image *image;         // NULL if it was not copied
+    uint64_t calls;       // from the copies, by the profile
+    const char *problem;  // for SKIP_REJECTED
 } Outcome;
 
 typedef struct {
@@ -23,15 +25,24 @@ typedef struct {
     AssemblyOptions assembly;
     Output output;
     NewFile file;
+    Rejections *rejections;
 } Job;
 
 // Runs on several threads. `index` is the function's, and `worker` as in PoolTask.
 typedef void Transform(void *context, Copy *copy, size_t index, unsigned worker);
 
-// Release `job` even after an error. Every function starts as wanted.
-Error *job_open(Job *job, const RewriteOptions *options);
+// Makes a whole output, in a job that it opens with `rejections`.
+typedef Error *Attempt(void *context, Rejections *rejections);
+
+// If the validator rejects some copies, the attempt is made again without them.
+Error *attempt_until_valid(Attempt *attempt, void *context);
+
+// Release `job` even after an error. Every function starts as wanted. Those in `rejections` are
+// left alone, and job_build adds to it.
+Error *job_open(Job *job, const RewriteOptions *options, Rejections *rejections);
 // The same for bytes that the caller keeps; `options->input` only names them.
-Error *job_load(Job *job, const RewriteOptions *options, const uint8_t *data, size_t size);
+Error *job_load(Job *job, const RewriteOptions *options, Rejections *rejections,
+                const uint8_t *data, size_t size);
 // Copies the wanted functions that can be, and lists their images in `output`, by address.
 void job_copy_functions(Job *job, Transform *transform, void *context);
 // Finds why a function that was not wanted could not have been copied anyway, if it was called.

@@ -1,5 +1,6 @@
 #include "arch/cpu.h"
 #include "profile/load.h"
+#include "rewrite/ir/flow.h"
 #include "rewrite/job.h"
 #include "rewrite/passes/function_order.h"
 #include "rewrite/passes/move_pointers.h"
@@ -11,7 +12,8 @@ typedef struct {
     ProfileMatch match;
     Heat heat;
     CallerProfile *calls;  // by function
-    InlineScope inline_scope;
+    bool keeps_debug_info;
+    Buffer *dumps;      // by function
     bool *is_excluded;  // by function
     Inliner *inliners[POOL_MAX_WORKERS];
     uint64_t taken_branches[POOL_MAX_WORKERS];
@@ -59,15 +61,20 @@ static void count_calls(Optimizing *run)
     job_explain_called(&run->job);
 }
 
-static void improve_indirect_calls(const void *context, Copy *copy)
+// Pointers that are moved lead to no old entry.
+static bool skips_entry_jumps(const Optimizing *run)
+{
+    const bool *on = run->options->passes.on;
+    return on[PASS_SKIP_ENTRY_JUMPS] &&
+           !(on[PASS_MOVE_POINTERS] && elf_is_position_independent(&run->job.program->elf));
+}
+
+static void prepare_callee(const void *context, Copy *copy)
 {
     const Optimizing *run = context;
-    const bool *on = run->options->passes.on;
-    if (on[PASS_PROMOTE_CALLS])
+    if (run->options->passes.on[PASS_PROMOTE_CALLS])
         promote_calls(copy, &run->heat);
-    // Pointers that are moved lead to no old entry.
-    if (on[PASS_SKIP_ENTRY_JUMPS] &&
-        !(on[PASS_MOVE_POINTERS] && elf_is_position_independent(&run->job.program->elf)))
+    if (skips_entry_jumps(run))
         skip_entry_jumps(copy, &run->heat);
 }
 
@@ -75,33 +82,59 @@ static Inliner *inliner_of(Optimizing *run, unsigned worker)
 {
     if (!run->inliners[worker])
         run->inliners[worker] = inliner_create(run->job.program, &run->heat, run->is_excluded,
-                                               run->inline_scope, improve_indirect_calls, run);
+                                               run->keeps_debug_info, prepare_callee, run);
     return run->inliners[worker];
+}
+
+static void run_pass(Optimizing *run, Pass pass, Copy *copy, size_t index, unsigned worker)
+{
+    bool is_on = run->options->passes.on[pass];
+    if (pass == PASS_PROMOTE_CALLS && is_on)
+        promote_calls(copy, &run->heat);
+    else if (pass == PASS_SKIP_ENTRY_JUMPS && skips_entry_jumps(run))
+        skip_entry_jumps(copy, &run->heat);
+    else if (pass == PASS_INLINE && is_on)
+        inline_calls(inliner_of(run, worker), copy, &run->calls[index].absorbed);
+    else if (pass == PASS_BYPASS_PLT && is_on)
+        bypass_plt(copy);
+    else if (pass == PASS_FOLD_JUMPS && is_on)
+        fold_jumps(copy);
+    else if (pass == PASS_ORDER_BLOCKS)
+        (is_on ? order_blocks : keep_block_order)(copy);
+    else if (pass == PASS_SPLIT_COLD && is_on)
+        split_cold_blocks(copy);
+    else if (pass == PASS_ALIGN && is_on)
+        align_hot_code(copy, &run->heat);
+}
+
+// The other passes come after these, and leave a copy's code as it is.
+static const Pass copy_passes[] = {
+    PASS_PROMOTE_CALLS, PASS_SKIP_ENTRY_JUMPS, PASS_INLINE,     PASS_BYPASS_PLT,
+    PASS_FOLD_JUMPS,    PASS_ORDER_BLOCKS,     PASS_SPLIT_COLD, PASS_ALIGN};
+
+static void dump_once(const Optimizing *run, Copy *copy, size_t index)
+{
+    if (!run->dumps || run->dumps[index].count)
+        return;
+    copy_settle(copy);
+    copy_dump(copy, &run->dumps[index]);
 }
 
 static void optimize_function(void *context, Copy *copy, size_t index, unsigned worker)
 {
     Optimizing *run = context;
-    const bool *on = run->options->passes.on;
-    const Heat *heat = &run->heat;
     attach_counts(copy, profile_function(&run->profile, copy->cfg->function->address));
     run->taken_branches[worker] += count_taken_branches(copy);
     lower_dispatch(copy);
-    improve_indirect_calls(run, copy);
-    if (run->inline_scope != INLINE_NOTHING)
-        inline_calls(inliner_of(run, worker), copy, &run->calls[index].absorbed);
-    if (on[PASS_BYPASS_PLT])
-        bypass_plt(copy);
-    if (on[PASS_FOLD_JUMPS])
-        fold_jumps(copy);
-    if (on[PASS_ORDER_BLOCKS])
-        order_blocks(copy);
-    else
-        keep_block_order(copy);
-    if (on[PASS_SPLIT_COLD])
-        split_cold_blocks(copy);
-    if (on[PASS_ALIGN])
-        align_hot_code(copy, heat);
+    for (size_t i = 0; i < COUNT_OF(copy_passes); i++) {
+        copy_settle(copy);
+        if (copy->problem)
+            return;
+        run_pass(run, copy_passes[i], copy, index, worker);
+        if (copy_passes[i] == run->options->dump_after)
+            dump_once(run, copy, index);
+    }
+    dump_once(run, copy, index);
     summarize_calls(copy, &run->profile, &run->calls[index]);
 }
 
@@ -155,9 +188,7 @@ static Error *copy_by_profile(Optimizing *run)
 {
     TRY(read_profiles(run));
     choose_functions(run);
-    // A breakpoint in a callee would miss its inlined bodies, and a backtrace its frame.
-    if (run->options->passes.on[PASS_INLINE] && !keeps_debug_info(&run->job.output))
-        run->inline_scope = scope_for_stack_walks(run->job.program, &run->profile);
+    run->keeps_debug_info = keeps_debug_info(&run->job.output);
     run->calls = xcalloc(run->job.program->functions.count, sizeof *run->calls);
     job_copy_functions(&run->job, optimize_function, run);
     count_calls(run);
@@ -171,7 +202,6 @@ static Error *copy_by_profile(Optimizing *run)
 
 static void stress_function(void *context, Copy *copy, size_t index, unsigned worker)
 {
-    (void)index;
     (void)worker;
     const Optimizing *run = context;
     Random random = {run->options->seed};
@@ -180,6 +210,7 @@ static void stress_function(void *context, Copy *copy, size_t index, unsigned wo
     if (random_below(&random, 2))
         fold_jumps(copy);
     shuffle_blocks(copy, &random);
+    dump_once(run, copy, index);
 }
 
 static void copy_for_stress(Optimizing *run)
@@ -196,12 +227,14 @@ static void copy_for_stress(Optimizing *run)
     }
 }
 
-static Error *optimize(Optimizing *run, RewriteSummary *summary)
+static Error *optimize(Optimizing *run, Rejections *rejections, RewriteSummary *summary)
 {
     const OptimizeOptions *options = run->options;
     const Cpu *cpu = NULL;
     TRY(find_cpu(options->cpu, &cpu));
-    TRY(job_open(&run->job, &options->rewrite));
+    TRY(job_open(&run->job, &options->rewrite, rejections));
+    size_t functions = run->job.program->functions.count;
+    run->dumps = options->dumps ? xcalloc(functions, sizeof(Buffer)) : NULL;
     if (options->passes.on[PASS_BRANCH_BOUNDARIES])
         run->job.assembly.branch_boundary = cpu->branch_boundary;
     run->job.output.wants_huge_pages = options->passes.on[PASS_HUGE_PAGES];
@@ -217,14 +250,24 @@ static Error *optimize(Optimizing *run, RewriteSummary *summary)
     summary->match = run->match;
     for (size_t i = 0; i < COUNT_OF(run->taken_branches); i++)
         summary->taken_branches_before += run->taken_branches[i];
+    for (size_t i = 0; run->dumps && i < functions; i++)
+        buffer_bytes(&summary->dump, run->dumps[i].items, run->dumps[i].count);
     return new_file_commit(&run->job.file);
 }
 
-Error *optimize_file(const OptimizeOptions *options, RewriteSummary *summary)
+typedef struct {
+    const OptimizeOptions *options;
+    RewriteSummary *summary;
+} OptimizeRequest;
+
+static Error *attempt(void *context, Rejections *rejections)
 {
-    *summary = (RewriteSummary){0};
-    Optimizing run = {.options = options};
-    Error *error = optimize(&run, summary);
+    const OptimizeRequest *request = context;
+    Optimizing run = {.options = request->options};
+    Error *error = optimize(&run, rejections, request->summary);
+    for (size_t i = 0; run.dumps && i < run.job.program->functions.count; i++)
+        VEC_FREE(&run.dumps[i]);
+    free(run.dumps);
     for (size_t i = 0; run.calls && i < run.job.program->functions.count; i++) {
         VEC_FREE(&run.calls[i].calls);
         VEC_FREE(&run.calls[i].absorbed);
@@ -236,4 +279,10 @@ Error *optimize_file(const OptimizeOptions *options, RewriteSummary *summary)
     profile_deinit(&run.profile);
     job_close(&run.job);
     return error;
+}
+
+Error *optimize_file(const OptimizeOptions *options, RewriteSummary *summary)
+{
+    *summary = (RewriteSummary){0};
+    return attempt_until_valid(attempt, &(OptimizeRequest){options, summary});
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/map.h"
+#include "base/progress.h"
 #include "profile/live.h"
 #include "profile/profile.h"
 #include "program/skip.h"
@@ -19,6 +20,7 @@ typedef struct {
     FunctionFilter filter;
     unsigned threads;  // 0 for one per core; the output is the same for any number
     bool no_debug_info;
+    const Progress *progress;  // hears of copies that fail validation; may be NULL
 } RewriteOptions;
 
 typedef struct {
@@ -36,6 +38,8 @@ typedef struct {
     const char *cpu;  // NULL for this machine's
     bool stress;      // copy every function, and shuffle and split its blocks by `seed`
     uint64_t seed;
+    bool dumps;  // the copies as they are after `dump_after`
+    Pass dump_after;
 } OptimizeOptions;
 
 typedef struct {
@@ -61,6 +65,7 @@ typedef struct {
     uint64_t taken_branches_before, taken_branches_after;
     ProfileMatch match;
     VEC(CopiedFunction) functions;  // by address
+    Buffer dump;
 } RewriteSummary;
 
 // Each fills `summary`, which the caller releases whether or not there was an error.

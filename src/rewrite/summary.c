@@ -108,4 +108,5 @@ void rewrite_summary_deinit(RewriteSummary *summary)
     VEC_EACH (function, &summary->functions)
         free(function->name);
     VEC_FREE(&summary->functions);
+    VEC_FREE(&summary->dump);
 }

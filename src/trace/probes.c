@@ -135,6 +135,30 @@ static Error *probe_job(Probing *probing, Job *job, TracedFile *file)
     return error;
 }
 
+typedef struct {
+    Probing *probing;
+    TracedFile *file;
+    size_t first_function;
+} ProbeRequest;
+
+static Error *attempt(void *context, Rejections *rejections)
+{
+    const ProbeRequest *request = context;
+    Probing *probing = request->probing;
+    TracedFile *file = request->file;
+    probing->function_count = request->first_function;
+    while (file->functions.count)
+        free(VEC_POP(&file->functions).name);
+    RewriteOptions options = {file->original, file->copy, probing->filter, .no_debug_info = true,
+                              probing->plan->progress};
+    Job job;
+    Error *error = job_open(&job, &options, rejections);
+    if (!error)
+        error = probe_job(probing, &job, file);
+    job_close(&job);
+    return error;
+}
+
 static Error *probe_file(Probing *probing, const char *path)
 {
     const ProbePlan *plan = probing->plan;
@@ -146,19 +170,15 @@ static Error *probe_file(Probing *probing, const char *path)
         is_new &= !file_is_same(*other, file.original);
     strings_add(&probing->visited, file.original);
     file.copy = xformat("%s/%zu-%s", plan->folder, probing->files->count, path_name(file.original));
-    RewriteOptions options = {file.original, file.copy, probing->filter, .no_debug_info = true};
-    Job job = {0};
     Error *error = NULL;
     if (is_new && is_privileged(file.original))
         error =
             error_new("%s: is set-id or has capabilities, which a traced copy would lack", path);
     if (is_new && !error) {
         progress_step(plan->progress, "adding probes to %s", file.original);
-        error = job_open(&job, &options);
+        error =
+            attempt_until_valid(attempt, &(ProbeRequest){probing, &file, probing->function_count});
     }
-    if (is_new && !error)
-        error = probe_job(probing, &job, &file);
-    job_close(&job);
     if (error || !file.functions.count) {
         traced_file_deinit(&file);
         return error;

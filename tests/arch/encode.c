@@ -142,7 +142,8 @@ static void check_operand(const Insn *jump, Reg reg, int32_t pushed)
     assert_int_equal(insn_has(&load, INSN_PC_RELATIVE), is_relative);
     expect_address(load, f->base, f->index, f->scale, shifted);
     expect_address(decoded(code_push_operand(jump, pushed)), f->base, f->index, f->scale, shifted);
-    expect_address(decoded(code_compare_operand(reg, jump)), f->base, f->index, f->scale, offset);
+    expect_address(decoded(code_compare_operand(reg, jump, 0)), f->base, f->index, f->scale,
+                   offset);
     assert_int_equal(decoded(code_copy(jump)).target, jump->target);
     if (is_relative || f->src != REG_NONE)
         return;

@@ -143,3 +143,11 @@ unsigned arch_dwarf_column(Reg reg)
     static const uint8_t first_eight[] = {0, 2, 1, 3, 7, 6, 4, 5};
     return reg < COUNT_OF(first_eight) ? first_eight[reg] : reg;
 }
+
+RegSet regs_of_columns(uint32_t columns)
+{
+    RegSet regs = 0;
+    for (unsigned reg = 0; reg < REG_COUNT; reg++)
+        regs |= (columns >> arch_dwarf_column(reg) & 1) << reg;
+    return regs;
+}

@@ -163,9 +163,9 @@ Code code_call_through(void)
     return assemble(0, REX, OPCODE_GROUP_5, GROUP_CALL, at_field());
 }
 
-Code code_call_register(Reg reg)
+Code code_call_through_stack(int32_t offset)
 {
-    return assemble(0, REX, OPCODE_GROUP_5, GROUP_CALL, in_register(reg));
+    return assemble(0, REX, OPCODE_GROUP_5, GROUP_CALL, in_memory(REG_STACK, REG_NONE, 0, offset));
 }
 
 Code code_jump_through(void)
@@ -277,6 +277,23 @@ Code code_push_number(void)
     return pushing(code, WORD_BYTES);
 }
 
+Code code_load_stack(Reg reg, int32_t offset)
+{
+    return assemble(0, REX_WIDE, OPCODE_LOAD, reg, in_memory(REG_STACK, REG_NONE, 0, offset));
+}
+
+Code code_store_stack(Reg reg, int32_t offset)
+{
+    return assemble(0, REX_WIDE, OPCODE_STORE, reg, in_memory(REG_STACK, REG_NONE, 0, offset));
+}
+
+Code code_load_number(Reg reg, int32_t number)
+{
+    Code code = assemble(0, REX_WIDE, 0xc7, 0, in_register(reg));
+    put(&code, (uint32_t)number, 4);
+    return code;
+}
+
 Code code_load_address(Reg reg)
 {
     return assemble(0, REX_WIDE, OPCODE_LEA, reg, at_field());
@@ -340,6 +357,13 @@ void code_test_stack_region(Reg scratch, unsigned region_bits, WordAccess access
     three[2] = assemble(access_prefix(access), REX, OPCODE_BIT_TEST, scratch, at_field());
 }
 
+void code_test_shadow_stack(Reg scratch, Code three[3])
+{
+    three[0] = assemble(0, REX, 0x33, scratch, in_register(scratch));      // xor
+    three[1] = assemble(0xf3, REX_WIDE, 0x0f1e, 1, in_register(scratch));  // rdssp
+    three[2] = code_compare_number(scratch, 0);
+}
+
 void code_follow_jump(Reg reg, Reg scratch, Code three[3])
 {
     three[0] = assemble(0, REX, 0x80, 7, in_memory(reg, REG_NONE, 0, 0));  // cmpb
@@ -359,9 +383,9 @@ Code code_load_operand(Reg reg, const Insn *insn, int32_t pushed)
     return assemble(0, REX_WIDE, OPCODE_LOAD, reg, operand_of(insn, pushed));
 }
 
-Code code_compare_operand(Reg reg, const Insn *insn)
+Code code_compare_operand(Reg reg, const Insn *insn, int32_t pushed)
 {
-    return assemble(0, REX_WIDE, OPCODE_CMP, reg, operand_of(insn, 0));
+    return assemble(0, REX_WIDE, OPCODE_CMP, reg, operand_of(insn, pushed));
 }
 
 Code code_compare_operand_number(const Insn *insn)

@@ -48,6 +48,16 @@ static void describe_flags(const Decoded *d, Form *form)
         form->kills |= written;
 }
 
+// A bit scan of zero keeps its destination, and older CPUs run tzcnt and lzcnt as bit scans. So
+// does a look at a shadow stack or a segment that is not there.
+static bool may_keep_destination(ZydisMnemonic name)
+{
+    return name == ZYDIS_MNEMONIC_BSF || name == ZYDIS_MNEMONIC_BSR ||
+           name == ZYDIS_MNEMONIC_TZCNT || name == ZYDIS_MNEMONIC_LZCNT ||
+           name == ZYDIS_MNEMONIC_RDSSPD || name == ZYDIS_MNEMONIC_RDSSPQ ||
+           name == ZYDIS_MNEMONIC_LAR || name == ZYDIS_MNEMONIC_LSL;
+}
+
 static void describe_register(const Decoded *d, const ZydisDecodedOperand *operand, Form *form)
 {
     RegSet bit = reg_bit(general_register(operand->reg.value));
@@ -57,11 +67,8 @@ static void describe_register(const Decoded *d, const ZydisDecodedOperand *opera
         form->reads |= bit;
     if (operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE)
         form->writes |= bit;
-    // A bit scan of zero keeps its destination, and older CPUs run tzcnt and lzcnt as bit scans.
-    ZydisMnemonic name = d->insn.mnemonic;
-    bool scans = name == ZYDIS_MNEMONIC_BSF || name == ZYDIS_MNEMONIC_BSR ||
-                 name == ZYDIS_MNEMONIC_TZCNT || name == ZYDIS_MNEMONIC_LZCNT;
-    if ((operand->actions & ZYDIS_OPERAND_ACTION_WRITE) && operand->size >= 32 && !scans &&
+    if ((operand->actions & ZYDIS_OPERAND_ACTION_WRITE) && operand->size >= 32 &&
+        !may_keep_destination(d->insn.mnemonic) &&
         operand->visibility != ZYDIS_OPERAND_VISIBILITY_HIDDEN)
         form->kills |= bit;
 }
@@ -162,6 +169,43 @@ static uint16_t traits_by_name(const Decoded *d)
     }
 }
 
+static bool is_integer_operation(const Decoded *d)
+{
+    switch (d->insn.mnemonic) {
+    case ZYDIS_MNEMONIC_MOV:
+    case ZYDIS_MNEMONIC_MOVZX:
+    case ZYDIS_MNEMONIC_MOVSX:
+    case ZYDIS_MNEMONIC_MOVSXD:
+    case ZYDIS_MNEMONIC_CDQE:
+    case ZYDIS_MNEMONIC_LEA:
+    case ZYDIS_MNEMONIC_ADD:
+    case ZYDIS_MNEMONIC_SUB:
+    case ZYDIS_MNEMONIC_INC:
+    case ZYDIS_MNEMONIC_DEC:
+    case ZYDIS_MNEMONIC_NEG:
+    case ZYDIS_MNEMONIC_IMUL:
+    case ZYDIS_MNEMONIC_CMP:
+    case ZYDIS_MNEMONIC_TEST:
+    case ZYDIS_MNEMONIC_AND:
+    case ZYDIS_MNEMONIC_OR:
+    case ZYDIS_MNEMONIC_XOR:
+    case ZYDIS_MNEMONIC_NOT:
+    case ZYDIS_MNEMONIC_SHL:
+    case ZYDIS_MNEMONIC_SHR:
+    case ZYDIS_MNEMONIC_SAR:
+    case ZYDIS_MNEMONIC_BT:
+    case ZYDIS_MNEMONIC_RDSSPQ:
+        break;
+    default:
+        return false;
+    }
+    for (unsigned i = 0; i < d->insn.operand_count_visible; i++)
+        if (d->operands[i].type == ZYDIS_OPERAND_TYPE_REGISTER &&
+            general_register(d->operands[i].reg.value) == REG_NONE)
+            return false;
+    return true;
+}
+
 // Takes the operand as the source, if it is a register or plain memory.
 static bool take_source(const ZydisDecodedOperand *operand, Form *form)
 {
@@ -187,15 +231,46 @@ static Operation describe_assignment(const Decoded *d, Form *form)
     case ZYDIS_MNEMONIC_LEA:
         return wide && !(form->traits & INSN_ODD_OPERAND) ? DOES_ADDRESS : DOES_OTHER;
     case ZYDIS_MNEMONIC_ADD:
-        form->src = low_register(from);
-        return wide && form->src != REG_NONE ? DOES_ADD : DOES_OTHER;
+        if (!wide || from_number || !take_source(from, form))
+            return DOES_OTHER;
+        return form->src != REG_NONE ? DOES_ADD : DOES_ADD_MEMORY;
     case ZYDIS_MNEMONIC_AND:
         return from_number ? DOES_MASK : DOES_OTHER;
     case ZYDIS_MNEMONIC_XOR:
     case ZYDIS_MNEMONIC_SUB:
-        if (low_register(from) == form->dst)
+        if (low_register(from) == form->dst) {
             form->reads &= ~reg_bit(form->dst);
+            return DOES_CONSTANT;
+        }
+        form->src = low_register(from);
+        return wide && form->src != REG_NONE && d->insn.mnemonic == ZYDIS_MNEMONIC_SUB
+                   ? DOES_SUBTRACT
+                   : DOES_OTHER;
+    case ZYDIS_MNEMONIC_CMP:
+        return wide && take_source(from, form) ? DOES_COMPARE_WITH : DOES_OTHER;
+    default:
         return DOES_OTHER;
+    }
+}
+
+static Operation describe_stack_operation(const Decoded *d, Form *form)
+{
+    const ZydisDecodedOperand *first = &d->operands[0];
+    bool is_word = d->insn.operand_width == 64;
+    switch (d->insn.mnemonic) {
+    case ZYDIS_MNEMONIC_POP:
+        form->dst = is_word ? low_register(first) : REG_NONE;
+        return DOES_POP;
+    case ZYDIS_MNEMONIC_PUSH:
+        return is_word && (form->immediate_size || take_source(first, form)) ? DOES_PUSH
+                                                                             : DOES_OTHER;
+    case ZYDIS_MNEMONIC_PUSHFQ:
+        return DOES_PUSH_FLAGS;
+    case ZYDIS_MNEMONIC_POPFQ:
+        return DOES_POP_FLAGS;
+    case ZYDIS_MNEMONIC_RDSSPQ:
+        form->dst = low_register(first);
+        return DOES_READ_SHADOW_STACK;
     default:
         return DOES_OTHER;
     }
@@ -203,14 +278,16 @@ static Operation describe_assignment(const Decoded *d, Form *form)
 
 static Operation describe_operation(const Decoded *d, Form *form)
 {
-    if (d->insn.mnemonic == ZYDIS_MNEMONIC_POP)
-        return DOES_POP;
-    if (d->insn.operand_count < 2 || form->flow != FLOW_NEXT)
-        return DOES_OTHER;
+    Operation on_stack = describe_stack_operation(d, form);
+    if (on_stack || d->insn.operand_count < 2 || form->flow != FLOW_NEXT)
+        return on_stack;
     const ZydisDecodedOperand *first = &d->operands[0];
-    if (d->insn.mnemonic == ZYDIS_MNEMONIC_CMP) {
-        bool with_number = d->operands[1].type == ZYDIS_OPERAND_TYPE_IMMEDIATE;
-        return with_number && take_source(first, form) ? DOES_COMPARE : DOES_OTHER;
+    const ZydisDecodedOperand *second = &d->operands[1];
+    if (d->insn.mnemonic == ZYDIS_MNEMONIC_CMP && second->type == ZYDIS_OPERAND_TYPE_IMMEDIATE)
+        return take_source(first, form) ? DOES_COMPARE : DOES_OTHER;
+    if (d->insn.mnemonic == ZYDIS_MNEMONIC_MOV && first->type == ZYDIS_OPERAND_TYPE_MEMORY) {
+        bool is_plain = first->size == 64 && !(form->traits & INSN_ODD_OPERAND);
+        return is_plain && take_source(second, form) ? DOES_STORE : DOES_OTHER;
     }
     form->dst = low_register(first);
     return form->dst != REG_NONE && first->size >= 32 ? describe_assignment(d, form) : DOES_OTHER;
@@ -265,6 +342,8 @@ bool describe_form(const ZydisDecoder *zydis, const uint8_t *bytes, size_t size,
     }
     describe_flags(&d, form);
     form->operation = describe_operation(&d, form);
+    if (is_integer_operation(&d))
+        form->traits |= INSN_INTEGER;
     if (sets_stack(&d, form))
         form->traits |= INSN_SETS_STACK;
     if (form->traits & INSN_SYSTEM) {

@@ -36,12 +36,3 @@ bool is_memory_fence(const Insn *insn)
 {
     return insn->bytes[0] == PREFIX_LOCK && insn->form.immediate_size && insn_immediate(insn) == 0;
 }
-
-int32_t insn_stack_growth(const Insn *insn)
-{
-    if (!(insn->form.writes & reg_bit(REG_STACK)) || insn_is_call(insn))
-        return 0;
-    if (insn->form.operation == DOES_ADDRESS)
-        return (int32_t)-insn_displacement(insn);
-    return insn_has(insn, INSN_WRITES_MEMORY) ? WORD_BYTES : -WORD_BYTES;
-}

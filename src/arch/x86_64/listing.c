@@ -1,4 +1,5 @@
 #include "arch/listing.h"
+#include "arch/arch.h"
 
 #include <Zydis/Zydis.h>
 #include <stdio.h>
@@ -162,4 +163,11 @@ bool may_jump_far_into(const uint8_t *code, size_t size, uint64_t address, uint6
             return true;
     }
     return false;
+}
+
+const char *register_name(unsigned bit)
+{
+    static const char *const flags[] = {"cf", "pf", "af", "zf", "sf", "of"};
+    return bit < REG_COUNT ? ZydisRegisterGetString(ZYDIS_REGISTER_RAX + bit)
+                           : flags[bit - REG_COUNT];
 }

@@ -19,6 +19,11 @@ RelocationKind relocation_kind(uint32_t type)
     }
 }
 
+bool property_allows_shadow_stack(uint32_t type, uint32_t bits)
+{
+    return type == GNU_PROPERTY_X86_FEATURE_1_AND && bits & GNU_PROPERTY_X86_FEATURE_1_SHSTK;
+}
+
 const char *foreign_machine_name(unsigned machine)
 {
     switch (machine) {

@@ -95,10 +95,18 @@ const Option option_stress = {
     .most = UINT64_MAX,
 };
 
+const Option option_dump = {
+    .name = "dump",
+    .kind = VALUE_PASSES,
+    .value = "PASS",
+    .help = "print the copied functions as they are after this pass; --only chooses some",
+};
+
 Error *read_rewrite_options(Call *call, RewriteOptions *options)
 {
     FunctionFilter *filter = &options->filter;
     options->threads = (unsigned)call_number(call, &option_threads, 0);
+    options->progress = &call->console.progress;
     options->no_debug_info = call_has(call, &option_no_debug_info);
     call_texts(call, &option_skip, &filter->skip);
     call_texts(call, &option_only, &filter->only);
@@ -157,8 +165,12 @@ Error *read_optimize_options(Call *call, OptimizeOptions *options)
 {
     options->passes = passes_at_level(read_level(call));
     VEC_EACH (setting, &call->settings)
-        if (setting->option->kind == VALUE_PASSES)
+        if (setting->option == &option_enable || setting->option == &option_disable)
             TRY(switch_passes(call, setting, &options->passes));
+    options->dumps = call_has(call, &option_dump);
+    options->dump_after = pass_by_key(call_text(call, &option_dump, ""));
+    if (options->dumps && options->dump_after == PASS_COUNT)
+        return unknown_pass(call, call_text(call, &option_dump, ""));
     options->cpu = call_text(call, &option_cpu, NULL);
     options->stress = call_has(call, &option_stress);
     options->seed = call_number(call, &option_stress, 0);

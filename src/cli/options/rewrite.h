@@ -6,7 +6,7 @@
 
 extern const Option option_skip, option_skip_file, option_only, option_only_file, option_threads,
     option_no_debug_info, option_level, option_enable, option_disable, option_cpu, option_profiles,
-    option_stress;
+    option_stress, option_dump;
 
 #define REWRITE_OPTIONS \
     &option_skip, &option_skip_file, &option_only, &option_only_file, &option_threads, \

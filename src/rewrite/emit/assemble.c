@@ -7,6 +7,7 @@ typedef struct {
     Image *image;
     Fragment *fragment;
     FragmentKind kind;
+    bool is_at_join;
 } Assembler;
 
 // The bytes that come next stand for the original at `place`.
@@ -14,8 +15,10 @@ static void note_span(Assembler *as, Role role, Place place)
 {
     Fragment *fragment = as->fragment;
     CodeSpan span = {(uint32_t)fragment->code.bytes.count,
-                     (int32_t)(place.origin - as->image->function->address), role, place.inlined};
-    if (fragment->spans.count) {
+                     (int32_t)(place.origin - as->image->function->address), role, as->is_at_join,
+                     place.inlined};
+    as->is_at_join = false;
+    if (fragment->spans.count && !span.is_join) {
         const CodeSpan *last = &VEC_LAST(&fragment->spans);
         int64_t advance = role == ROLE_COPIED ? span.offset - last->offset : 0;
         if (last->role == role && last->inlined == span.inlined &&
@@ -50,6 +53,17 @@ static Ref ref_to_node(const Listing *listing, uint32_t index)
     return (Ref){listing->offsets.items[index], .kind = FIXUP_FRAGMENT + node->fragment};
 }
 
+static Ref placed_ref(const Listing *listing, Ref ref)
+{
+    if (ref.kind != REF_RETURN)
+        return ref;
+    Ref node = ref_to_node(listing, (uint32_t)ref.target);
+    ref.target =
+        node.target + copy_node(listing->copy, (uint32_t)ref.target)->ops.items[0].code.size;
+    ref.kind = node.kind;
+    return ref;
+}
+
 static void put_jump(Assembler *as, const ListingItem *item)
 {
     Ref ref = ref_to_node(as->listing, item->node);
@@ -73,11 +87,13 @@ static void put_item(Assembler *as, const ListingItem *item)
     if (item->kind == ITEM_OP) {
         put_code(as, &item->op->code, item->role, item->place);
         if (item->op->ref.kind != REF_NONE)
-            add_fixup(as, &item->op->code, item->op->ref);
+            add_fixup(as, &item->op->code, placed_ref(as->listing, item->op->ref));
     } else if (item->kind == ITEM_RIGID_BRANCH) {
         Code code = code_rigid_branch(copy_node(as->listing->copy, item->node)->rigid, JUMP_BYTES);
         put_code(as, &code, item->role, item->place);
-    } else if (item->kind != ITEM_NODE) {
+    } else if (item->kind == ITEM_NODE) {
+        as->is_at_join |= copy_node(as->listing->copy, item->node)->is_join;
+    } else {
         put_jump(as, item);
     }
 }
@@ -86,7 +102,7 @@ static void assemble_fragment(const Listing *listing, FragmentKind kind, Image *
 {
     const Copy *copy = listing->copy;
     Fragment *fragment = &image->fragments[kind];
-    Assembler as = {listing, image, fragment, kind};
+    Assembler as = {listing, image, fragment, .kind = kind};
     fragment->size = listing->sizes[kind];
     fragment->alignment = kind == FRAGMENT_HOT ? copy->alignment : 1;
     if (fragment->size == 0)
@@ -97,12 +113,7 @@ static void assemble_fragment(const Listing *listing, FragmentKind kind, Image *
         if (item->kind == ITEM_NODE)
             fragment->alignment = MAX(fragment->alignment, copy_node(copy, item->node)->alignment);
     }
-    VEC_PUSH(&fragment->runs, {copy->cfg->function, copy->cfg->cie, .size = fragment->size});
-    FrameRun *run = fragment->runs.items;
-    if (copy->cfg->cie)
-        encode_fragment_cfi(listing, kind, &run->cfi);
-    if (copy->cfg->has_lsda)
-        encode_fragment_lsda(listing, kind, &run->lsda);
+    encode_runs(listing, kind, fragment);
 }
 
 static void assemble_label_map(const Listing *listing, const Clone *clone, TableImage *image)

@@ -7,15 +7,21 @@ static bool takes_room(const ListingItem *item)
     return item->size || item->padding;
 }
 
-void encode_fragment_cfi(const Listing *listing, FragmentKind kind, Buffer *out)
+typedef struct {
+    const ListingItem *items;
+    size_t count;
+} RunItems;
+
+static void encode_cfi(const Listing *listing, const RunItems *items, FrameRun *run)
 {
+    Buffer *out = &run->cfi;
     const CfiRow *rows = listing->copy->cfg->cfi.rows.items;
     const CfiRow initial = entry_row();
     CfiRow shifted[2];
     const CfiRow *current = &initial;
     Place place = {.row = NONE};
-    uint32_t offset = 0;
-    VEC_EACH (item, &listing->fragments[kind]) {
+    uint32_t offset = run->offset;
+    VEC_EACH (item, items) {
         if (!takes_room(item) ||
             (item->place.row == place.row && item->place.pushed == place.pushed))
             continue;
@@ -39,13 +45,13 @@ void encode_fragment_cfi(const Listing *listing, FragmentKind kind, Buffer *out)
 typedef VEC(CallSite) CallSites;
 
 // Jumps and padding cannot throw, so they join whatever site is around them.
-static void list_sites(const Listing *listing, FragmentKind kind, CallSites *sites)
+static void list_sites(const Listing *listing, FragmentKind kind, const RunItems *items,
+                       CallSites *sites)
 {
-    const Cfg *cfg = listing->copy->cfg;
     bool is_open = false;
-    VEC_EACH (item, &listing->fragments[kind]) {
+    VEC_EACH (item, items) {
         if (item->kind != ITEM_OP) {
-            if (is_open)
+            if (is_open && takes_room(item))
                 VEC_LAST(sites).end = item->offset + item->size;
             continue;
         }
@@ -57,7 +63,7 @@ static void list_sites(const Listing *listing, FragmentKind kind, CallSites *sit
         uint32_t pad = listing->pads[kind].items[index];
         CallSite site = {item->offset, item->offset + item->size,
                          pad == NONE ? 0 : listing->offsets.items[pad],
-                         cfg->sites.items[index].action};
+                         listing->copy->actions.items[index]};
         if (is_open && VEC_LAST(sites).pad == site.pad && VEC_LAST(sites).action == site.action)
             VEC_LAST(sites).end = site.end;
         else
@@ -66,16 +72,65 @@ static void list_sites(const Listing *listing, FragmentKind kind, CallSites *sit
     }
 }
 
-void encode_fragment_lsda(const Listing *listing, FragmentKind kind, Piece *out)
+static void encode_lsda(const Listing *listing, FragmentKind kind, const RunItems *items,
+                        FrameRun *run)
 {
-    const Lsda *lsda = &listing->copy->cfg->lsda;
+    const Lsda *lsda = &listing->copy->owners.items[run->inlined].lsda;
+    Piece *out = &run->lsda;
     CallSites sites = {0};
-    list_sites(listing, kind, &sites);
-    size_t field = lsda_write(lsda, sites.items, sites.count, &out->bytes);
+    list_sites(listing, kind, items, &sites);
+    VEC_EACH (site, &sites) {
+        site->start -= run->offset;
+        site->end -= run->offset;
+    }
+    // Pads count from the start of the fragment, since they may lie in an earlier run.
+    size_t field = lsda_write(lsda, sites.items, sites.count, run->offset > 0, &out->bytes);
+    if (run->offset > 0)
+        VEC_PUSH(&out->fixups, {0, LSDA_PAD_BASE_AT, FIXUP_FRAGMENT + kind, FIELD_RELATIVE_32});
     VEC_EACH (type, &lsda->types) {
         field -= 4;
         if (*type)
             VEC_PUSH(&out->fixups, {*type, (uint32_t)field, REF_OLD, FIELD_RELATIVE_32});
     }
     VEC_FREE(&sites);
+}
+
+static void add_run(const Listing *listing, FragmentKind kind, const RunItems *items,
+                    Fragment *fragment)
+{
+    const ListingItem *first = items->items;
+    uint16_t context = frame_context(&listing->copy->inlined, first->place.inlined);
+    const FrameOwner *owner = &listing->copy->owners.items[context];
+    FrameRun run = {owner->function, owner->cie, first->offset - first->padding,
+                    .inlined = context};
+    run.size = VEC_LAST(items).offset + VEC_LAST(items).size - run.offset;
+    if (owner->cie)
+        encode_cfi(listing, items, &run);
+    if (owner->has_lsda)
+        encode_lsda(listing, kind, items, &run);
+    // Most fragments have one, and there are very many.
+    if (run.size == fragment->size) {
+        fragment->runs.items = xcalloc(1, sizeof run);
+        fragment->runs.capacity = 1;
+    }
+    VEC_PUSH(&fragment->runs, run);
+}
+
+void encode_runs(const Listing *listing, FragmentKind kind, Fragment *fragment)
+{
+    const InlinedCalls *calls = &listing->copy->inlined;
+    RunItems run = {0};
+    VEC_EACH (item, &listing->fragments[kind]) {
+        if (!takes_room(item))
+            continue;
+        if (run.items && frame_context(calls, item->place.inlined) !=
+                             frame_context(calls, run.items->place.inlined)) {
+            add_run(listing, kind, &run, fragment);
+            run.items = NULL;
+        }
+        run.items = run.items ? run.items : item;
+        run.count = (size_t)(item - run.items) + 1;
+    }
+    if (run.items)
+        add_run(listing, kind, &run, fragment);
 }

@@ -35,6 +35,7 @@ typedef struct {
     uint32_t offset;
     int32_t origin;  // from the function's old address
     uint8_t role;
+    bool is_join;      // as in Node
     uint16_t inlined;  // as in Place
 } CodeSpan;
 

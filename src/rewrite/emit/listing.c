@@ -16,8 +16,8 @@ static uint32_t local_pad(Copy *copy, uint32_t site, FragmentKind kind, Map *stu
     if (*stub == 0) {
         Place start = copy_node(copy, pad)->start;
         Probe probe = {copy, copy_add_node(copy, start, pad), start};
-        const Cfg *cfg = copy->cfg;
-        if (insn_has(&cfg->steps.items[cfg->sites.items[site].pad].insn, INSN_LANDING))
+        const Ops *ops = &copy_node(copy, pad)->ops;
+        if (ops->count && ops->items[0].form.traits & INSN_LANDING)
             probe_add(&probe, code_landing());
         copy_node(copy, probe.node)->fragment = kind;
         VEC_PUSH(&copy->order, probe.node);
@@ -68,7 +68,7 @@ static void add_ending(Listing *listing, ListingItems *items, uint32_t index, ui
         VEC_PUSH(items, {.place = node->branch,
                          index,
                          .kind = ITEM_RIGID_BRANCH,
-                         ROLE_BRANCH,
+                         ROLE_CHANGED,
                          .size = node->rigid->form.size});
         add_jump(listing, items, node, false);
         VEC_LAST(items).size = JUMP_BYTES;
@@ -116,14 +116,14 @@ static void list_fragment(Listing *listing, FragmentKind kind)
 
 static bool is_transfer(const ListingItem *item)
 {
-    return item->kind > ITEM_OP || (item->kind == ITEM_OP && item->op->flow >= FLOW_CALL);
+    return item->kind > ITEM_OP || (item->kind == ITEM_OP && item->op->form.flow >= FLOW_CALL);
 }
 
 // The bytes from this item on that should not touch a boundary; 0 if there is no such need.
 static uint32_t guarded_size(const ListingItems *items, const ListingItem *item)
 {
     bool has_next = item != &VEC_LAST(items);
-    if (item->kind == ITEM_OP && item->op->traits & INSN_FUSES && has_next &&
+    if (item->kind == ITEM_OP && item->op->form.traits & INSN_FUSES && has_next &&
         item[1].kind == ITEM_BRANCH)
         return item->size + item[1].size;
     bool is_fixed = item > items->items && item[-1].kind == ITEM_RIGID_BRANCH;

@@ -35,6 +35,5 @@ typedef struct {
 void listing_create(Listing *listing, Copy *copy, const AssemblyOptions *options);
 void listing_deinit(Listing *listing);
 
-// Encode a fragment's unwind rows and its exception table.
-void encode_fragment_cfi(const Listing *listing, FragmentKind kind, Buffer *out);
-void encode_fragment_lsda(const Listing *listing, FragmentKind kind, Piece *out);
+// Cuts a fragment into runs, and encodes the unwind rows and the exception table of each.
+void encode_runs(const Listing *listing, FragmentKind kind, Fragment *fragment);

@@ -1,5 +1,7 @@
 #include "rewrite/ir/copy.h"
 
+#include <assert.h>
+
 enum {
     MAX_SPARE_OPS = 64
 };
@@ -17,7 +19,7 @@ Place place_of_step(const Step *step)
 Op op_of_step(const Step *step)
 {
     const Insn *insn = &step->insn;
-    Op op = {.role = ROLE_COPIED, insn->form.traits, insn->form.flow, .place = place_of_step(step)};
+    Op op = {.form = insn->form, ROLE_COPIED, .place = place_of_step(step)};
     bool calls = insn->form.flow == FLOW_CALL;
     op.code = calls ? code_call() : code_copy(insn);
     if (op.code.field_at)
@@ -25,6 +27,24 @@ Op op_of_step(const Step *step)
     if (op.code.field_at && !calls && !insn_has(insn, INSN_USES_MEMORY))
         op.ref.kind = REF_POINTER;
     return op;
+}
+
+Op op_of_code(const Copy *copy, Code code, Role role, Ref ref, Place place)
+{
+    Insn insn = {0};
+    decode(copy->cfg->decoder, code.bytes, code.size, 0, &insn);
+    assert(insn.form.size == code.size);
+    return (Op){code, insn.form, role, ref, place};
+}
+
+void copy_add_owner(Copy *copy, FrameOwner owner)
+{
+    const U64Vec types = owner.lsda.types;
+    owner.lsda.types = (U64Vec){0};
+    memset(&owner.lsda.sites, 0, sizeof owner.lsda.sites);
+    if (types.count)
+        VEC_APPEND(&owner.lsda.types, types.items, types.count);
+    VEC_PUSH(&copy->owners, owner);
 }
 
 // Code that runs off the end of its function is in the state that the next one starts with.
@@ -60,7 +80,7 @@ static void fill_node(Cfg *cfg, const Block *block, Node *node)
     node->start = place_of_step(first);
     node->branch = node->leaving = place_of_step(last);
     node->condition = last->insn.form.condition;
-    node->branch_role = ROLE_BRANCH;
+    node->branch_role = ROLE_CHANGED;
     node->rigid = insn_has(&last->insn, INSN_RIGID) ? &last->insn : NULL;
     if (block->next != NONE && cfg->blocks.items[block->next].kind == BLOCK_EXIT)
         node->leaving = place_after(cfg, last);
@@ -80,7 +100,10 @@ static void clear(Copy *copy)
         VEC_FREE(&clone->counts);
     }
     copy->nodes.count = copy->clones.count = copy->pads.count = copy->order.count = 0;
-    copy->inlined.count = 0;
+    VEC_EACH (owner, &copy->owners)
+        lsda_deinit(&owner->lsda);
+    copy->inlined.count = copy->owners.count = copy->actions.count = 0;
+    copy->problem = NULL;
 }
 
 void copy_start(Copy *copy, Cfg *cfg)
@@ -101,8 +124,11 @@ void copy_start(Copy *copy, Cfg *cfg)
             fill_node(cfg, block, node);
         }
     }
-    VEC_EACH (site, &cfg->sites)
+    copy_add_owner(copy, (FrameOwner){cfg->function, cfg->cie, cfg->has_lsda, cfg->lsda});
+    VEC_EACH (site, &cfg->sites) {
         VEC_PUSH(&copy->pads, site->pad == NONE ? NONE : cfg->steps.items[site->pad].block);
+        VEC_PUSH(&copy->actions, site->action);
+    }
     VEC_EACH (table, &cfg->tables) {
         Clone clone = {.table = table};
         VEC_APPEND(&clone.entries, table->blocks.items, table->blocks.count);
@@ -126,6 +152,8 @@ void copy_deinit(Copy *copy)
     VEC_FREE(&copy->pads);
     VEC_FREE(&copy->order);
     VEC_FREE(&copy->inlined);
+    VEC_FREE(&copy->owners);
+    VEC_FREE(&copy->actions);
 }
 
 uint32_t copy_add_node(Copy *copy, Place start, uint32_t next)
@@ -195,7 +223,7 @@ void probe_add_ref(Probe *probe, Code code, RefKind kind, uint64_t target)
 {
     Node *node = copy_node(probe->copy, probe->node);
     Ref ref = {target, .kind = code.field_at ? kind : REF_NONE, .has_base = code.is_absolute};
-    VEC_PUSH(&node->ops, {code, ROLE_PROBE, .ref = ref, .place = probe->place});
+    VEC_PUSH(&node->ops, op_of_code(probe->copy, code, ROLE_PROBE, ref, probe->place));
     probe->place.pushed += code.pushes;
 }
 
@@ -221,43 +249,44 @@ Probe probe_branch(Probe *probe, uint8_t condition)
     return (Probe){copy, aside, probe->place};
 }
 
-typedef struct {
-    bool *reached;
-    U32Vec pending;
-} Search;
-
-static void reach(Search *search, uint32_t node)
+void node_successors(const Copy *copy, const Node *node, U32Vec *out)
 {
-    if (node == NONE || search->reached[node])
-        return;
-    search->reached[node] = true;
-    VEC_PUSH(&search->pending, node);
-}
-
-static void reach_successors(Search *search, const Copy *copy, const Node *node)
-{
-    reach(search, node->next);
-    reach(search, node->taken);
-    if (node->kind == BLOCK_HUB)
-        VEC_EACH (entry, &copy->clones.items[node->table].entries)
-            reach(search, *entry);
-    for (size_t i = 0; copy->pads.count && i < node->ops.count; i++)
-        if (node->ops.items[i].place.site != NONE)
-            reach(search, copy->pads.items[node->ops.items[i].place.site]);
+    if (node->next != NONE)
+        VEC_PUSH(out, node->next);
+    if (node->taken != NONE)
+        VEC_PUSH(out, node->taken);
+    if (node->kind == BLOCK_HUB) {
+        const U32Vec *entries = &copy->clones.items[node->table].entries;
+        VEC_APPEND(out, entries->items, entries->count);
+    }
 }
 
 void copy_drop_unreached(Copy *copy)
 {
-    Search search = {.reached = xcalloc(copy->nodes.count, sizeof(bool))};
-    reach(&search, copy->outer_entry);
-    reach(&search, copy->entry);
-    while (search.pending.count)
-        reach_successors(&search, copy, copy_node(copy, VEC_POP(&search.pending)));
+    bool *reached = xcalloc(copy->nodes.count, sizeof(bool));
+    U32Vec pending = {0};
+    VEC_PUSH(&pending, copy->outer_entry);
+    VEC_PUSH(&pending, copy->entry);
+    while (pending.count) {
+        uint32_t index = VEC_POP(&pending);
+        if (reached[index])
+            continue;
+        reached[index] = true;
+        const Node *node = copy_node(copy, index);
+        node_successors(copy, node, &pending);
+        for (size_t i = 0; (copy->pads.count || copy->inlined.count) && i < node->ops.count; i++) {
+            const Op *op = &node->ops.items[i];
+            if (op_pad(copy, op) != NONE)
+                VEC_PUSH(&pending, op_pad(copy, op));
+            if (op->ref.kind == REF_RETURN)
+                VEC_PUSH(&pending, (uint32_t)op->ref.target);
+        }
+    }
     size_t kept = 0;
     VEC_EACH (index, &copy->order)
-        if (search.reached[*index] && copy_node(copy, *index)->kind == BLOCK_CODE)
+        if (reached[*index] && copy_node(copy, *index)->kind == BLOCK_CODE)
             copy->order.items[kept++] = *index;
     copy->order.count = kept;
-    VEC_FREE(&search.pending);
-    free(search.reached);
+    VEC_FREE(&pending);
+    free(reached);
 }

@@ -13,6 +13,7 @@ typedef enum {
     REF_CALLEE,   // the copy of the function at this address, or else the address itself
     REF_POINTER,  // the value that pointers to this old address have in the output
     REF_TABLE,    // one of this copy's tables
+    REF_RETURN,   // the end of the no-op that this node starts with: an inlined call returns there
     // Numbered within the function:
     REF_COUNTER,
     REF_COUNTDOWN,
@@ -34,26 +35,20 @@ typedef struct {
     bool has_base;
 } Ref;
 
-// Why an instruction is there. The verifier checks each kind in its own way.
+// How an instruction stands to the original's at its place.
 typedef enum {
     ROLE_COPIED,
-    ROLE_BRANCH,      // the original's, perhaps inverted or of another length
-    ROLE_GLUE,        // a jump, or padding
-    ROLE_PROBE,       // inserted, and invisible to the program
-    ROLE_TABLE_LOAD,  // reads a clone in place of its table
-    ROLE_TABLE_JUMP,  // goes where the clone said
-    ROLE_LABEL_JUMP,  // goes to a translated label
-    ROLE_CALL,  // reaches the callee of the original's call, or of its tail call, by another way
-    ROLE_TAIL_CALL,    // the same, for an indirect jump or a jump to a linker stub
-    ROLE_CALL_BEYOND,  // an indirect call, to where the jump at its target leads
-    ROLE_TRAP,         // follows an inlined call that does not return
+    ROLE_CHANGED,  // does its work in another way
+    // These stand for none.
+    ROLE_GLUE,   // a jump, or padding
+    ROLE_PROBE,  // inserted, and invisible to the program
 } Role;
 
 // The state of the original program that a point in the copy corresponds to.
 typedef struct {
     uint64_t origin;
     uint32_t row, site;  // as in Step
-    int16_t pushed;      // by inserted code
+    int16_t pushed;      // by inserted code; copy_settle works it out
     uint16_t inlined;    // 0, or 1 more than the index of the InlinedCall that this is the body of
 } Place;
 
@@ -61,15 +56,32 @@ typedef struct {
     uint64_t site;  // the call that is gone
     uint64_t callee;
     uint16_t parent;  // as Place.inlined
+    // It has a return address and keeps its unwind rows. If not, it never looks at the stack, and
+    // has the row and the site of its call.
+    bool has_frame;
 } InlinedCall;
 
 typedef VEC(InlinedCall) InlinedCalls;
 
+// Whose frame is current in that context, numbered as Place.inlined.
+static inline uint16_t frame_context(const InlinedCalls *calls, uint16_t inlined)
+{
+    return inlined && !calls->items[inlined - 1].has_frame ? calls->items[inlined - 1].parent
+                                                           : inlined;
+}
+
+// What an unwinder needs of a function, beside rows and sites.
+typedef struct {
+    const Function *function;
+    const Cie *cie;
+    bool has_lsda;
+    Lsda lsda;  // actions and types
+} FrameOwner;
+
 typedef struct {
     Code code;
+    Form form;  // its operands and effects
     uint8_t role;
-    uint16_t traits;  // of the original instruction
-    uint8_t flow;
     Ref ref;
     Place place;
 } Op;
@@ -93,6 +105,7 @@ typedef struct {
     Place start, branch;
     Place leaving;  // on the way to `next`, if that is an exit
     uint64_t count, next_count, taken_count;
+    bool is_join;  // several edges lead here; copy_settle finds them
     uint8_t fragment;
     uint8_t alignment, max_padding;  // in bytes; no alignment if it would take more than that
 } Node;
@@ -110,13 +123,15 @@ typedef struct {
     VEC(Node) nodes;
     uint32_t entry;        // for calls from other copies
     uint32_t outer_entry;  // for the jump at the old address
-    U32Vec pads;           // the node for each of the Cfg's sites, or NONE
+    U32Vec pads, actions;  // by site: the Cfg's, then those of inlined calls. A pad may be NONE.
     VEC(Clone) clones;     // one for each of the Cfg's tables
     U32Vec order;          // the nodes to emit
     InlinedCalls inlined;
+    VEC(FrameOwner) owners;        // by Place.inlined
     uint8_t alignment;             // of the hot fragment
     VEC(Ops) spare_ops;            // emptied, for the next nodes
     const FunctionCounts *counts;  // NULL without a profile
+    const char *problem;           // the first fault that was found in its structure
 } Copy;
 
 // Both calls release what the last function left.
@@ -126,6 +141,8 @@ void copy_deinit(Copy *copy);
 Place place_of_step(const Step *step);
 // The instruction as a copy holds it.
 Op op_of_step(const Step *step);
+Op op_of_code(const Copy *copy, Code code, Role role, Ref ref, Place place);
+void copy_add_owner(Copy *copy, FrameOwner owner);
 
 static inline Node *copy_node(const Copy *copy, uint32_t index)
 {
@@ -163,6 +180,14 @@ void probe_add(Probe *probe, Code code);
 void probe_add_ref(Probe *probe, Code code, RefKind kind, uint64_t target);
 // Ends the node with a branch to a new one, which is returned. The probe goes on in another.
 Probe probe_branch(Probe *probe, uint8_t condition);
+
+// Appends the nodes that control can go to from this one, landing pads and return points aside.
+void node_successors(const Copy *copy, const Node *node, U32Vec *out);
+// The node that the op's exceptions go to, or NONE.
+static inline uint32_t op_pad(const Copy *copy, const Op *op)
+{
+    return op->place.site == NONE ? NONE : copy->pads.items[op->place.site];
+}
 
 // Drops the nodes that nothing reaches from `order`.
 void copy_drop_unreached(Copy *copy);

@@ -17,8 +17,8 @@ static void bypass_tail_call(Copy *copy, uint32_t index)
     uint64_t slot = exit->kind == BLOCK_EXIT ? slot_behind(copy, exit->address) : 0;
     if (!slot)
         return;
-    VEC_PUSH(&node->ops, {code_jump_through(), ROLE_TAIL_CALL, .flow = FLOW_JUMP_INDIRECT,
-                          .ref = {slot, .kind = REF_OLD}, node->leaving});
+    VEC_PUSH(&node->ops, op_of_code(copy, code_jump_through(), ROLE_CHANGED,
+                                    (Ref){slot, .kind = REF_OLD}, node->leaving));
     node->next = NONE;
 }
 
@@ -30,8 +30,8 @@ void bypass_plt(Copy *copy)
         VEC_EACH (op, &copy_node(copy, i)->ops) {
             uint64_t slot = op->ref.kind == REF_CALLEE ? slot_behind(copy, op->ref.target) : 0;
             if (slot)
-                *op = (Op){code_call_through(), ROLE_CALL, .flow = FLOW_CALL_INDIRECT,
-                           .ref = {slot, .kind = REF_OLD}, op->place};
+                *op = op_of_code(copy, code_call_through(), ROLE_CHANGED,
+                                 (Ref){slot, .kind = REF_OLD}, op->place);
         }
         bypass_tail_call(copy, i);
     }

@@ -45,7 +45,7 @@ static void add_increment(Probe *probe, WordAccess access, RegSet live, uint32_t
 
 static bool starts_with_landing(const Node *node)
 {
-    return node->ops.count > 0 && node->ops.items[0].traits & INSN_LANDING;
+    return node->ops.count > 0 && node->ops.items[0].form.traits & INSN_LANDING;
 }
 
 // Moves the ops from `first` on to the front of the node.

@@ -2,10 +2,12 @@
 //
 // A jump through a table reads a clone instead. Only the load's displacement changes, so the base
 // register keeps its value and no other is needed. If the program may use the target's address
-// afterwards, the old one is put back on arrival, where it is a constant.
+// afterwards, the old one is put back on arrival, where it is a constant. After a switch
+// only the function's own instructions count as a use.
 //
 // Any other jump to a label looks its target up in a map from old addresses to new. If it is not
 // there, the original jump runs, and the old body finishes the call.
+#include "rewrite/ir/flow.h"
 #include "rewrite/passes/passes.h"
 
 enum {
@@ -49,24 +51,18 @@ static void insert_op(Node *node, size_t at, Op op)
     node->ops.items[at] = op;
 }
 
-// The loader would have to relocate a clone of addresses, so this one holds distances from the
-// base.
-static void read_relative_clone(Node *node, size_t at, const Insn *load, const JumpTable *table)
+static void read_relative_clone(Copy *copy, Node *node, size_t at, const Insn *load,
+                                const JumpTable *table)
 {
     Op *op = &node->ops.items[at];
-    Op after = {.role = ROLE_PROBE, .place = op->place};
     Reg base = load->form.base;
-    if (table->kept == base) {
-        op->code = code_add_redirected(base, load);
-        op->flow = FLOW_NEXT;
-        after.code = code_jump_to_register(base, insn_has(load, INSN_UNTRACKED));
-        after.flow = FLOW_JUMP_INDIRECT;
-    } else {
-        op->code = code_load_redirected(table->kept, load);
-        after.code = code_add_quietly(table->kept, base, 0);
-    }
-    if (table->keeps_base || table->kept != base)
-        insert_op(node, at + 1, after);
+    bool adds = table->kept == base;
+    Code code = adds ? code_add_redirected(base, load) : code_load_redirected(table->kept, load);
+    *op = op_of_code(copy, code, table->keeps_base ? ROLE_PROBE : ROLE_CHANGED, op->ref, op->place);
+    code = adds ? code_jump_to_register(base, insn_has(load, INSN_UNTRACKED))
+                : code_add_quietly(table->kept, base, 0);
+    if (table->keeps_base || !adds)
+        insert_op(node, at + 1, op_of_code(copy, code, ROLE_PROBE, (Ref){0}, op->place));
 }
 
 static void lower_table_jump(Copy *copy, const IndirectJump *jump)
@@ -79,14 +75,13 @@ static void lower_table_jump(Copy *copy, const IndirectJump *jump)
     Node *node = copy_node(copy, index);
     size_t at = node_find_op(node, load->address);
     Op *op = &node->ops.items[at];
-    op->role = ROLE_TABLE_LOAD;
     op->ref = (Ref){jump->table, jump->base, REF_TABLE, true};
     if (table->kind == TABLE_POINTERS)
-        read_relative_clone(node, at, load, table);
+        read_relative_clone(copy, node, at, load, table);
     else
-        op->code = code_redirected(load);
+        *op = op_of_code(copy, code_redirected(load), ROLE_CHANGED, op->ref, op->place);
     Op *last = &VEC_LAST(&node->ops);
-    last->role = ROLE_TABLE_JUMP;
+    last->role = ROLE_CHANGED;
     if (has_landings(copy, table))
         last->code = code_untracked(last->code);
 }
@@ -125,9 +120,7 @@ static void lower_label_jump(Copy *copy, const IndirectJump *jump)
     copy_node(copy, probe_branch(&probe, IF_EQUAL).node)->next = miss.node;
     probe_add(&probe, code_add_quietly(target, base, 0));
     probe_add(&probe, code_jump_to_register(target, has_landings(copy, clone->table)));
-    Op *last = &VEC_LAST(&copy_node(copy, probe.node)->ops);
-    last->role = ROLE_LABEL_JUMP;
-    last->flow = FLOW_JUMP_INDIRECT;
+    VEC_LAST(&copy_node(copy, probe.node)->ops).role = ROLE_CHANGED;
 
     release_spares(&miss);
     VEC_PUSH(&copy_node(copy, miss.node)->ops, original);
@@ -151,36 +144,38 @@ static Range densest_span(const U64Vec *labels, uint64_t size)
 }
 
 // Returns the node that the entry should lead to.
-static uint32_t add_arrival(Copy *copy, const Clone *clone, size_t entry)
+static uint32_t add_arrival(Copy *copy, const Clone *clone, size_t entry, const RegSet *own_reads)
 {
     const JumpTable *table = clone->table;
     const Block *block = &copy->cfg->blocks.items[table->blocks.items[entry]];
     uint32_t to = clone->entries.items[entry];
     bool is_label = table->kind == TABLE_LABELS;
-    if (!is_label && !(block->live_in & reg_bit(table->kept)))
+    RegSet used = table_is_switch(table) ? own_reads[to] : block->live_in;
+    if (!is_label && !(used & (reg_bit(table->kept) | reg_bit(table->kept_entry))))
         return to;
     const Node *node = copy_node(copy, to);
     Place place = node->kind == BLOCK_CODE ? node->start : copy_node(copy, table->hub)->leaving;
-    place.pushed = is_label ? LABEL_PUSHED : 0;
     Probe probe = {copy, copy_add_node(copy, place, to), place};
     if (is_label)
         release_spares(&probe);
-    else
+    else if (used & reg_bit(table->kept))
         probe_add_ref(&probe, code_load_address(table->kept), REF_OLD,
                       table->keeps_base ? table->base : table->targets.items[entry]);
+    if (!is_label && used & reg_bit(table->kept_entry))
+        probe_add(&probe, code_load_number(table->kept_entry,
+                                           (int32_t)(table->targets.items[entry] - table->base)));
     Node *arrival = copy_node(copy, probe.node);
-    arrival->leaving.pushed = 0;
     arrival->count = arrival->next_count = clone->counts.items[entry];
     return probe.node;
 }
 
-static void add_arrivals(Copy *copy, Clone *clone)
+static void add_arrivals(Copy *copy, Clone *clone, const RegSet *own_reads)
 {
     Map by_target = {0};
     for (size_t i = 0; i < clone->entries.count; i++) {
         uint64_t *arrival = map_at(&by_target, clone->entries.items[i]);
         if (*arrival == 0)
-            *arrival = add_arrival(copy, clone, i) + 1;
+            *arrival = add_arrival(copy, clone, i, own_reads) + 1;
         clone->entries.items[i] = (uint32_t)*arrival - 1;
     }
     map_deinit(&by_target);
@@ -189,12 +184,14 @@ static void add_arrivals(Copy *copy, Clone *clone)
 void lower_dispatch(Copy *copy)
 {
     const Cfg *cfg = copy->cfg;
+    RegSet *own_reads = copy->clones.count ? copy_own_reads(copy) : NULL;
     VEC_EACH (clone, &copy->clones) {
         if (clone->table->kind == TABLE_LABELS)
             clone->labels = densest_span(&clone->table->targets, cfg->function->size);
         if (cfg->blocks.items[clone->table->hub].reached)
-            add_arrivals(copy, clone);
+            add_arrivals(copy, clone, own_reads);
     }
+    free(own_reads);
     VEC_EACH (jump, &cfg->jumps) {
         if (jump->table == NONE || !cfg->blocks.items[cfg->steps.items[jump->step].block].reached)
             continue;

@@ -38,24 +38,14 @@ void lower_dispatch(Copy *copy);
 void promote_calls(Copy *copy, const Heat *heat);
 void skip_entry_jumps(Copy *copy, const Heat *heat);
 void bypass_plt(Copy *copy);
-// Whether code before the call at this step may use REG_CALL_SCRATCH.
-bool call_scratch_is_free(const Cfg *cfg, uint32_t call);
-
-typedef enum {
-    INLINE_NOTHING,
-    INLINE_LEAVES,  // bodies that call nothing
-    INLINE_ANY,
-} InlineScope;
-// What may lose its frame, given whether the program walks its own stack.
-InlineScope scope_for_stack_walks(const Program *program, const Profile *profile);
 
 // Keeps the memory that inlining needs from one function to the next.
 typedef struct Inliner Inliner;
 // What the inliner does to a callee's body before it takes it in.
 typedef void BodyPasses(const void *context, Copy *body);
-// `is_excluded` is by function.
+// `is_excluded` is by function. With `keeps_all_frames`, as a debugger needs, leaves have one too.
 Inliner *inliner_create(const Program *program, const Heat *heat, const bool *is_excluded,
-                        InlineScope scope, BodyPasses *prepare, const void *context);
+                        bool keeps_all_frames, BodyPasses *prepare, const void *context);
 void inliner_destroy(Inliner *inliner);
 typedef struct {
     uint64_t callee, count;

@@ -3,6 +3,7 @@
 // and lets the callee be inlined. A call through the PLT to this file's own function is the same
 // case: the test reads the slot, so an interposed function is still called.
 #include "rewrite/passes/passes.h"
+#include "rewrite/passes/scratch.h"
 
 enum {
     MAX_TARGETS = 3
@@ -14,23 +15,6 @@ typedef struct {
     uint64_t counts[MAX_TARGETS];
     size_t count;
 } Promotion;
-
-// The test takes the register that the ABI gives to linker stubs. Code that mentions it near a call
-// may follow some other convention.
-bool call_scratch_is_free(const Cfg *cfg, uint32_t call)
-{
-    const Step *step = &cfg->steps.items[call];
-    const Step *first = &cfg->steps.items[cfg->blocks.items[step->block].first];
-    RegSet scratch = reg_bit(REG_CALL_SCRATCH);
-    if (step->row != NONE &&
-        cfi_columns_read(&cfg->cfi.rows.items[step->row]) >> arch_dwarf_column(REG_CALL_SCRATCH) &
-            1)
-        return false;
-    for (; step >= first; step--)
-        if ((step->insn.form.reads | step->insn.form.writes) & scratch)
-            return false;
-    return true;
-}
 
 static bool was_profiled(const Heat *heat, const Function *function)
 {
@@ -73,13 +57,13 @@ static bool plan_promotion(const Copy *copy, const Heat *heat, const Op *op, uin
 {
     const Cfg *cfg = copy->cfg;
     if (op->role != ROLE_COPIED || runs < heat->warm_count ||
-        (op->flow != FLOW_CALL && op->flow != FLOW_CALL_INDIRECT && op->flow != FLOW_JUMP_INDIRECT))
+        (op->form.flow != FLOW_CALL && op->form.flow != FLOW_CALL_INDIRECT &&
+         op->form.flow != FLOW_JUMP_INDIRECT))
         return false;
-    uint32_t step = cfg_step_at(cfg, op->place.origin);
-    const Insn *insn = &cfg->steps.items[step].insn;
+    const Insn *insn = &cfg->steps.items[cfg_step_at(cfg, op->place.origin)].insn;
     *promotion = (Promotion){.call = *insn};
-    const Stub *stub = op->flow == FLOW_CALL ? program_stub(cfg->program, insn->target) : NULL;
-    if (op->flow == FLOW_CALL &&
+    const Stub *stub = op->form.flow == FLOW_CALL ? program_stub(cfg->program, insn->target) : NULL;
+    if (op->form.flow == FLOW_CALL &&
         (!stub || !stub->is_plain ||
          !elf_decode(&cfg->program->elf, cfg->decoder, stub->jump, &promotion->call)))
         return false;
@@ -90,37 +74,58 @@ static bool plan_promotion(const Copy *copy, const Heat *heat, const Op *op, uin
     } else if (!insn_has(insn, INSN_ODD_OPERAND)) {
         choose_targets(copy, heat, runs, promotion);
     }
-    for (size_t i = 0; op->flow == FLOW_JUMP_INDIRECT && i < promotion->count; i++)
+    for (size_t i = 0; op->form.flow == FLOW_JUMP_INDIRECT && i < promotion->count; i++)
         if (promotion->targets[i] == cfg->function)
             promotion->count = i;
-    return promotion->count && call_scratch_is_free(cfg, step) &&
-           !(cfg_live_before(cfg, step) & REGS_FLAGS);
+    return promotion->count && !op_needs_flags(copy, op) && promotion->call.form.src != REG_STACK &&
+           pick_register(copy, op->place, ~promotion->call.form.reads) != REG_NONE;
 }
 
-static void add_test(Probe *probe, const Insn *call, uint64_t target)
+static bool targets_are_numbers(const Copy *copy, const Insn *call)
 {
-    if (!elf_is_position_independent(&probe->copy->cfg->program->elf) &&
-        !insn_has(call, INSN_PC_RELATIVE) && target <= INT32_MAX) {
+    return addresses_are_numbers(copy) && !insn_has(call, INSN_PC_RELATIVE);
+}
+
+// Without a `scratch` it borrows a register. Only a call gives up the red zone.
+static void add_test(Probe *probe, const Insn *call, bool is_jump, Reg scratch, uint64_t target)
+{
+    if (targets_are_numbers(probe->copy, call)) {
         probe_add_ref(probe, code_compare_operand_number(call), REF_POINTER, target);
         return;
     }
-    probe_add_ref(probe, code_load_address(REG_CALL_SCRATCH), REF_POINTER, target);
-    probe_add_ref(probe, code_compare_operand(REG_CALL_SCRATCH, call), REF_OLD, call->target);
+    bool borrows = scratch == REG_NONE;
+    Reg reg = borrows ? pick_register(probe->copy, probe->place, ~call->form.reads) : scratch;
+    if (borrows && is_jump)
+        probe_add(probe, code_grow_stack(RED_ZONE_BYTES));
+    if (borrows)
+        probe_add(probe, code_push(reg));
+    probe_add_ref(probe, code_load_address(reg), REF_POINTER, target);
+    probe_add_ref(probe, code_compare_operand(reg, call, probe->place.pushed), REF_OLD,
+                  call->target);
+    if (borrows)
+        probe_add(probe, code_pop(reg));
+    if (borrows && is_jump)
+        probe_add(probe, code_grow_stack(-RED_ZONE_BYTES));
 }
 
-static void fill_direct_way(Copy *copy, uint32_t index, const Op *original, uint64_t target,
-                            uint32_t after)
+// It repeats what sets up the call in the node `indirect`, which ends with the call.
+static void fill_direct_way(Copy *copy, uint32_t index, uint32_t indirect, uint64_t target)
 {
-    if (original->flow == FLOW_JUMP_INDIRECT) {
-        after = copy_add_node(copy, original->place, NONE);
+    const Node original = *copy_node(copy, indirect);
+    Place place = VEC_LAST(&original.ops).place;
+    uint32_t after = original.next;
+    VEC_APPEND(&copy_node(copy, index)->ops, original.ops.items, original.ops.count - 1);
+    if (VEC_LAST(&original.ops).form.flow == FLOW_JUMP_INDIRECT) {
+        after = copy_add_node(copy, place, NONE);
         copy_node(copy, after)->kind = BLOCK_EXIT;
         copy_node(copy, after)->address = target;
     } else {
-        VEC_PUSH(&copy_node(copy, index)->ops,
-                 {code_call(), ROLE_CALL, .flow = FLOW_CALL, .ref = {target, .kind = REF_CALLEE},
-                  original->place});
+        VEC_PUSH(
+            &copy_node(copy, index)->ops,
+            op_of_code(copy, code_call(), ROLE_CHANGED, (Ref){target, .kind = REF_CALLEE}, place));
     }
     copy_node(copy, index)->next = after;
+    copy_node(copy, index)->leaving = place;
 }
 
 static void set_count(Node *node, uint64_t count)
@@ -128,20 +133,25 @@ static void set_count(Node *node, uint64_t count)
     node->count = node->next_count = count;
 }
 
-static void promote(Copy *copy, uint32_t index, size_t at, const Promotion *promotion)
+// Returns how many of the node's ops are left before the tests.
+static size_t promote(Copy *copy, uint32_t index, size_t at, const Promotion *promotion)
 {
-    const Op original = copy_node(copy, index)->ops.items[at];
-    uint32_t indirect = copy_split_node(copy, index, at);
-    uint32_t after =
-        original.flow == FLOW_JUMP_INDIRECT ? NONE : copy_split_after(copy, indirect, 0);
+    const Insn *call = &promotion->call;
+    bool is_jump = copy_node(copy, index)->ops.items[at].form.flow == FLOW_JUMP_INDIRECT;
+    Scratch scratch = {REG_NONE, at};
+    if (!targets_are_numbers(copy, call))
+        scratch = find_scratch(copy, copy_node(copy, index), at, call->form.reads, false);
+    uint32_t indirect = copy_split_node(copy, index, scratch.at);
+    if (!is_jump)
+        copy_split_after(copy, indirect, at - scratch.at);
     uint64_t left = copy_node(copy, index)->count;
-    Probe probe = {copy, index, original.place};
+    Probe probe = {copy, index, copy_node(copy, indirect)->start};
     for (size_t i = 0; i < promotion->count; i++) {
         uint64_t count = MIN(promotion->counts[i], left);
         uint32_t test = probe.node;
-        add_test(&probe, &promotion->call, promotion->targets[i]->address);
+        add_test(&probe, call, is_jump, scratch.reg, promotion->targets[i]->address);
         uint32_t direct = probe_branch(&probe, IF_EQUAL).node;
-        fill_direct_way(copy, direct, &original, promotion->targets[i]->address, after);
+        fill_direct_way(copy, direct, indirect, promotion->targets[i]->address);
         left -= count;
         copy_node(copy, test)->taken_count = count;
         copy_node(copy, test)->next_count = left;
@@ -149,6 +159,7 @@ static void promote(Copy *copy, uint32_t index, size_t at, const Promotion *prom
         set_count(copy_node(copy, probe.node), left);
     }
     set_count(copy_node(copy, indirect), left);
+    return scratch.at;
 }
 
 void promote_calls(Copy *copy, const Heat *heat)
@@ -159,7 +170,7 @@ void promote_calls(Copy *copy, const Heat *heat)
             const Node *node = copy_node(copy, index);
             Promotion promotion;
             if (plan_promotion(copy, heat, &node->ops.items[at], node->count, &promotion))
-                promote(copy, index, at, &promotion);
+                at = promote(copy, index, at, &promotion);
         }
     }
 }

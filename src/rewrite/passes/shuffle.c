@@ -15,7 +15,8 @@ static void split_some(Copy *copy, Random *random)
             continue;
         size_t at = 1 + random_below(random, node->ops.count - 1);
         // What enters the kernel keeps its neighbours: handlers and tools look at them.
-        if (!((node->ops.items[at].traits | node->ops.items[at - 1].traits) & INSN_SYSTEM))
+        if (!((node->ops.items[at].form.traits | node->ops.items[at - 1].form.traits) &
+              INSN_SYSTEM))
             copy_split_node(copy, i, at);
     }
 }

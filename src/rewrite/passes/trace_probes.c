@@ -40,7 +40,7 @@ static uint32_t add_probe_before(Copy *copy, uint32_t next, Place place, RefKind
     uint32_t node = copy_add_node(copy, place, next);
     Probe probe = {copy, node, place};
     const Ops *ops = &copy_node(copy, next)->ops;
-    if (routine == REF_TRACE_UNWOUND && ops->count && ops->items[0].traits & INSN_LANDING)
+    if (routine == REF_TRACE_UNWOUND && ops->count && ops->items[0].form.traits & INSN_LANDING)
         probe_add(&probe, code_landing());
     add_probe(&probe, routine, live);
     return node;
@@ -119,7 +119,7 @@ void trace_indirect_flow(Copy *copy)
     for (uint32_t node = (uint32_t)copy->nodes.count; node-- > 0;) {
         for (size_t at = copy_node(copy, node)->ops.count; at-- > 0;) {
             Op op = copy_node(copy, node)->ops.items[at];
-            if (op.role != ROLE_COPIED || op.flow < FLOW_CALL)
+            if (op.role != ROLE_COPIED || op.form.flow < FLOW_CALL)
                 continue;
             uint32_t step = cfg_step_at(cfg, op.place.origin);
             const Insn *insn = &cfg->steps.items[step].insn;

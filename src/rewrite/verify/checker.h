@@ -1,61 +1,92 @@
-// The check of one copy: it runs side by side with its original, along every path.
+// Validates one copy: it is decoded from the written file, and run symbolically beside its
+// original, along every path.
 //
-// On both sides, jumps and no-ops are stepped over. Inserted code must leave the stack as it found
-// it. Every other instruction must be the original's, with the same targets, unwind row and
-// exception handler. Of the rewriter's own records, only the spans (which say what is inserted),
-// the list of inlined calls and the lengths of tables are believed.
+// The passes say only which instructions stand for which, where paths join, and which calls are
+// inlined. A wrong hint can get a right copy rejected, and nothing worse. An instruction that may
+// fault or leaves a trace must be the original's, with equal inputs. Any other code may do what it
+// likes to registers and flags: those that then differ are carried along, and must be overwritten
+// before they are read, or can be seen from outside.
 //
 // Functions here that return a string return NULL, or what is wrong.
 #pragma once
 
+#include "rewrite/verify/state.h"
 #include "rewrite/verify/verifier.h"
 
-// A point in the copy, and the point of the original that it stands for.
-typedef struct {
-    uint64_t old, now;
-    int32_t pushed;    // how much lower the copy's stack pointer is
-    uint16_t inlined;  // the call that the original is inside, as in Place
-    // What inserted code has found on the way: that the operand of the instruction at `test` is
-    // `callee`'s address. They hold only if `is_equal`.
-    bool is_equal;
-    uint64_t callee, test;
-    uint64_t load;  // where inserted code last loaded REG_CALL_SCRATCH
-} Pair;
+#define REQUIRE(condition, problem) \
+    do { \
+        if (!(condition)) \
+            return problem; \
+    } while (0)
 
+#define CHECK(step) \
+    do { \
+        const char *found_problem = (step); \
+        if (found_problem) \
+            return found_problem; \
+    } while (0)
+
+// A point of the original.
 typedef struct {
-    uint64_t distance;  // from a table to its clone
-    size_t table;
-} CloneDistance;
+    uint64_t address;
+    uint16_t inlined;
+} Origin;
+
+// One side's targets of a jump through a table: `rest` plus each entry.
+typedef struct {
+    uint64_t start, rest;
+    uint32_t width;  // 0 if there is no table, and the index itself is added
+} Targets;
+
+// What holds on every path that comes to a pair of points, or to a jump through a pair of tables.
+typedef struct {
+    uint64_t old, now, last;
+    uint16_t inlined;
+    bool is_queued, is_at_pair;
+    int32_t pushed;
+    RegSet differs, spent;
+    uint64_t addresses[REG_COUNT];  // the original's registers that are known to hold one
+    // For tables.
+    uint64_t count;
+    Targets old_targets, new_targets;
+    bool skips_zero;
+    RegSet holds_target, holds_entry;  // of the original's registers
+    RegSet slots_hold[MAX_SLOTS];      // from the copy's stack pointer up; the same
+} Agreement;
 
 struct CopyChecker {
     const Verifier *verifier;
     const Program *program;
     Decoder *decoder;
+    uint64_t base;  // the fingerprint of address 0
+    Map summaries;  // of the code at an address
+    // For one image.
     const Image *image;
     Unwinding old, now;
-    VEC(Pair) pending;
-    VEC(bool) seen[FRAGMENT_COUNT];  // by offset
-    VEC(bool) tables_seen;
-    VEC(CloneDistance) clones;  // by distance
-    const TableImage *label_map;
-
-    const CloneDistance *clone;  // whose entry is on its way to a jump
-    uint64_t where;
-
+    uint64_t fresh, steps_left, where;
+    VEC(State) pending;
+    VEC(Agreement) agreements;
+    Map agreement_index;
+    U32Vec queue;
+    U64Vec return_addresses;  // by inlined call
     // What was found last, which is usually wanted again.
     const CodeSpan *span;
-    const Part *part;
-    const uint8_t *part_bytes;
+    Cursor old_code;
     struct {
         uint32_t old, now;
-        int32_t pushed;
-        uint16_t inlined;
+        int64_t pushed;
+        RegSet reads;
     } equal_rows;
 };
 
-static inline bool is_stepped_over(const Insn *insn)
+static inline uint64_t fresh_id(CopyChecker *c)
 {
-    return insn->form.flow == FLOW_NOP || insn->form.flow == FLOW_JUMP;
+    return fingerprint(++c->fresh);
+}
+
+static inline bool is_in_file(const CopyChecker *c, uint64_t id)
+{
+    return id - c->base - c->verifier->span.start < c->verifier->span.end - c->verifier->span.start;
 }
 
 static inline const InlinedCall *inlined_call(const CopyChecker *c, uint16_t inlined)
@@ -63,32 +94,64 @@ static inline const InlinedCall *inlined_call(const CopyChecker *c, uint16_t inl
     return &c->image->inlined.items[inlined - 1];
 }
 
-// The old function whose copy starts at the address, or else the address itself.
-uint64_t old_address_of(const CopyChecker *c, uint64_t now);
+static inline bool lacks_frame(const CopyChecker *c, uint16_t inlined)
+{
+    return inlined && !inlined_call(c, inlined)->has_frame;
+}
 
-typedef enum {
-    OLD_AT_INSTRUCTION,
-    OLD_LEFT,  // it has left its function, or has reached `stop`
-    OLD_ENDLESS,
-    OLD_OVERWRITTEN,
-} OldState;
+static inline const Fragment *fragment_at(const CopyChecker *c, uint64_t address)
+{
+    for (const Fragment *f = c->image->fragments; f < c->image->fragments + FRAGMENT_COUNT; f++)
+        if (address - f->code.address < f->size)
+            return f;
+    return NULL;
+}
 
-// Moves the original on to its next real instruction. It returns from inlined calls on the way.
-OldState skip_old(CopyChecker *c, Pair *pair, uint64_t stop, Insn *insn);
-// The same, and it enters every inlined call that it comes to.
-OldState skip_into_calls(CopyChecker *c, Pair *pair, uint64_t stop, Insn *insn);
-// Moves it on, into inlined calls if need be, to the instruction that the span says.
-const char *reach_origin(CopyChecker *c, Pair *pair, uint64_t origin, uint16_t inlined, Insn *insn);
+// alone.c: instructions that only one side runs.
+// Gives both sides the same new values.
+void renew(CopyChecker *c, State *s, RegSet regs);
+// What a call does, or a fault that is stepped over.
+void forget_at_call(CopyChecker *c, State *s);
+const char *read_operand(CopyChecker *c, State *s, Side *side, const Insn *insn, Value *value);
+const char *run_old_alone(CopyChecker *c, State *s, const Insn *insn);
+const char *run_inserted(CopyChecker *c, State *s, const Insn *insn);
 
-// These move `pair->old` past what the instruction stands for.
-const char *check_call(CopyChecker *c, const CodeSpan *span, uint64_t origin, const Insn *now,
-                       Pair *pair);
-const char *check_call_beyond(CopyChecker *c, const Insn *old, const Insn *now, const Pair *pair);
-const char *check_tail_call(CopyChecker *c, const Insn *now, Pair *pair);
-const char *check_exit(CopyChecker *c, Pair pair);
+// points.c
+// Ends the path at an agreed point, and queues that if it is new or has changed.
+const char *agree(CopyChecker *c, const State *s, bool is_at_pair);
+const char *agree_at_pad(CopyChecker *c, const State *s, uint64_t old, uint64_t now);
+// For a jump whose targets are not the same value.
+const char *agree_at_table(CopyChecker *c, const State *s, uint64_t old, uint64_t now);
+// The state there. For a table that is on arrival by the entry; false if it has no target.
+bool resume(CopyChecker *c, const Agreement *point, uint64_t entry, State *s);
 
-const char *check_row(CopyChecker *c, uint64_t origin, uint16_t inlined, const Pair *pair);
-const char *check_handler(CopyChecker *c, const Insn *old, uint16_t inlined, const Insn *now);
-void index_tables(CopyChecker *c);
-const char *check_table_load(CopyChecker *c, const Insn *old, const Insn *now);
-const char *check_dispatch(CopyChecker *c, Role role, const Insn *old, const Insn *now, Pair pair);
+// frames.c
+// The row at `now` must recover what the original's does.
+const char *check_row(CopyChecker *c, const State *s, Origin origin, uint64_t now);
+// `now` is the address that an unwinder would look up.
+const char *check_handler(CopyChecker *c, const State *s, const Insn *old, uint64_t now);
+// Whether inserted code has left the stack and the saved registers as an unwinder needs them.
+const char *check_borrowing(CopyChecker *c, const State *s, Origin origin, RegSet changed);
+
+// original.c: moves the original on, through jumps, inlined calls and what has no effect.
+// Where a jump to the value leads, in a form that is the same for both sides.
+uint64_t destination_of(CopyChecker *c, const State *s, uint64_t id);
+bool decode_old(CopyChecker *c, uint64_t address, Insn *insn);
+const char *reach_origin(CopyChecker *c, State *s, Origin origin, Insn *insn);
+// For inserted code, which may stand just after its origin too.
+const char *approach_origin(CopyChecker *c, State *s, Origin origin);
+// Stops there, or at an instruction that it cannot pass, which is `insn`. It stays within the
+// inlined call `within`, if that is not 0.
+const char *approach_destination(CopyChecker *c, State *s, uint64_t destination, uint16_t within,
+                                 Insn *insn, bool *is_there);
+const char *enter_inlined(CopyChecker *c, State *s, const Insn *call);
+void leave_inlined(CopyChecker *c, State *s, Insn *call);
+bool loops_for_ever(CopyChecker *c, State *s);
+
+// transfers.c: control that leaves the copy. All but the first end the path.
+const char *check_call(CopyChecker *c, State *s, Origin origin, const Insn *now);
+const char *check_return(CopyChecker *c, const State *s, uint16_t from);
+const char *check_exit(CopyChecker *c, State *s);
+const char *check_indirect_jump(CopyChecker *c, State *s, const Insn *now);
+// Whether the two are one instruction, but for where they are.
+bool same_instruction(const CopyChecker *c, const Insn *old, const Insn *now);

@@ -1,79 +1,81 @@
-// Checks what the unwinder would see at an instruction of the copy.
+// Checks what an unwinder would see at an instruction of the copy.
 #include "rewrite/verify/checker.h"
 
-static int inlining_depth(const CopyChecker *c, uint16_t inlined)
+static bool rows_agree(CopyChecker *c, uint32_t old, uint32_t now, int64_t pushed)
 {
-    int depth = 0;
-    for (; inlined; inlined = inlined_call(c, inlined)->parent)
-        depth++;
-    return depth;
-}
-
-// The original's row, for one frame that holds all the inlined calls around it.
-static bool expected_row(CopyChecker *c, uint32_t old, uint16_t inlined, CfiRow *row)
-{
-    *row = c->old.cfi.rows.items[old];
-    for (; inlined; inlined = inlined_call(c, inlined)->parent) {
-        uint32_t at_call = unwinding_row(&c->old, inlined_call(c, inlined)->site);
-        if (at_call == NONE)
+    if (old == c->equal_rows.old && now == c->equal_rows.now && pushed == c->equal_rows.pushed)
+        return true;
+    const CfiRow *wanted = &c->old.cfi.rows.items[old];
+    CfiRow shifted;
+    if (pushed) {
+        shifted = *wanted;
+        wanted = &shifted;
+        if (!fits_int32(pushed) || !cfi_shift_stack(&shifted, (int32_t)pushed))
             return false;
-        CfiRow both = c->old.cfi.rows.items[at_call];
-        if (!cfi_absorb_callee(&both, row))
-            return false;
-        *row = both;
     }
-    return true;
-}
-
-const char *check_row(CopyChecker *c, uint64_t origin, uint16_t inlined, const Pair *pair)
-{
-    uint32_t old = c->image->cie ? unwinding_row(&c->old, origin) : NONE;
-    uint32_t now = unwinding_row(&c->now, pair->now);
-    if (old == NONE || now == NONE)
-        return old == now ? NULL : "code with no unwind row";
-    // The original enters and leaves inlined calls only when it next has an instruction to match.
-    int32_t pushed = pair->pushed + CALL_PUSH_BYTES * (inlining_depth(c, pair->inlined) -
-                                                       inlining_depth(c, inlined));
-    if (old == c->equal_rows.old && now == c->equal_rows.now && pushed == c->equal_rows.pushed &&
-        inlined == c->equal_rows.inlined)
-        return NULL;
+    if (!cfi_row_equal(wanted, &c->now.cfi.rows.items[now]))
+        return false;
     c->equal_rows.old = old;
     c->equal_rows.now = now;
     c->equal_rows.pushed = pushed;
-    c->equal_rows.inlined = inlined;
-    CfiRow wanted;
-    bool agrees = expected_row(c, old, inlined, &wanted) &&
-                  (!pushed || cfi_shift_stack(&wanted, pushed)) &&
-                  cfi_row_equal(&wanted, &c->now.cfi.rows.items[now]);
-    return agrees ? NULL : "a wrong unwind row";
+    c->equal_rows.reads = regs_of_columns(cfi_columns_read(wanted)) & ~reg_bit(REG_STACK);
+    return true;
 }
 
-static uint64_t handler_key(const Insn *insn)
+static uint64_t row_address(const CopyChecker *c, Origin origin)
 {
-    return insn_is_call(insn) ? insn_end(insn) - 1 : insn->address;
+    return lacks_frame(c, origin.inlined) ? inlined_call(c, origin.inlined)->site : origin.address;
 }
 
-const char *check_handler(CopyChecker *c, const Insn *old, uint16_t inlined, const Insn *now)
+const char *check_row(CopyChecker *c, const State *s, Origin origin, uint64_t now)
 {
-    if (!c->image->fragments[FRAGMENT_HOT].runs.items->lsda.address && !insn_is_call(old))
-        return NULL;
-    // An exception passes through inlined callees to the outermost call.
-    Insn outermost = *old;
-    for (; inlined; inlined = inlined_call(c, inlined)->parent) {
-        if (unwinding_handler(&c->old, handler_key(&outermost)).lsda)
-            return "an inlined exception handler";
-        elf_decode(&c->program->elf, c->decoder, inlined_call(c, inlined)->site, &outermost);
+    bool is_described = c->image->fragments[FRAGMENT_HOT].runs.items[0].cie;
+    uint32_t old_row = is_described ? unwinding_row(&c->old, row_address(c, origin)) : NONE;
+    uint32_t new_row = unwinding_row(&c->now, now);
+    if (old_row == NONE || new_row == NONE)
+        return old_row == new_row ? NULL : "code with no unwind row";
+    // The caller's row leaves out the return address: in a leaf, and on the way to a tail call.
+    bool is_callers = lacks_frame(c, origin.inlined) || origin.inlined != s->inlined;
+    REQUIRE(rows_agree(c, old_row, new_row, pushed_bytes(s) + (is_callers ? CALL_PUSH_BYTES : 0)),
+            "a wrong unwind row");
+    return differing(s, c->equal_rows.reads) ? "a changed register that an unwind row reads" : NULL;
+}
+
+const char *check_handler(CopyChecker *c, const State *s, const Insn *old, uint64_t now)
+{
+    Insn call;
+    uint64_t key = insn_is_call(old) ? insn_end(old) - 1 : old->address;
+    if (lacks_frame(c, s->inlined)) {
+        REQUIRE(!unwinding_handler(&c->old, key).personality, "a lost personality routine");
+        elf_decode(&c->program->elf, c->decoder, inlined_call(c, s->inlined)->site, &call);
+        key = insn_end(&call) - 1;
     }
-    Handler before = unwinding_handler(&c->old, handler_key(&outermost));
-    Handler after = unwinding_handler(&c->now, handler_key(now));
-    if (before.is_covered != after.is_covered || !before.pad != !after.pad)
-        return "a lost or added exception handler";
+    Handler before = unwinding_handler(&c->old, key);
+    Handler after = unwinding_handler(&c->now, now);
+    REQUIRE(!before.personality || before.personality == after.personality,
+            "a lost personality routine");
+    REQUIRE(before.is_covered == after.is_covered && !before.pad == !after.pad,
+            "a lost or added exception handler");
     if (!before.pad)
         return NULL;
-    if (c->pending.count == 0 || VEC_LAST(&c->pending).now != after.pad ||
-        VEC_LAST(&c->pending).old != before.pad)
-        VEC_PUSH(&c->pending, {before.pad, .now = after.pad});
-    bool same = before.personality == after.personality &&
-                lsda_same_action(before.lsda, before.action, after.lsda, after.action);
-    return same ? NULL : "a changed exception handler";
+    REQUIRE(lsda_same_action(before.lsda, before.action, after.lsda, after.action),
+            "a changed exception handler");
+    return agree_at_pad(c, s, before.pad, after.pad);
+}
+
+const char *check_borrowing(CopyChecker *c, const State *s, Origin origin, RegSet changed)
+{
+    int64_t pushed = pushed_bytes(s) + (lacks_frame(c, s->inlined) ? CALL_PUSH_BYTES : 0);
+    changed &= REGS_GENERAL & ~REGS_CALLER_SAVED & ~reg_bit(REG_STACK);
+    if (pushed >= 0 && pushed < PAGE_BYTES && !changed)
+        return NULL;
+    uint32_t index = unwinding_row(&c->old, row_address(c, origin));
+    const CfiRow *row = index == NONE ? NULL : &c->old.cfi.rows.items[index];
+    bool drops_return_address =
+        pushed == -CALL_PUSH_BYTES && s->inlined && row && row_has_no_frame(row);
+    REQUIRE(drops_return_address || (pushed >= 0 && pushed < PAGE_BYTES), "a lost stack pointer");
+    for (; row && changed; changed &= changed - 1)
+        REQUIRE(row->saved[arch_dwarf_column((Reg)__builtin_ctz(changed))].kind > RULE_SAME,
+                "a changed register that an unwinder takes as it is");
+    return NULL;
 }

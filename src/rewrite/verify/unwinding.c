@@ -10,9 +10,11 @@ struct UnwindPart {
 
 static struct UnwindPart *part_at(Unwinding *unwinding, uint64_t address)
 {
-    for (size_t i = 0; i < unwinding->part_count; i++)
-        if (address - unwinding->parts[i].fde->start < unwinding->parts[i].fde->size)
-            return &unwinding->parts[i];
+    for (size_t i = 0, at = unwinding->last_part; i < unwinding->part_count; i++, at++) {
+        at = at < unwinding->part_count ? at : 0;
+        if (address - unwinding->parts[at].fde->start < unwinding->parts[at].fde->size)
+            return &unwinding->parts[unwinding->last_part = at];
+    }
     const Fde *fde = eh_frame_find(unwinding->frames, address);
     if (!fde)
         return NULL;
@@ -48,14 +50,14 @@ uint32_t unwinding_row(Unwinding *unwinding, uint64_t address)
 Handler unwinding_handler(Unwinding *unwinding, uint64_t address)
 {
     const struct UnwindPart *part = part_at(unwinding, address);
+    uint64_t personality = part ? unwinding->frames->cies.items[part->fde->cie].personality : 0;
     if (!part || !part->lsda)
-        return (Handler){.is_covered = true};
+        return (Handler){true, .personality = personality};
     size_t after = VEC_LOWER_BOUND(&part->lsda->sites, address + 1);
     const CallSite *site = after ? &part->lsda->sites.items[after - 1] : NULL;
     if (!part->is_readable || !site || address >= site->end)
-        return (Handler){.is_covered = false};
-    return (Handler){true, site->pad, site->action, part->lsda,
-                     unwinding->frames->cies.items[part->fde->cie].personality};
+        return (Handler){false, .personality = personality};
+    return (Handler){true, site->pad, site->action, part->lsda, personality};
 }
 
 void unwinding_clear(Unwinding *unwinding)

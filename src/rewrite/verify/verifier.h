@@ -9,7 +9,7 @@ typedef struct {
     const EhFrame *frames;
     CfiTable cfi;
     struct UnwindPart *parts;
-    size_t part_count;
+    size_t part_count, last_part;
 } Unwinding;
 
 typedef struct {
@@ -30,9 +30,17 @@ typedef struct {
     const Output *output;
     ElfFile elf;  // the output
     EhFrame frames;
-    Map old_entries;     // by the address of a copy's entry
-    Bitmap overwritten;  // old code that is gone; the first byte of an entry jump does not count
+    Map old_entries;      // by the address of a copy's entry
+    Bitmap overwritten;   // old code that is gone; the first byte of an entry jump does not count
+    Range span;           // of the addresses that the output has
+    Map runtime_entries;  // by address
+    uint64_t site_count;  // that the runtime knows
+    bool allows_shadow_stack;
 } Verifier;
+
+// Reads the output, and checks all but the copies. Release `verifier` even after an error.
+Error *verifier_open(Verifier *verifier, const Output *output);
+void verifier_close(Verifier *verifier);
 
 typedef struct CopyChecker CopyChecker;
 CopyChecker *copy_checker_create(const Verifier *verifier);

@@ -8,9 +8,7 @@
 
 typedef struct {
     CopyChecker *checker;
-    size_t image;  // the first that failed
-    const char *problem;
-    uint64_t where;
+    Rejections rejections;
 } Worker;
 
 typedef struct {
@@ -146,35 +144,33 @@ static void check_one(void *context, size_t index, unsigned number)
     Worker *worker = &checking->workers[number];
     if (!worker->checker)
         worker->checker = copy_checker_create(checking->verifier);
-    if (worker->problem)
-        return;
-    worker->image = index;
-    worker->problem = check_copy(worker->checker, checking->verifier->output->images.items[index],
-                                 &worker->where);
+    const Image *image = checking->verifier->output->images.items[index];
+    Rejection found = {.function = image->function->address};
+    found.problem = check_copy(worker->checker, image, &found.where);
+    if (found.problem)
+        VEC_PUSH(&worker->rejections, found);
 }
 
-static Error *check_copies(const Verifier *verifier, unsigned threads)
+static Error *check_copies(const Verifier *verifier, unsigned threads, Rejections *rejections)
 {
-    const Output *output = verifier->output;
     Checking checking = {.verifier = verifier};
-    pool_run(pool_size(threads), output->images.count, check_one, &checking);
-    const Worker *first = NULL;
+    pool_run(pool_size(threads), verifier->output->images.count, check_one, &checking);
+    size_t before = rejections->count;
     for (Worker *worker = checking.workers; worker < checking.workers + POOL_MAX_WORKERS;
          worker++) {
         copy_checker_destroy(worker->checker);
-        if (worker->problem && (!first || worker->image < first->image))
-            first = worker;
+        VEC_EACH (found, &worker->rejections)
+            VEC_PUSH(rejections, *found);
+        VEC_FREE(&worker->rejections);
     }
-    if (!first)
+    if (rejections->count == before)
         return NULL;
-    uint64_t address = output->images.items[first->image]->function->address;
-    Error *cause = failed(verifier, first->problem, first->where);
-    Error *error = error_new("%s, and `--skip 0x%" PRIx64 "` avoids it", cause->message, address);
-    error_destroy(cause);
-    return error;
+    qsort(rejections->items + before, rejections->count - before, sizeof(Rejection),
+          compare_by_key);
+    return failed(verifier, rejections->items[before].problem, rejections->items[before].where);
 }
 
-static Error *run_checks(Verifier *verifier, Decoder *decoder, unsigned threads)
+static Error *check_file(Verifier *verifier, Decoder *decoder)
 {
     const Output *output = verifier->output;
     TRY(error_prefix(
@@ -194,22 +190,51 @@ static Error *run_checks(Verifier *verifier, Decoder *decoder, unsigned threads)
         error = check_loader_tables(verifier, &relocations, &symbols);
     VEC_FREE(&relocations);
     VEC_FREE(&symbols);
-    TRY(error);
-    VEC_EACH (image, &output->images)
-        *map_at(&verifier->old_entries, image_entry(*image)) = (*image)->function->address;
-    return check_copies(verifier, threads);
+    return error;
 }
 
-Error *verify_output(const Output *output, unsigned threads)
+static void note_runtime(Verifier *verifier)
 {
-    const Bitmap *span = &output->program->instruction_starts;
-    Verifier verifier = {.output = output, .overwritten = bitmap_create(span->start, span->size)};
+    const Output *output = verifier->output;
+    VEC_EACH (symbol, &output->runtime.symbols)
+        if (symbol_is_function(symbol) && starts_with(symbol->name, "hone_"))
+            map_at(&verifier->runtime_entries,
+                   symbol->entry.st_value + (uint64_t)runtime_shift(&output->runtime));
+    verifier->site_count =
+        output->counting ? output->counting->header.site_count : output->traced_functions;
+}
+
+Error *verifier_open(Verifier *verifier, const Output *output)
+{
+    const ElfFile *old = &output->program->elf;
+    const Bitmap *code = &output->program->instruction_starts;
+    *verifier = (Verifier){output, .overwritten = bitmap_create(code->start, code->size),
+                           .span = {MAX(elf_segment(old, PT_LOAD)->p_vaddr, 1), output->data.end},
+                           .allows_shadow_stack = elf_allows_shadow_stack(old)};
+    VEC_EACH (image, &output->images)
+        *map_at(&verifier->old_entries, image_entry(*image)) = (*image)->function->address;
+    note_runtime(verifier);
     Decoder *decoder = decoder_create();
-    Error *error = run_checks(&verifier, decoder, threads);
+    Error *error = check_file(verifier, decoder);
     decoder_destroy(decoder);
-    bitmap_destroy(&verifier.overwritten);
-    map_deinit(&verifier.old_entries);
-    eh_frame_deinit(&verifier.frames);
-    elf_deinit(&verifier.elf);
+    return error;
+}
+
+void verifier_close(Verifier *verifier)
+{
+    bitmap_destroy(&verifier->overwritten);
+    map_deinit(&verifier->old_entries);
+    map_deinit(&verifier->runtime_entries);
+    eh_frame_deinit(&verifier->frames);
+    elf_deinit(&verifier->elf);
+}
+
+Error *verify_output(const Output *output, unsigned threads, Rejections *rejections)
+{
+    Verifier verifier;
+    Error *error = verifier_open(&verifier, output);
+    if (!error)
+        error = check_copies(&verifier, threads, rejections);
+    verifier_close(&verifier);
     return error;
 }

@@ -15,10 +15,10 @@ static void shuffle(void *context, Copy *copy, size_t index, unsigned worker)
     shuffle_blocks(copy, &random);
 }
 
-static Error *rewrite(Job *job, const uint8_t *data, size_t size)
+static Error *rewrite(Job *job, Rejections *rejections, const uint8_t *data, size_t size)
 {
     static const RewriteOptions options = {.input = "input", .threads = 1};
-    TRY(job_load(job, &options, data, size));
+    TRY(job_load(job, &options, rejections, data, size));
     job_copy_functions(job, shuffle, NULL);
     return job_build(job);
 }
@@ -26,7 +26,9 @@ static Error *rewrite(Job *job, const uint8_t *data, size_t size)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     Job job;
-    error_destroy(rewrite(&job, data, size));
+    Rejections rejections = {0};
+    error_destroy(rewrite(&job, &rejections, data, size));
+    VEC_FREE(&rejections);
     job_close(&job);
     return 0;
 }

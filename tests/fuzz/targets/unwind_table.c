@@ -9,12 +9,9 @@ static void use_rows(const CfiTable *table)
     const CfiRow *first = table->rows.items;
     VEC_EACH (row, &table->rows) {
         CfiRow shifted = *row;
-        CfiRow joined = *row;
         cfi_columns_read(row);
         if (cfi_shift_stack(&shifted, RED_ZONE_BYTES))
             cfi_encode_change(&encoded, first, row, &shifted);
-        if (cfi_absorb_callee(&joined, first))
-            cfi_encode_change(&encoded, first, first, &joined);
     }
     VEC_FREE(&encoded);
 }

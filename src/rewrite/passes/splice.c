@@ -1,0 +1,201 @@
+#include "rewrite/passes/splice.h"
+
+#include "rewrite/ir/flow.h"
+#include "rewrite/passes/scratch.h"
+
+// How the body's numbers become the host's.
+typedef struct {
+    Copy *host;
+    const Copy *body;
+    bool has_frame;
+    Op call;
+    U32Vec rows;
+    uint32_t first_node, first_site;
+    uint32_t back;  // where the body returns to
+    uint16_t context;
+} Move;
+
+bool is_ordinary_callee(const Program *program, uint64_t address)
+{
+    const Part *part = program_part_at(program, address);
+    return program_stub(program, address) ||
+           (program_function_starting(program, address) && part->marks & PART_CALLED &&
+            !(part->marks & PART_WORKS_ON_RETURN));
+}
+
+static uint32_t add_counted_node(Copy *host, Place place, uint32_t next, uint64_t count)
+{
+    uint32_t index = copy_add_node(host, place, next);
+    copy_node(host, index)->count = copy_node(host, index)->next_count = count;
+    return index;
+}
+
+static Place moved_place(const Move *move, Place place)
+{
+    place.inlined += move->context;
+    if (!move->has_frame)
+        return (Place){place.origin, move->call.place.row, move->call.place.site, 0, place.inlined};
+    place.row = move->rows.items[place.row];
+    place.site += place.site == NONE ? 0 : move->first_site;
+    return place;
+}
+
+// Returns a node that drops the return address, and goes back to the host.
+static uint32_t add_way_out(const Move *move, Place place, uint64_t count)
+{
+    Probe probe = {move->host, add_counted_node(move->host, place, move->back, count), place};
+    if (move->has_frame)
+        probe_add(&probe, code_grow_stack(-CALL_PUSH_BYTES));
+    return probe.node;
+}
+
+// A tail call becomes a call, so that the CPU can predict its return.
+static uint32_t moved_edge(const Move *move, const Node *from, bool taken)
+{
+    uint32_t to = taken ? from->taken : from->next;
+    if (to == NONE)
+        return NONE;
+    const Cfg *cfg = move->body->cfg;
+    const Node *target = copy_node(move->body, to);
+    Place place = taken ? from->branch : from->leaving;
+    uint64_t count = taken ? from->taken_count : from->next_count;
+    if (target->kind == BLOCK_CODE || place.inlined ||
+        !row_has_no_frame(&cfg->cfi.rows.items[place.row]) ||
+        !is_ordinary_callee(cfg->program, target->address))
+        return move->first_node + to;
+    uint32_t way = add_way_out(move, moved_place(move, place), count);
+    Ref callee = {target->address, .kind = REF_CALLEE};
+    VEC_PUSH(&copy_node(move->host, way)->ops,
+             op_of_code(move->host, code_call(), ROLE_CHANGED, callee, move->call.place));
+    return way;
+}
+
+static void move_node(const Move *move, uint32_t index)
+{
+    const Node *old = copy_node(move->body, index);
+    Node node = *old;
+    node.ops = copy_node(move->host, move->first_node + index)->ops;
+    if (old->kind == BLOCK_CODE && old->start.origin) {
+        node.next = moved_edge(move, old, false);
+        node.taken = moved_edge(move, old, true);
+        node.start = moved_place(move, old->start);
+        node.branch = moved_place(move, old->branch);
+        node.leaving = moved_place(move, old->leaving);
+    } else {
+        node.next = node.taken = NONE;
+    }
+    VEC_EACH (each, &old->ops) {
+        Op op = *each;
+        op.place = moved_place(move, op.place);
+        op.ref.target += op.ref.kind == REF_RETURN ? move->first_node : 0;
+        if (op.form.flow != FLOW_RETURN) {
+            VEC_PUSH(&node.ops, op);
+            continue;
+        }
+        node.next = add_way_out(move, op.place, node.count);
+        node.next_count = node.count;
+    }
+    *copy_node(move->host, move->first_node + index) = node;
+}
+
+static void move_body(Move *move)
+{
+    Copy *host = move->host;
+    const Copy *body = move->body;
+    VEC_PUSH(&host->inlined, {move->call.place.origin, move->call.ref.target, 0, move->has_frame});
+    move->context = (uint16_t)host->inlined.count;
+    VEC_EACH (inner, &body->inlined)
+        VEC_PUSH(&host->inlined, {inner->site, inner->callee,
+                                  (uint16_t)(move->context + inner->parent), inner->has_frame});
+    VEC_EACH (owner, &body->owners)
+        copy_add_owner(host, *owner);
+    VEC_EACH (row, &body->cfg->cfi.rows)
+        VEC_PUSH(&move->rows, cfi_intern(&host->cfg->cfi, row));
+    move->first_site = (uint32_t)host->pads.count;
+    move->first_node = (uint32_t)host->nodes.count;
+    VEC_EACH (pad, &body->pads)
+        VEC_PUSH(&host->pads, *pad == NONE ? NONE : move->first_node + *pad);
+    VEC_APPEND(&host->actions, body->actions.items, body->actions.count);
+    for (size_t i = 0; i < body->nodes.count; i++)
+        copy_add_node(host, move->call.place, NONE);
+    for (uint32_t i = 0; i < body->nodes.count; i++)
+        move_node(move, i);
+    VEC_FREE(&move->rows);
+}
+
+// The best is a register that the body overwrites. The ordinary call that a shadow stack needs
+// would find that one changed.
+static Scratch choose_scratch(const Splice *splice, const Node *node, size_t at)
+{
+    Scratch scratch = {REG_NONE, at};
+    if (!splice->has_frame || (addresses_are_numbers(splice->host) && !splice->has_shadow_stack))
+        return scratch;
+    RegSet *live = copy_liveness(splice->body);
+    scratch.reg =
+        pick_register(splice->host, node->ops.items[at].place, ~live[splice->body->entry]);
+    free(live);
+    if ((scratch.reg != REG_NONE && !splice->has_shadow_stack) || splice->keeps_order)
+        return splice->has_shadow_stack ? (Scratch){REG_NONE, at} : scratch;
+    return find_scratch(splice->host, node, at, 0, true);
+}
+
+// A shadow stack would lack the pushed address, so under one the ordinary call is made. The node
+// `set_up` ends with that call.
+static void test_for_shadow_stack(Probe *probe, Reg scratch, uint32_t set_up)
+{
+    Reg reg = scratch == REG_NONE ? probe->copy->cfg->spare[0] : scratch;
+    Code three[3];
+    code_test_shadow_stack(reg, three);
+    if (scratch == REG_NONE)
+        probe_add(probe, code_push(reg));
+    for (size_t i = 0; i < COUNT_OF(three); i++)
+        probe_add(probe, three[i]);
+    if (scratch == REG_NONE)
+        probe_add(probe, code_pop(reg));
+    Node *ordinary = copy_node(probe->copy, probe_branch(probe, IF_NOT_EQUAL).node);
+    const Node *call = copy_node(probe->copy, set_up);
+    VEC_APPEND(&ordinary->ops, call->ops.items, call->ops.count);
+    ordinary->next = call->next;
+}
+
+static void push_return_address(Probe *probe, Reg scratch, uint32_t back)
+{
+    if (addresses_are_numbers(probe->copy)) {
+        probe_add_ref(probe, code_push_number(), REF_RETURN, back);
+        return;
+    }
+    Reg reg = scratch == REG_NONE ? probe->copy->cfg->spare[0] : scratch;
+    if (scratch == REG_NONE)
+        probe_add(probe, code_store_stack(reg, -2 * WORD_BYTES));
+    probe_add_ref(probe, code_load_address(reg), REF_RETURN, back);
+    probe_add(probe, code_push(reg));
+    if (scratch == REG_NONE)
+        probe_add(probe, code_load_stack(reg, -WORD_BYTES));
+}
+
+uint32_t splice_body(const Splice *splice, uint32_t index, size_t at)
+{
+    Copy *host = splice->host;
+    const Node *node = copy_node(host, index);
+    Move move = {host, splice->body, splice->has_frame, .call = node->ops.items[at]};
+    bool is_guarded = splice->has_frame && splice->has_shadow_stack;
+    if (is_guarded && op_needs_flags(host, &move.call))
+        return NONE;
+    uint64_t runs = node->count;
+    Scratch scratch = choose_scratch(splice, node, at);
+    uint32_t set_up = copy_split_node(host, index, scratch.at);
+    move.back = copy_split_after(host, set_up, at - scratch.at);
+    Probe probe = {host, index, copy_node(host, set_up)->start};
+    if (is_guarded)
+        test_for_shadow_stack(&probe, scratch.reg, set_up);
+    if (splice->has_frame) {
+        // An unwinder looks the caller up by the byte before the return address.
+        move.back = add_counted_node(host, move.call.place, move.back, runs);
+        probe_add(&(Probe){host, move.back, move.call.place}, code_nop(1));
+        push_return_address(&probe, scratch.reg, move.back);
+    }
+    move_body(&move);
+    copy_node(host, set_up)->ops.count--;
+    copy_node(host, set_up)->next = move.first_node + splice->body->entry;
+    return (uint32_t)scratch.at;
+}

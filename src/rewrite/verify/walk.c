@@ -1,0 +1,311 @@
+// Walks the copy's instructions, path by path.
+#include "rewrite/verify/checker.h"
+
+enum {
+    // Real code is left fewer than three times from each agreed point.
+    STEPS_PER_BYTE = 256,
+};
+
+CopyChecker *copy_checker_create(const Verifier *verifier)
+{
+    CopyChecker *c = xcalloc(1, sizeof *c);
+    c->verifier = verifier;
+    c->program = verifier->output->program;
+    c->decoder = decoder_create();
+    c->base = elf_is_position_independent(&c->program->elf) ? fingerprint(0) : 0;
+    c->old = (Unwinding){.elf = &c->program->elf, .frames = &c->program->frames};
+    c->now = (Unwinding){.elf = &verifier->elf, .frames = &verifier->frames};
+    return c;
+}
+
+void copy_checker_destroy(CopyChecker *c)
+{
+    if (!c)
+        return;
+    decoder_destroy(c->decoder);
+    unwinding_deinit(&c->old);
+    unwinding_deinit(&c->now);
+    map_deinit(&c->summaries);
+    map_deinit(&c->agreement_index);
+    VEC_FREE(&c->pending);
+    VEC_FREE(&c->agreements);
+    VEC_FREE(&c->queue);
+    VEC_FREE(&c->return_addresses);
+    free(c);
+}
+
+static const CodeSpan *span_at(CopyChecker *c, const Fragment *fragment, uint32_t offset)
+{
+    const CodeSpan *first = fragment->spans.items;
+    const CodeSpan *last = &VEC_LAST(&fragment->spans);
+    if (c->span >= first && c->span <= last && c->span->offset <= offset) {
+        for (const CodeSpan *near = c->span; near <= last && near < c->span + 2; near++)
+            if (near == last || near[1].offset > offset)
+                return c->span = near;
+    }
+    while (first < last) {
+        const CodeSpan *middle = last - (last - first) / 2;
+        if (middle->offset <= offset)
+            first = middle;
+        else
+            last = middle - 1;
+    }
+    return c->span = first;
+}
+
+// The path goes on where the branch is not taken, and the other way waits.
+static State *fork_path(CopyChecker *c, const State *s, const Insn *now)
+{
+    VEC_RESERVE(&c->pending, c->pending.count + 1);
+    State *taken = &c->pending.items[c->pending.count++];
+    *taken = *s;
+    taken->now.pc = now->target;
+    return taken;
+}
+
+static const char *run_unpaired(CopyChecker *c, State *s, Origin origin, const Insn *now)
+{
+    if (now->form.flow == FLOW_BRANCH) {
+        REQUIRE(!insn_has(now, INSN_RIGID | INSN_UNMOVABLE), "a stray instruction");
+        State *taken = fork_path(c, s, now);
+        learn_condition(taken, &taken->now, now->form.condition);
+        learn_condition(s, &s->now, condition_inverse(now->form.condition));
+        return NULL;
+    }
+    RegSet changed = now->form.writes & REGS_GENERAL;
+    changed &= ~differing(s, changed);
+    CHECK(run_inserted(c, s, now));
+    return check_borrowing(c, s, origin, changed);
+}
+
+// With equal inputs it gives equal results, so they are worked out once.
+static void run_on_both(CopyChecker *c, State *s, const Insn *insn)
+{
+    const Form *form = &insn->form;
+    RegSet stale = differing(s, form->writes & ~form->kills);
+    RegSet spent = spent_among(s, stale);
+    if (c->image->tables.count && form->operation) {
+        Value source = form->src == REG_NONE
+                           ? loaded(s, operand_address(&s->old, insn, c->base), form->width)
+                           : narrowed(s->old.regs[form->src], form->width);
+        evaluate(s, &s->old, insn, source, c->base, fresh_id(c));
+    } else {
+        write_unknown(&s->old, form, fresh_id(c));
+    }
+    for (RegSet regs = form->writes & ~stale; regs; regs &= regs - 1)
+        s->now.regs[__builtin_ctz(regs)] = s->old.regs[__builtin_ctz(regs)];
+    for (; stale; stale &= stale - 1) {
+        unsigned reg = (unsigned)__builtin_ctz(stale);
+        s->now.regs[reg] =
+            spent >> reg & 1 ? spent_twin(s->old.regs[reg]) : word_value(fresh_id(c));
+    }
+    if (form->writes & REGS_FLAGS)
+        s->now.compared.value.width = 0;
+}
+
+// Code that was put ahead of a call may wait only behind what loads that call's arguments.
+static const char *check_nothing_waits(const State *s, const Insn *insn)
+{
+    if (insn_has(insn, INSN_INTEGER) && !insn_has(insn, INSN_WRITES_MEMORY) &&
+        !(insn->form.writes & reg_bit(REG_STACK)))
+        return NULL;
+    REQUIRE(!s->owed, "a load that the original does not make");
+    return s->is_red_zone_changed ? "a changed red zone" : NULL;
+}
+
+static const char *run_branch(CopyChecker *c, State *s, const Insn *old, const Insn *now)
+{
+    bool inverted = now->form.condition != old->form.condition;
+    REQUIRE(now->form.flow == FLOW_BRANCH && !insn_has(now, INSN_UNMOVABLE) &&
+                (insn_has(old, INSN_RIGID) || insn_has(now, INSN_RIGID)
+                     ? old->form.size == now->form.size &&
+                           memcmp(old->bytes, now->bytes, old->form.immediate_at) == 0
+                     : !inverted || now->form.condition == condition_inverse(old->form.condition)),
+            "a changed branch");
+    REQUIRE(!differing(s, old->form.reads), "a branch on changed flags");
+    REQUIRE(!bitmap_has(&c->verifier->overwritten, old->target),
+            "an entry jump over a branch target");
+    run_on_both(c, s, old);
+    State *taken = fork_path(c, s, now);
+    (inverted ? s : taken)->old.pc = old->target;
+    if (c->image->tables.count && !insn_has(old, INSN_RIGID)) {
+        learn_condition(taken, &taken->old, now->form.condition);
+        learn_condition(s, &s->old, condition_inverse(now->form.condition));
+    }
+    return NULL;
+}
+
+static const char *run_pair(CopyChecker *c, State *s, Origin origin, const Insn *old,
+                            const Insn *now)
+{
+    CHECK(check_nothing_waits(s, old));
+    s->last = old->address;
+    s->old.pc = insn_end(old);
+    if (old->form.flow == FLOW_BRANCH)
+        return run_branch(c, s, old, now);
+    bool is_same = same_instruction(c, old, now);
+    if (!form_is_pure(&old->form))
+        CHECK(check_handler(c, s, old, now->address));
+    if (!is_same || differing(s, old->form.reads)) {
+        const char *problem =
+            is_same ? "an instruction that reads a changed register" : "a changed instruction";
+        REQUIRE(insn_has(now, INSN_INTEGER) && insn_has(old, INSN_INTEGER) &&
+                    !insn_has(old, INSN_WRITES_MEMORY),
+                problem);
+        CHECK(run_unpaired(c, s, origin, now));
+        CHECK(run_old_alone(c, s, old));
+        return s->owed ? problem : NULL;
+    }
+    if (old->form.flow == FLOW_RETURN)
+        return check_return(c, s, s->inlined);
+    run_on_both(c, s, now);
+    if (insn_has(old, INSN_WRITES_MEMORY)) {
+        s->memory = fresh_id(c);
+        s->slot_count = 0;
+    }
+    if (old->form.flow == FLOW_STOP)
+        renew(c, s, REGS_FLAGS);
+    return NULL;
+}
+
+// At a join the path is handed over, unless inserted code has left something for a call.
+static bool should_agree(const State *s)
+{
+    return s->has_passed_join && !s->owed && !s->is_red_zone_changed;
+}
+
+// Sets `is_done` if the path ends here.
+static const char *run_paired(CopyChecker *c, State *s, Origin origin, const Insn *now,
+                              bool *is_done)
+{
+    s->unpaired = 0;
+    if (insn_is_call(now)) {
+        s->now.pc = insn_end(now);
+        CHECK(check_call(c, s, origin, now));
+        *is_done = should_agree(s) && !s->returned;
+        return *is_done ? agree(c, s, false) : NULL;
+    }
+    Insn old;
+    CHECK(reach_origin(c, s, origin, &old));
+    s->returned = 0;
+    *is_done = should_agree(s) || now->form.flow == FLOW_RETURN;
+    if (should_agree(s))
+        return agree(c, s, true);
+    CHECK(check_row(c, s, origin, now->address));
+    s->now.pc = insn_end(now);
+    return run_pair(c, s, origin, &old, now);
+}
+
+static const char *run_instruction(CopyChecker *c, State *s, const CodeSpan *span, Origin origin,
+                                   const Insn *now, bool *is_done)
+{
+    Flow flow = now->form.flow;
+    bool is_idle = flow == FLOW_NOP || (flow == FLOW_JUMP && !insn_has(now, INSN_UNMOVABLE));
+    if (span->role < ROLE_GLUE && !is_idle && flow != FLOW_JUMP_INDIRECT)
+        return run_paired(c, s, origin, now, is_done);
+    s->unpaired++;
+    CHECK(approach_origin(c, s, origin));
+    CHECK(check_row(c, s, origin, now->address));
+    s->now.pc = flow == FLOW_JUMP ? now->target : insn_end(now);
+    *is_done = flow == FLOW_JUMP_INDIRECT;
+    if (*is_done)
+        return check_indirect_jump(c, s, now);
+    return is_idle ? NULL : run_unpaired(c, s, origin, now);
+}
+
+// An inlined callee may end by running into its host's entry, as it does when it lies before it.
+static bool has_left(const CopyChecker *c, const State *s)
+{
+    return s->inlined && !lacks_frame(c, s->inlined) && s->now.pc == image_entry(c->image);
+}
+
+// `is_at_pair` if it starts from the point that was agreed for its first instruction.
+static const char *follow(CopyChecker *c, State *s, bool is_at_pair)
+{
+    const Image *image = c->image;
+    uint64_t size = image->fragments[FRAGMENT_HOT].size + image->fragments[FRAGMENT_COLD].size;
+    for (bool is_done = false; !is_done; is_at_pair = false) {
+        uint64_t pc = s->now.pc;
+        const Fragment *fragment = fragment_at(c, pc);
+        if (!fragment || has_left(c, s))
+            return check_exit(c, s);
+        if (s->returned && pc == c->return_addresses.items[s->returned - 1])
+            return s->last == inlined_call(c, s->returned)->site ? check_return(c, s, s->returned)
+                                                                 : "a wrong return address";
+        c->where = pc;
+        if (s->unpaired > size)
+            return loops_for_ever(c, s) ? NULL : "an endless loop";
+        REQUIRE(c->steps_left-- > 0, "too many paths");
+        uint32_t offset = (uint32_t)(pc - fragment->code.address);
+        Insn now;
+        REQUIRE(decode(c->decoder, c->verifier->elf.data + (pc - c->verifier->output->bias),
+                       fragment->size - offset, pc, &now),
+                "bytes that are no instruction");
+        const CodeSpan *span = span_at(c, fragment, offset);
+        Origin origin = {span_origin(image, span) +
+                             (span->role == ROLE_COPIED ? offset - span->offset : 0),
+                         span->inlined};
+        s->has_passed_join |= span->is_join && span->offset == offset && !is_at_pair;
+        CHECK(run_instruction(c, s, span, origin, &now, &is_done));
+    }
+    return NULL;
+}
+
+static const char *follow_all(CopyChecker *c, State *s, bool is_at_pair)
+{
+    CHECK(follow(c, s, is_at_pair));
+    while (c->pending.count) {
+        *s = VEC_POP(&c->pending);
+        CHECK(follow(c, s, false));
+    }
+    return NULL;
+}
+
+static const char *follow_from_points(CopyChecker *c, State *s)
+{
+    for (size_t next = 0; next < c->queue.count; next++) {
+        c->agreements.items[c->queue.items[next]].is_queued = false;
+        const Agreement point = c->agreements.items[c->queue.items[next]];
+        for (uint64_t entry = 0; entry < MAX(point.count, 1); entry++)
+            if (resume(c, &point, entry, s))
+                CHECK(follow_all(c, s, point.is_at_pair));
+    }
+    return NULL;
+}
+
+static void start_image(CopyChecker *c, const Image *image)
+{
+    c->image = image;
+    c->span = NULL;
+    c->equal_rows.old = NONE;
+    c->fresh = image->function->address << 20;
+    c->pending.count = c->agreements.count = c->queue.count = 0;
+    map_deinit(&c->agreement_index);
+    unwinding_clear(&c->old);
+    unwinding_clear(&c->now);
+    VEC_ZEROED(&c->return_addresses, image->inlined.count);
+    c->steps_left =
+        PAGE_BYTES + image->fragments[FRAGMENT_HOT].size + image->fragments[FRAGMENT_COLD].size;
+    VEC_EACH (table, &image->tables)
+        c->steps_left += table->count;
+    c->steps_left *= STEPS_PER_BYTE;
+}
+
+const char *check_copy(CopyChecker *c, const Image *image, uint64_t *where)
+{
+    start_image(c, image);
+    uint64_t start = image->fragments[FRAGMENT_HOT].code.address;
+    State s;
+    const char *problem = NULL;
+    for (int outer = 0; !problem && outer <= (image->outer_entry != image->entry); outer++) {
+        resume(c,
+               &(Agreement){image->function->address,
+                            .now = start + (outer ? image->outer_entry : image->entry)},
+               0, &s);
+        problem = follow_all(c, &s, false);
+    }
+    if (!problem)
+        problem = follow_from_points(c, &s);
+    *where = c->where;
+    return problem;
+}
