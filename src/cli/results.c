@@ -110,6 +110,14 @@ static void write_figures(Buffer *out, const RewriteSummary *summary)
         VEC_PUSH(out, '\n');
 }
 
+void write_summary(Buffer *out, const RewriteSummary *summary)
+{
+    Table table = tally_table(summary, false);
+    table_write_text(&table, out);
+    table_deinit(&table);
+    write_figures(out, summary);
+}
+
 void print_summary(Call *call, const RewriteSummary *summary)
 {
     bool json = call_has(call, &option_json);

@@ -17,6 +17,8 @@ void note_earlier_counts(Call *call, const char *profile, const RewriteSummary *
 
 // Functions copied and left alone, by reason, with the other figures of a rewrite.
 void print_summary(Call *call, const RewriteSummary *summary);
+// The same as text, wherever it is to go.
+void write_summary(Buffer *out, const RewriteSummary *summary);
 // The share of executed instructions that are in copies; NAN without a profile.
 double copied_share(const RewriteSummary *summary);
 

@@ -14,6 +14,7 @@ typedef struct {
     OptimizeOptions options;  // its one profile serves every phase
     char *instrumented, *optimized;
     char *template;  // where the profile would be without -fdir
+    Buffer journal;
 } FdprRun;
 
 static const char *profile_of(const FdprRun *run)
@@ -54,6 +55,8 @@ static Error *check_outputs(const FdprRun *run, const StringVec *inputs)
     }
     if (request->phases & PHASE_OPTIMIZE)
         TRY(check_output(run->optimized, FILE_PROGRAM, inputs));
+    if (request->journal)
+        TRY(check_output(request->journal, FILE_LOG, inputs));
     return request->log ? check_output(request->log, FILE_LOG, inputs) : NULL;
 }
 
@@ -83,6 +86,11 @@ static Error *report(FdprRun *run, const RewriteSummary *summary, const char *ou
     if (run->request.verbose)
         print_summary(run->call, summary);
     print_written(run->call, output);
+    if (run->request.journal) {
+        write_summary(&run->journal, summary);
+        TRY(file_write(run->request.journal, FILE_LOG, run->journal.items, run->journal.count,
+                       file_default_mode()));
+    }
     return console_flush(&run->call->console);
 }
 
@@ -167,6 +175,7 @@ static Error *run(Call *call)
     free(run.instrumented);
     free(run.optimized);
     free(run.template);
+    VEC_FREE(&run.journal);
     optimize_options_deinit(&run.options);
     fdpr_request_deinit(&run.request);
     return error;

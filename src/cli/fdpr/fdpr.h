@@ -24,6 +24,7 @@ typedef enum {
     ROLE_PROFILE_FOLDER,
     ROLE_IGNORED_FUNCTIONS,
     ROLE_LOG,
+    ROLE_JOURNAL,
     ROLE_QUIET,
     ROLE_VERBOSE,
     ROLE_WARNINGS,
@@ -49,7 +50,7 @@ void list_fdpr_options(OptionList *options);
 // Its texts are the command line's own.
 typedef struct {
     unsigned phases;
-    const char *program, *output, *instrumented, *profile, *profile_folder, *log;
+    const char *program, *output, *instrumented, *profile, *profile_folder, *log, *journal;
     char *workload;        // of --train
     char *const *command;  // of -x
     bool reset, quiet, verbose, no_notices, version, help;

@@ -48,11 +48,18 @@ const FdprOption fdpr_options[] = {
     {FLAG("-nop --nop-removal", "drop no-ops, as every copy does"), ROLE_PASSES, ""},
     {TAKES("-A --align-code -align", VALUE_NUMBER, "N", "align hot code; with 0, do not"),
      ROLE_ALIGN, "align branch-boundaries"},
-    {FLAG("-si --selective-inline -selective_inline -i -inline", "inline small and hot callees"),
+    {FLAG("-si --selective-inline -selective_inline -i --inline -inline -pbsi "
+          "--path-based-selective-inline -cbsi --chain-based-selective-inline",
+          "inline small and hot callees"),
      ROLE_PASSES, "inline"},
     {TAKES("-sidf -siht -isf -ihf -sid_fac -inline_small_funcs -inline_hot_funcs", VALUE_NUMBER,
            "N", "the same as -si; hone chooses the thresholds"),
      ROLE_PASSES, "inline"},
+    {TAKES("--selective-inline-dominant-factor --selective-inline-hotness-threshold "
+           "--inline-small-functions --inline-hot-functions -shci --selective-hot-code-inline",
+           VALUE_NUMBER, "N", "the same"),
+     ROLE_PASSES, "inline"},
+    {FLAG("-spc --shortcut-plt-calls", "bypass linker stubs"), ROLE_PASSES, "bypass-plt"},
     {FLAG("-pto --ptrgl-optimization -ptrgl_opt",
           "make common indirect calls direct, and bypass linker stubs"),
      ROLE_PASSES, "promote-calls bypass-plt"},
@@ -69,8 +76,42 @@ const FdprOption fdpr_options[] = {
     {TAKES("-m --machine -M -lu -see -hrf -rt -reduce_toc -dpnf -dpht", VALUE_TEXT, "VALUE",
            "the same, with a value"),
      ROLE_IDLE, NULL},
+    {FLAG("-aawc -noaawc --analyze-assembly-written-csects -asd -noasd --analyze-static-data "
+          "-esa --extra-safe-analysis -fca -nofca --funcsect-analysis -iinf --ignore-info "
+          "--embedded-instrumentation -issu -noissu --instrumentation-safe-stack-usage -nori "
+          "--register-instrumentation -sfp -nosfp --save-floating-point-registers -aop "
+          "--accept-old-profile",
+          "the same, of analysis and instrumenting"),
+     ROLE_IDLE, NULL},
+    {FLAG("--tocload-optimization --branch-prediction --reorder-data --hco-reschedule "
+          "--killed-registers --load-after-store --link-register-optimization "
+          "--branch-table-csect-anchor-removal --dead-code-elimination --data-prefetch "
+          "--volatile-registers-optimization --preserve-csects --preserve-functions "
+          "--preserve-traceback-tables -bldcg --build-dcg -cbtd --convert-bss-to-data -cRD "
+          "--conservativeRD -ece --epilog-code-eliminate -fc --function-cloning -lal "
+          "--load-after-load -lap --load-address-propagation -pca --propagate-constant-area "
+          "-pfb --preserve-first-bb -pr -nopr --ptrgl-r11 -rmte --remove-multiple-toc-entries "
+          "-rtb --remove-traceback-tables -sal --store-after-load -so --stack-optimization -stf "
+          "--stack-flattening -ucde --unreachable-code-data-elimination",
+          "the same, of optimizations"),
+     ROLE_IDLE, NULL},
+    {FLAG("-d --disassemble-text -db --disassemble-bss -dd --disassemble-data -dap "
+          "--dump-ascii-profile -diap --dump-initial-ascii-profile -dim --dump-instruction-mix "
+          "-dm --dump-mapper -pif --print-inlined-funcs -pds --preserve-debug-symbols -pls "
+          "--preserve-linkage-symbols -sr --strip-relocs --strip -nostrip",
+          "the same, of listings and symbols"),
+     ROLE_IDLE, NULL},
+    {TAKES("--profile-map --loop-unroll --simplify-early-exit --hco-resched-factor --reduce-toc "
+           "--data-placement-normalization-factor --data-placement-hotness-threshold -lun "
+           "--loop-unrolling-number -abb --align-basic-blocks -ptoht -ptosl -rcaf -rccrf -rcctf "
+           "-sdp --stride-data-prefetch -sdpla -sdpms -iso --instrumentation-stack-offset -acf "
+           "--analysis-configuration-file -st --statistics",
+           VALUE_TEXT, "VALUE", "the same, with a value"),
+     ROLE_IDLE, NULL},
 
     {TAKES("--log", VALUE_FILE, "FILE", "write the messages here too"), ROLE_LOG, NULL},
+    {TAKES("-j --journal", VALUE_FILE, "FILE", "write the summary of each rewrite here"),
+     ROLE_JOURNAL, NULL},
     {FLAG("-q --quiet -quiet", "print only errors"), ROLE_QUIET, NULL},
     {FLAG("-v --verbose", "print what was copied and left alone; a level may follow"), ROLE_VERBOSE,
      NULL},

@@ -131,6 +131,9 @@ static Error *take_option(Parser *parser, const FdprOption *option, const char *
     case ROLE_LOG:
         request->log = value;
         break;
+    case ROLE_JOURNAL:
+        request->journal = value;
+        break;
     case ROLE_QUIET:
         request->quiet = true;
         break;

@@ -19,6 +19,7 @@ maps '-A 0 -O3' --disable align,branch-boundaries
 maps '-RC -bf -nop -A 32' -O1
 maps '-O -sidf 50 -siht 0.5 -isf 12 -ihf 20' -O1 --enable inline
 maps '-O -si -pto' -O1 --enable inline,promote-calls,bypass-plt
+maps '-O -shci 20 -spc -lun 2 --reorder-data' -O1 --enable inline,bypass-plt
 fdprpro -q -a opt -nop prog -o plain
 expect_status 1 cmp plain mapped
 same_output ./plain
@@ -35,6 +36,13 @@ expect_match copied stdout
 expect_status 0 fdpr -a opt -q -tlo --log log prog
 expect_equal "$(cat stdout stderr)" ''
 expect_equal "$(cat log)" $'fdpr: note: -tlo does nothing here\nWrote prog.fdpr'
+
+for option in -j --journal; do
+    expect_status 0 fdprpro -a opt -q $option journal prog
+    expect_equal "$(cat stdout stderr)" ''
+    expect_equal "$(cat journal)" "$(fdprpro -a opt -v prog | grep -v ^Wrote)"
+done
+expect_status 1 fdprpro -a opt -j list prog
 
 expect_status 0 fdpr -V
 expect_match '^fdpr .*[0-9]+\.[0-9]+' stdout
