@@ -9,7 +9,7 @@ enum {
     MIN_HUGE_CODE = 256 << 10,
 };
 
-static void start_output(Output *output)
+static Error *start_output(Output *output)
 {
     const Program *program = output->program;
     const ElfFile *elf = &program->elf;
@@ -25,8 +25,10 @@ static void start_output(Output *output)
     VEC_RESERVE(&output->file, 2 * (elf->size + new_bytes));
     buffer_bytes(&output->file, elf->data, elf->size);
     VEC_APPEND(&output->sections, elf->sections.items, elf->sections.count);
+    TRY(plan_headers(output));
 
-    uint64_t end = align_up(elf_end_address(elf), PAGE_BYTES);
+    const Elf64_Phdr *table = &output->headers.table;
+    uint64_t end = align_up(MAX(elf_end_address(elf), table->p_vaddr + table->p_memsz), PAGE_BYTES);
     output->bss = (Range){end, end};
     if (output->counting)
         output->bss.end += COUNTS_OFFSET + counts_size(&output->counting->header);
@@ -37,6 +39,7 @@ static void start_output(Output *output)
     output->code_page = is_huge ? HUGE_PAGE_BYTES : PAGE_BYTES;
     buffer_align(&output->file, output->code_page);
     output->bias = align_up(output->bss.end, output->code_page) - output->file.count;
+    return NULL;
 }
 
 static void add_bss_section(Output *output)
@@ -133,14 +136,13 @@ static void write_original_section(Output *output)
 
 Error *build_output(Output *output)
 {
-    start_output(output);
+    TRY(start_output(output));
     if (output->counting)
         TRY(runtime_load(RUNTIME_COUNTING, &output->runtime));
     else if (output->session)
         TRY(runtime_load(RUNTIME_TRACING, &output->runtime));
     else if (output->code_page > PAGE_BYTES && elf_dynamic(&output->program->elf, DT_INIT))
         TRY(runtime_load(RUNTIME_HUGE_PAGES, &output->runtime));
-    TRY(plan_headers(output));
     plan_entry_patches(output->program, &output->images, &output->patches);
     add_bss_section(output);
     place_code(output);
@@ -170,9 +172,7 @@ void output_deinit(Output *output)
     VEC_FREE(&output->file);
     free(output->by_function);
     VEC_FREE(&output->patches);
-    VEC_FREE(&output->headers.kept);
-    VEC_FREE(&output->headers.slid);
-    VEC_FREE(&output->headers.evicted);
+    header_plan_deinit(&output->headers);
     runtime_deinit(&output->runtime);
     VEC_FREE(&output->sections);
     string_vec_free(&output->names);

@@ -1,63 +1,43 @@
 // Makes room for more program headers, and writes them.
 //
-// The table has to grow where it is: older kernels and every strip assume that it follows the ELF
-// header. What lies next is the interpreter's name and the notes, which slide up and stay in the
-// first page, where a core dump keeps them. The dynamic tables that they run into move to the new
-// segment. A static program has nothing that can move, so there the notes themselves go, one
-// segment holds both code and data, and headers that say nothing new are dropped.
+// The table is best grown where it is, since those who read a core dump or a build ID look only at
+// the first page. What lies next is the interpreter's name and the notes, which slide up. The
+// dynamic tables that they run into move to the new segment. Where that is not enough, as in
+// a static program, the notes themselves go, one segment holds both code and data, and headers that
+// say nothing new are dropped.
+//
+// If the program may refer to any of that, or the table is not at the start, nothing moves, and a
+// new table is placed apart.
+#include "rewrite/emit/movable.h"
 #include "rewrite/emit/output.h"
-
-static const int64_t table_tags[] = {DT_HASH,   DT_GNU_HASH, DT_SYMTAB, DT_STRTAB, DT_VERSYM,
-                                     DT_VERDEF, DT_VERNEED,  DT_RELA,   DT_JMPREL};
-
-static bool is_slidable(const Section *section)
-{
-    return section->header.sh_type == SHT_NOTE || strcmp(section->name, ".interp") == 0;
-}
-
-static bool is_movable(const ElfFile *elf, const Section *section)
-{
-    // Some linkers let DT_RELASZ cover the PLT's relocations too, which then cannot be parted.
-    const Elf64_Dyn *size = elf_dynamic(elf, DT_RELASZ);
-    for (size_t i = 0; i < COUNT_OF(table_tags); i++) {
-        const Elf64_Dyn *entry = elf_dynamic(elf, table_tags[i]);
-        if (entry && entry->d_un.d_ptr == section->header.sh_addr)
-            return table_tags[i] != DT_RELA ||
-                   (size && size->d_un.d_val <= section->header.sh_size);
-    }
-    return is_slidable(section);
-}
 
 typedef struct {
     uint64_t offset;
     uint32_t index;
+    bool is_movable;
 } Occupant;
 
 typedef VEC(Occupant) Occupants;
 
-static void list_occupants(const ElfFile *elf, Occupants *occupants)
+static void list_occupants(const Program *program, Occupants *occupants)
 {
+    const ElfFile *elf = &program->elf;
+    Bitmap targets = find_first_page_targets(program);
     for (uint32_t i = 0; i < elf->sections.count; i++) {
-        const Elf64_Shdr *header = &elf->sections.items[i].header;
-        if (header->sh_type != SHT_NULL && header->sh_type != SHT_NOBITS && header->sh_size)
-            VEC_PUSH(occupants, {header->sh_offset, i});
+        const Section *section = &elf->sections.items[i];
+        if (elf_section_bytes(elf, section).size)
+            VEC_PUSH(occupants, {section->header.sh_offset, i, is_movable(elf, &targets, section)});
     }
     VEC_SORT(occupants, compare_by_key);
+    bitmap_destroy(&targets);
 }
 
-static size_t header_count(const Output *output)
+static size_t table_size(const Output *output)
 {
     const HeaderPlan *plan = &output->headers;
-    return plan->kept.count + 1 + plan->is_split + plan->needs_bss_segment +
-           !elf_segment(&output->program->elf, PT_GNU_EH_FRAME);
-}
-
-static const Elf64_Phdr *header_segment(const ElfFile *elf)
-{
-    VEC_EACH (segment, &elf->segments)
-        if (segment->p_type == PT_LOAD && segment->p_offset == 0 && segment->p_filesz)
-            return segment;
-    return NULL;
+    size_t count = plan->kept.count + 1 + plan->is_split + plan->needs_bss_segment +
+                   (plan->is_apart ? 2 : 0) + !elf_segment(&output->program->elf, PT_GNU_EH_FRAME);
+    return count * sizeof(Elf64_Phdr);
 }
 
 static bool try_plan(Output *output, const Occupants *occupants, bool slides)
@@ -65,17 +45,16 @@ static bool try_plan(Output *output, const Occupants *occupants, bool slides)
     const ElfFile *elf = &output->program->elf;
     HeaderPlan *plan = &output->headers;
     plan->slid.count = plan->evicted.count = 0;
-    uint64_t end = elf->header.e_phoff + header_count(output) * sizeof(Elf64_Phdr);
+    uint64_t end = elf->header.e_phoff + table_size(output);
     uint64_t distance = 0;  // all slide together, so that a segment's notes stay side by side
     bool in_run = true;
     VEC_EACH (occupant, occupants) {
         const Section *section = &elf->sections.items[occupant->index];
         if (occupant->offset >= end &&
-            !(in_run && is_slidable(section) && occupant > occupants->items))
+            !(in_run && has_own_header(section) && occupant > occupants->items))
             break;
-        in_run &= is_slidable(section);
-        if (!section_is_loaded(section) || !is_movable(elf, section) ||
-            (!in_run && section->header.sh_type == SHT_NOTE && slides))
+        in_run &= has_own_header(section);
+        if (!occupant->is_movable || (!in_run && section->header.sh_type == SHT_NOTE && slides))
             return false;
         if (!slides || !in_run) {
             VEC_PUSH(&plan->evicted, occupant->index);
@@ -90,39 +69,64 @@ static bool try_plan(Output *output, const Occupants *occupants, bool slides)
     }
     plan->header_bytes = end;
     // A segment that holds only headers and notes may grow to the end of its page.
-    const Elf64_Phdr *first = header_segment(elf);
+    const Elf64_Phdr *first = elf_segment(elf, PT_LOAD);
     const Elf64_Phdr *sharer = elf_load_at(elf, first->p_vaddr + PAGE_BYTES - 1);
     return end <= first->p_filesz ||
            (end <= PAGE_BYTES && first->p_filesz == first->p_memsz && !sharer &&
             elf_end_address(elf) > first->p_vaddr + PAGE_BYTES);
 }
 
-// Drops the least useful of the old headers. False if all are needed.
+static void remove_header(Segments *kept, Elf64_Phdr *victim)
+{
+    memmove(victim, victim + 1, (size_t)(&VEC_POP(kept) - victim) * sizeof *victim);
+}
+
+// Drops the least useful of the old headers that say nothing new. False if there is none.
 static bool drop_header(const ElfFile *elf, Segments *kept)
 {
-    const Section *property = elf_section(elf, ".note.gnu.property");
+    const Elf64_Phdr *property = elf_segment(elf, PT_GNU_PROPERTY);
     Elf64_Phdr *victim = NULL;
     int best = 0;
     VEC_EACH (segment, kept) {
-        int uselessness = segment->p_type == PT_NULL ? 4 : segment->p_type == PT_NOTE;
-        if (segment->p_type == PT_NOTE && property &&
-            segment->p_vaddr == property->header.sh_addr &&
-            segment->p_filesz == property->header.sh_size)
-            uselessness = 3;
-        if (segment->p_type == PT_PHDR && !elf_segment(elf, PT_DYNAMIC))
+        int uselessness = segment->p_type == PT_NULL ? 3 : 0;
+        if (segment->p_type == PT_NOTE && property && segment->p_vaddr == property->p_vaddr &&
+            segment->p_filesz == property->p_filesz)
             uselessness = 2;
+        if (segment->p_type == PT_PHDR && !elf_segment(elf, PT_DYNAMIC))
+            uselessness = 1;
         if (uselessness > best) {
             best = uselessness;
             victim = segment;
         }
     }
     if (victim)
-        memmove(victim, victim + 1, (size_t)(&VEC_POP(kept) - victim) * sizeof *victim);
+        remove_header(kept, victim);
     return victim != NULL;
+}
+
+// gold has no PT_GNU_PROPERTY. Its note of properties reads the same at the other notes' alignment.
+static bool join_notes(const ElfFile *elf, Segments *kept)
+{
+    const Section *property = elf_section(elf, ".note.gnu.property");
+    for (size_t i = 1; property && i < kept->count; i++) {
+        Elf64_Phdr *first = &kept->items[i - 1];
+        Elf64_Phdr *second = first + 1;
+        if (first->p_type != PT_NOTE || second->p_type != PT_NOTE ||
+            first->p_vaddr != property->header.sh_addr ||
+            first->p_filesz != property->header.sh_size ||
+            first->p_vaddr + first->p_filesz != second->p_vaddr)
+            continue;
+        first->p_memsz = first->p_filesz += second->p_filesz;
+        first->p_align = second->p_align;
+        remove_header(kept, second);
+        return true;
+    }
+    return false;
 }
 
 static bool find_plan(Output *output, const Occupants *occupants)
 {
+    const ElfFile *elf = &output->program->elf;
     HeaderPlan *plan = &output->headers;
     plan->is_split = true;
     if (try_plan(output, occupants, true))
@@ -131,24 +135,46 @@ static bool find_plan(Output *output, const Occupants *occupants)
     do {
         if (try_plan(output, occupants, true) || try_plan(output, occupants, false))
             return true;
-    } while (drop_header(&output->program->elf, &plan->kept));
+    } while (drop_header(elf, &plan->kept) || join_notes(elf, &plan->kept));
     return false;
+}
+
+static bool plan_in_place(Output *output)
+{
+    const ElfFile *elf = &output->program->elf;
+    const Elf64_Phdr *first = elf_segment(elf, PT_LOAD);
+    if (elf->header.e_phoff != sizeof(Elf64_Ehdr) || first->p_offset || !first->p_filesz)
+        return false;
+    Occupants occupants = {0};
+    list_occupants(output->program, &occupants);
+    bool found = find_plan(output, &occupants);
+    VEC_FREE(&occupants);
+    return found;
 }
 
 Error *plan_headers(Output *output)
 {
     const ElfFile *elf = &output->program->elf;
     HeaderPlan *plan = &output->headers;
+    bool has_bss = output->counting || output->session;
     const Elf64_Phdr *last = elf_load_at(elf, elf_end_address(elf) - 1);
-    plan->needs_bss_segment =
-        output->bss.end > output->bss.start && (!last || !(last->p_flags & PF_W));
+    plan->needs_bss_segment = has_bss && (!last || !(last->p_flags & PF_W));
     VEC_APPEND(&plan->kept, elf->segments.items, elf->segments.count);
-    Occupants occupants = {0};
-    list_occupants(elf, &occupants);
-    bool found = elf->header.e_phoff == sizeof(Elf64_Ehdr) && header_segment(elf) &&
-                 find_plan(output, &occupants);
-    VEC_FREE(&occupants);
-    return found ? NULL : bad_input(elf, "has no room for another program header; relink it");
+    if (plan_in_place(output)) {
+        plan->table = segment_from_header(elf, elf->header.e_phoff, table_size(output));
+        return NULL;
+    }
+    header_plan_deinit(plan);
+    *plan = (HeaderPlan){.is_split = true, .is_apart = true, .needs_bss_segment = has_bss};
+    VEC_APPEND(&plan->kept, elf->segments.items, elf->segments.count);
+    return place_headers_apart(output, table_size(output));
+}
+
+void header_plan_deinit(HeaderPlan *plan)
+{
+    VEC_FREE(&plan->kept);
+    VEC_FREE(&plan->slid);
+    VEC_FREE(&plan->evicted);
 }
 
 void write_evicted_sections(Output *output)
@@ -199,11 +225,9 @@ static void follow_section(Output *output, uint32_t index, Segments *headers)
     const ElfFile *elf = &output->program->elf;
     const Elf64_Shdr *old = &elf->sections.items[index].header;
     const Elf64_Shdr *now = &output->sections.items[index].header;
-    for (size_t i = 0; i < COUNT_OF(table_tags); i++) {
-        const Elf64_Dyn *entry = elf_dynamic(elf, table_tags[i]);
-        if (entry && entry->d_un.d_ptr == old->sh_addr)
-            set_dynamic_tag(output, table_tags[i], now->sh_addr);
-    }
+    int64_t tag = table_tag(elf, &elf->sections.items[index]);
+    if (tag != DT_NULL)
+        set_dynamic_tag(output, tag, now->sh_addr);
     for (size_t i = 0; i < headers->count; i++) {
         const Elf64_Phdr *before = &output->headers.kept.items[i];
         if (before->p_type != PT_LOAD && before->p_filesz && before->p_vaddr == old->sh_addr) {
@@ -223,6 +247,10 @@ static Elf64_Phdr new_segment(const Output *output, uint32_t type, uint32_t flag
 static void add_new_loads(const Output *output, Segments *headers)
 {
     const HeaderPlan *plan = &output->headers;
+    if (plan->is_apart) {
+        VEC_PUSH(headers, plan->anchor);
+        VEC_PUSH(headers, plan->table);
+    }
     if (plan->needs_bss_segment) {
         VEC_PUSH(headers, new_segment(output, PT_LOAD, PF_R | PF_W, output->bss));
         VEC_LAST(headers).p_offset = VEC_LAST(headers).p_filesz = 0;
@@ -258,17 +286,21 @@ void write_headers(Output *output)
         if (segment->p_type == PT_LOAD && segment->p_offset == 0 && segment->p_filesz &&
             segment->p_filesz < plan->header_bytes)
             segment->p_filesz = segment->p_memsz = plan->header_bytes;
-        if (segment->p_type == PT_PHDR)
-            segment->p_filesz = segment->p_memsz = header_count(output) * sizeof *segment;
+        if (segment->p_type == PT_PHDR) {
+            *segment = plan->table;
+            segment->p_type = PT_PHDR;
+            segment->p_align = WORD_BYTES;
+        }
         VEC_PUSH(&headers, segment->p_type == PT_GNU_EH_FRAME ? frames : *segment);
         if (segment == last_load)
             add_new_loads(output, &headers);
     }
     if (!elf_segment(&output->program->elf, PT_GNU_EH_FRAME))
         VEC_PUSH(&headers, frames);
-    uint8_t *table = output->file.items + sizeof(Elf64_Ehdr);
+    uint8_t *table = output->file.items + plan->table.p_offset;
     VEC_EACH (header, &headers)
         memcpy(table + (header - headers.items) * sizeof *header, header, sizeof *header);
+    store_uint(output->file.items + offsetof(Elf64_Ehdr, e_phoff), plan->table.p_offset, 8);
     store_uint(output->file.items + offsetof(Elf64_Ehdr, e_phnum), headers.count, 2);
     VEC_FREE(&headers);
     VEC_FREE(&old);

@@ -100,10 +100,7 @@ Error *link_images(Output *output)
         VEC_EACH (table, &image->tables)
             link_piece(&linker, image, &table->piece);
     }
-    if (linker.overflowed)
-        return bad_input(elf, "its data and bss are so large that new code above them would be "
-                              "more than 2 GiB from the old");
-    return NULL;
+    return linker.overflowed ? out_of_reach(elf) : NULL;
 }
 
 static void write_jump(Output *output, uint64_t from, uint64_t to, bool is_short)

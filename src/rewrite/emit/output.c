@@ -26,6 +26,9 @@ void output_retire_section(Output *output, uint32_t index)
     Elf64_Shdr *header = &section->header;
     if (header->sh_type != SHT_NOBITS)
         header->sh_type = SHT_PROGBITS;
+    // Its bytes are then in no section, and stripping drops them.
+    if (!(header->sh_flags & SHF_ALLOC))
+        header->sh_size = 0;
     header->sh_flags &= SHF_ALLOC | SHF_WRITE | SHF_EXECINSTR;
     header->sh_link = header->sh_info = 0;
     header->sh_entsize = 0;
@@ -49,4 +52,10 @@ bool output_overwrites(const Output *output, uint64_t address)
     size_t after = VEC_LOWER_BOUND(&output->patches, address + 1);
     const EntryPatch *patch = after ? &output->patches.items[after - 1] : NULL;
     return patch && address - patch->address < patch->size;
+}
+
+Error *out_of_reach(const ElfFile *elf)
+{
+    return bad_input(elf, "its data and bss are so large that new code above them would be "
+                          "more than 2 GiB from the old");
 }

@@ -16,7 +16,10 @@ typedef struct {
 
 typedef struct {
     bool is_split;  // code and read-only data get a segment each
+    bool is_apart;  // so does the table of headers
     bool needs_bss_segment;
+    Elf64_Phdr table;       // where the headers are loaded
+    Elf64_Phdr anchor;      // what precedes them, if they are apart
     Segments kept;          // the old headers that stay
     U32Vec slid;            // sections that move up within the first page
     U32Vec evicted;         // sections that move to the new data
@@ -73,14 +76,20 @@ uint64_t output_align(Output *output, uint64_t alignment);
 // Adds a section for the bytes from `start` (an address if it is loaded, else a file offset) to the
 // end of the file. Returns its number.
 uint32_t output_add_section(Output *output, const char *name, Elf64_Shdr header, uint64_t start);
-// Renames an old section so that tools no longer find it.
+// Renames an old section so that tools no longer find it, and empties it unless it is loaded.
 void output_retire_section(Output *output, uint32_t index);
 // Where the file holds an old or a new address.
 uint8_t *output_at(Output *output, uint64_t address);
 // Whether an entry jump covers the old address.
 bool output_overwrites(const Output *output, uint64_t address);
 
+Error *out_of_reach(const ElfFile *elf);
+
 Error *plan_headers(Output *output);
+void header_plan_deinit(HeaderPlan *plan);
+// A read-only segment that is as far from the ELF header in memory as in the file.
+Elf64_Phdr segment_from_header(const ElfFile *elf, uint64_t offset, uint64_t size);
+Error *place_headers_apart(Output *output, uint64_t size);
 void write_evicted_sections(Output *output);
 void write_headers(Output *output);
 void set_dynamic_tag(Output *output, int64_t tag, uint64_t value);
