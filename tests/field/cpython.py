@@ -86,8 +86,6 @@ def main(settings: Settings) -> Score:
     trial = Trial("cpython", "C", [PYTHON, *sorted(MODULES.glob("*.so"))], train, "")
     total = Score(0, 0)
     for mode, stand_ins in Copies(settings, trial).in_each_mode():
-        if mode == "instrumented" and not settings.full:
-            continue
         if PYTHON not in stand_ins:
             raise Failure(f"{PYTHON} was refused")
         progress(f"cpython: {mode}")

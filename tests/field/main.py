@@ -47,7 +47,7 @@ def parse_options() -> argparse.Namespace:
     add("parts", nargs="+", choices=[*GROUPS, *PARTS], metavar="PART")
     add("--match", default="", metavar="REGEX", help="only the files, programs or tests so named")
     add("--every", type=int, default=1, metavar="N", help="only one in N of them")
-    add("--full", action="store_true", help="CPython's slow tests too, and all three modes")
+    add("--full", action="store_true", help="CPython's slow tests too")
     add("--seed", type=int, default=1, help="for stress mode")
     add("--flags", default="", help="more for `hone optimize`")
     add("-j", "--jobs", type=int, default=len(os.sched_getaffinity(0)))
