@@ -93,6 +93,7 @@ try_output() {
     run_in_place "$output" "$mode"
     # That an instrumented copy ran is shown later: only what the profile saw gets optimized.
     if [[ $mode != instrumented ]]; then check_copies "$output"; fi
+    check_marks "$output"
     check_output "$output" "$mode"
     hone restore -q "$output" -o "$output.restored"
     expect_same_file "$input" "$output.restored"

@@ -2,6 +2,7 @@
 # behind.
 . "$TESTS/lib.sh"
 
+need_glibc "dlclose that unloads"
 need_dynamic_linking
 build_library plugin.so plugin.c
 build dlopen-and-dlclose.c

@@ -1,6 +1,7 @@
 # A program that leans on the C library runs on rewritten copies of it, or with one linked in.
 . "$TESTS/lib.sh"
 
+if is_musl; then skip "is about glibc"; fi
 if ! is_static; then KIND=glibc; fi
 build glibc.c -fno-builtin
 rewritten main compare

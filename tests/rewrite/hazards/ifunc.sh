@@ -1,6 +1,7 @@
 # IFUNC resolvers run while the file is being relocated, before any start-up code.
 . "$TESTS/lib.sh"
 
+need_glibc "indirect functions"
 build ifunc.c
 rewritten main resolve chosen choose
 survives_rewriting

@@ -2,6 +2,7 @@
 # descriptor.
 . "$TESTS/lib.sh"
 
+need_glibc "rseq area"
 build restartable-sequence.c restartable-sequence.S
 rewritten main
 left_alone 'keyed-by-address|unreached-bytes' wait_for_abort

@@ -2,6 +2,7 @@
 . "$TESTS/lib.sh"
 
 if [[ $COMPILER == gcc ]]; then
+    if [[ $FEATURE == large-model ]]; then skip "GCC has no thunks in the large model"; fi
     build retpolines.c -mindirect-branch=thunk -mfunction-return=thunk -fcf-protection=none
 else
     build retpolines.c -mretpoline

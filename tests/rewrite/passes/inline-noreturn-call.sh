@@ -4,5 +4,5 @@
 build fatal-callee.c
 train
 inlines_unless_disabled main checked
-expect_match 'call .*<exit@' code
+expect_match 'call .*<exit[@>$]' code
 expect_status 42 ./prog.fdpr fail

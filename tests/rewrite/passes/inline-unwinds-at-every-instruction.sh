@@ -1,6 +1,7 @@
 # The program single-steps through inlined code, and unwinds from the signal at each instruction.
 . "$TESTS/rewrite/passes/common.bash"
 
+need_glibc "unwinder here"
 build stepped-callees.c callees.S "$TESTS/rewrite/hazards/programs/unwind-at-every-instruction.S"
 train
 inlines_unless_disabled workload calls_middle

@@ -1,6 +1,7 @@
 # A library's call to its own exported function is inlined, and LD_PRELOAD still replaces it.
 . "$TESTS/rewrite/passes/common.bash"
 
+need_dynamic_linking
 build_library libprice.so price-library.c
 build_library libother.so price-interposer.c
 build_with_libraries prices.c libprice.so

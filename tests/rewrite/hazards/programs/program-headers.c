@@ -20,7 +20,7 @@ FUNCTION int visit(struct dl_phdr_info *info, size_t size, void *unused)
         const Elf64_Phdr *header = &info->dlpi_phdr[i];
         Elf64_Addr start = info->dlpi_addr + header->p_vaddr;
         if (header->p_type == PT_INTERP)
-            CHECK(strstr((char *)start, "/ld-linux"));
+            CHECK(strstr((char *)start, "/ld-"));
         if (header->p_type == PT_NOTE)
             CHECK(strcmp((char *)start + sizeof(Elf64_Nhdr), "GNU") == 0);
         if (header->p_type != PT_LOAD)

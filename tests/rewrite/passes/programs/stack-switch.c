@@ -31,7 +31,7 @@ int main(void)
     // Six saved registers lie below the return address.
     stack[4094] = produce;
     producer = &stack[4094 - 6];
-    for (int i = 0; i < 1000; i++) {
+    for (int i = OPAQUE(0); i < 1000; i++) {
         transfer(&consumer, producer);
         sum += twice(value);
     }
