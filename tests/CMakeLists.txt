@@ -15,7 +15,7 @@ foreach(script ${scripts})
   add_shell_test(${name} ${CMAKE_CURRENT_SOURCE_DIR}/${script})
 endforeach()
 
-# Those ran as gcc,bfd,O2,pie. This slice of tests/matrix meets every other tool and kind once.
+# Those ran as gcc,bfd,O2,pie. This slice of tests/matrix meets every other value once.
 foreach(entry
     switch-forms:gcc,gold,O0,no-pie
     switch-forms:clang,mold,O0,pie
@@ -29,6 +29,11 @@ foreach(entry
     program-headers:clang,mold,O1,static-pie
     program-headers:clang,mold,O2,static
     other-strip-tools:clang,lld,O2,pie
+    generated-program:clang,lld,O2,no-pie,frame-pointers
+    generated-program:gcc,bfd,O3,static,stack-clash
+    longjmp:gcc,bfd,O2,static-musl,lto
+    tiny-functions:clang,mold,O2,musl,shadow-stack
+    switch-forms:gcc,bfd,O2,no-pie,large-model
     unwind-at-every-instruction:clang,mold,Os,no-pie)
   string(REPLACE ":" ";" parts ${entry})
   list(POP_FRONT parts test variant)

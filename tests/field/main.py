@@ -10,14 +10,14 @@ from pathlib import Path
 from harness.commands import Failure
 from harness.files import ROOT
 
-from . import cpython, csmith, files, openssl, own_suite, postgres, programs
+from . import cpython, csmith, files, generated, openssl, own_suite, postgres, programs
 from .settings import Score, Settings, stage_hone
 
 PARTS = {"files": files.main, "programs": programs.main, "cpython": cpython.main,
          "postgres": postgres.main, "openssl": openssl.main, "self": own_suite.main,
-         "csmith": csmith.main}
+         "csmith": csmith.main, "generated": generated.main}
 GROUPS = {"soak": ["files", "programs"],
-          "suites": ["postgres", "openssl", "csmith", "self", "cpython"]}
+          "suites": ["postgres", "openssl", "csmith", "generated", "self", "cpython"]}
 
 DESCRIPTION = """\
 Rewrites copies of this machine's programs, and compares their results with the originals'.
@@ -31,6 +31,7 @@ parts:
     postgres  PostgreSQL under pgbench, with extensions
     openssl   OpenSSL's digests, ciphers and signatures
     csmith    1,000 random C programs
+    generated 220 random C++ programs with exceptions, longjmp and backtraces
     self      hone's own tests, with hone optimized by itself
     cpython   CPython's test suite
 
@@ -48,7 +49,7 @@ def parse_options() -> argparse.Namespace:
     add("--match", default="", metavar="REGEX", help="only the files, programs or tests so named")
     add("--every", type=int, default=1, metavar="N", help="only one in N of them")
     add("--full", action="store_true", help="CPython's slow tests too")
-    add("--seed", type=int, default=1, help="for stress mode")
+    add("--seed", type=int, default=1, help="for stress mode, and for generated programs")
     add("--flags", default="", help="more for `hone optimize`")
     add("-j", "--jobs", type=int, default=len(os.sched_getaffinity(0)))
     add("--hone", type=Path, default=os.environ.get("HONE", ROOT / "build/hone"))
