@@ -11,7 +11,7 @@ set(runtime_flags
 add_custom_command(
   OUTPUT runtime.elf
   COMMAND ${CMAKE_C_COMPILER} ${runtime_flags} ${runtime_sources} -o runtime.elf
-  DEPENDS ${runtime_sources} abi.h profile_path.h macros.inc system.h runtime.ld
+  DEPENDS ${runtime_sources} abi.h confined.h profile_path.h macros.inc system.h runtime.ld
   COMMAND_EXPAND_LISTS)
 add_custom_command(
   OUTPUT huge_pages.elf

@@ -3,12 +3,12 @@
 // A profile file is a header, the plan that says what each counter means, and then, from a page
 // boundary, the counts. The program maps the counts over the end of this area of its bss:
 //
-//     stack regions (a page for each shard) | state (a page) | counters | target tables
+//     state | counters | target tables
 //
 // Threads and processes that share a counter would fight over its cache line and lose increments.
-// So each page of counters is followed by its twins for the other shards, instructions reach them
-// through the gs segment, and a thread chooses its shard by setting gs's base to a few pages. The
-// distance is the same for every file, so all the instrumented files of a process agree.
+// So each page of counters is followed by its twins for the other shards, and the page that the
+// stack pointer is in chooses among them. That takes no register, storage or system call from the
+// program. Guard pages and random addresses keep like frames of two stacks on unlike pages.
 #pragma once
 
 #include <stdint.h>
@@ -16,7 +16,7 @@
 #define PROFILE_MAGIC "honeprof"
 
 enum {
-    PROFILE_VERSION = 1,
+    PROFILE_VERSION = 2,  // of a live one
     // Its flags. The runtime sees only the first.
     PROFILE_EXACT = 1,
     PROFILE_MERGED = 2,
@@ -24,12 +24,10 @@ enum {
 
     COUNT_PAGE = 4096,
     COUNTERS_PER_PAGE = COUNT_PAGE / 8,
-    SHARDS = 7,  // odd, so that one shard's pages do not all compete for the same cache sets
+    SHARDS = 8,
 
-    // A thread is new if its stack pointer is in a region of this many bits not yet seen.
-    STACK_REGION_BITS = 17,
-    STATE_OFFSET = SHARDS * COUNT_PAGE,
-    COUNTS_OFFSET = STATE_OFFSET + COUNT_PAGE,
+    // The state begins with 16 bits that are 0 until the runtime has started.
+    COUNTS_OFFSET = 8 * COUNT_PAGE,
 
     TARGET_SLOTS = 8,
     MAX_PROFILE_PATH = 4096,

@@ -1,27 +1,30 @@
-// Runs inside an instrumented program: maps the profile, gives each thread its shard, and samples
-// the targets of indirect calls. Any of it may be entered by several threads at once, or again from
-// a signal handler, so it takes no lock.
+// Runs inside an instrumented program: maps the profile, and samples the targets of indirect calls.
+// Any of it may be entered by several threads at once, or again from a signal handler, so it takes
+// no lock.
+//
+// System calls are made only at the start. Under a seccomp filter they are only those that the
+// loader has just made: openat, read, mmap and close.
 #include "abi.h"
+#include "confined.h"
 #include "profile_path.h"
-#include "system.h"
 
-#include <cpuid.h>
-#include <linux/auxvec.h>
 #include <linux/errno.h>
 #include <linux/fcntl.h>
 #include <linux/mman.h>
-#include <stdbool.h>
 
 enum {
-    HWCAP2_FSGSBASE = 1 << 1,
-    SEEK_TO_END = 2,
     EAGER_SAMPLES = 32,  // a site's first calls are all noted
     SAMPLE_PERIOD = 61,  // later ones, one in about twice this many
 };
 
 typedef struct {
-    bool ready, warned, can_shard;
+    uint16_t started;
+    bool is_confined;
+    PathWork work;
+    _Alignas(COUNT_PAGE) char trial[COUNT_PAGE];
 } State;
+
+_Static_assert(sizeof(State) <= COUNTS_OFFSET, "the state must end before the counts");
 
 typedef struct {
     const char *text;
@@ -30,7 +33,7 @@ typedef struct {
 
 extern const RuntimeConfig hone_config __attribute__((visibility("hidden")));
 
-void enter_thread(uint64_t stack);
+void start(void);
 void note_target(uint64_t site, uint64_t target);
 
 static char *area(void)
@@ -46,112 +49,78 @@ static Text text_of(const char *text)
     return result;
 }
 
-static void warn(State *state, const char *path, const char *problem)
+static void warn(const char *path, const char *problem)
 {
-    if (__atomic_exchange_n(&state->warned, true, __ATOMIC_RELAXED))
-        return;
     Text line[] = {text_of("hone: "), text_of(path), text_of(problem),
                    text_of("; this run's counts will be lost\n")};
     SYSTEM_CALL(writev, 2, line, sizeof line / sizeof *line);
 }
 
-static bool is_our_profile(long fd)
+static bool has_our_header(long fd)
 {
-    const ProfileHeader *ours = &hone_config.header;
-    char found[sizeof *ours];
-    if (SYSTEM_CALL(pread64, fd, found, sizeof found, 0) != sizeof found)
+    char found[sizeof hone_config.header];
+    if (SYSTEM_CALL(read, fd, found, sizeof found) != sizeof found)
         return false;
     for (unsigned i = 0; i < sizeof found; i++)
         // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): the kernel wrote it
-        if (found[i] != ((const char *)ours)[i])
+        if (found[i] != ((const char *)&hone_config.header)[i])
             return false;
-    long size = SYSTEM_CALL(lseek, fd, 0, SEEK_TO_END);
-    return size >= (long)(counts_file_offset(ours) + counts_size(ours));
+    return true;
+}
+
+static bool map_at(char *address, uint64_t size, int kind, long fd, uint64_t offset)
+{
+    long protection = PROT_READ | PROT_WRITE;
+    if (SYSTEM_CALL(mmap, address, size, protection, kind | MAP_FIXED, fd, offset) >= 0)
+        return true;
+    // A fixed mapping that fails may leave a hole.
+    SYSTEM_CALL(mmap, address, size, protection, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
+    return false;
 }
 
 // Returns what went wrong, or 0.
-static const char *map_counts(long fd)
+static const char *map_counts(State *state, long fd)
 {
+    static const char foreign[] = ": is not the profile that this file was instrumented with";
+    static const char unmappable[] = ": cannot map the profile";
     uint64_t offset = counts_file_offset(&hone_config.header);
     uint64_t size = counts_size(&hone_config.header);
-    if (!is_our_profile(fd))
-        return ": is not the profile that this file was instrumented with";
+    if (!has_our_header(fd))
+        return foreign;
+    // The kernel cannot write to a page past the end of its file.
+    if (!map_at(state->trial, COUNT_PAGE, MAP_PRIVATE, fd, offset + size - COUNT_PAGE))
+        return unmappable;
+    bool is_whole = SYSTEM_CALL(read, fd, state->trial, 1) == 1;
+    map_at(state->trial, COUNT_PAGE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (!is_whole)
+        return foreign;
     // A copied profile may have holes, and filling one on a full disk would be a SIGBUS.
-    long reserved = SYSTEM_CALL(fallocate, fd, 0, offset, size);
+    long reserved = state->is_confined ? 0 : SYSTEM_CALL(fallocate, fd, 0, offset, size);
     if (reserved == -ENOSPC || reserved == -EDQUOT)
         return ": its disk is full";
-    // A fixed mapping that fails may leave a hole, so map elsewhere and then move.
-    long mapped = SYSTEM_CALL(mmap, 0, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, offset);
-    if (mapped < 0)
-        return ": cannot map the profile";
-    SYSTEM_CALL(madvise, mapped, size, MADV_RANDOM);
-    if (SYSTEM_CALL(mremap, mapped, size, size, MREMAP_MAYMOVE | MREMAP_FIXED,
-                    area() + COUNTS_OFFSET) >= 0)
-        return 0;
-    SYSTEM_CALL(munmap, mapped, size);
-    return ": cannot map the profile";
+    if (!map_at(area() + COUNTS_OFFSET, size, MAP_SHARED, fd, offset))
+        return unmappable;
+    if (!state->is_confined)
+        SYSTEM_CALL(madvise, area() + COUNTS_OFFSET, size, MADV_RANDOM);
+    return 0;
 }
 
-static void map_profile_at(State *state, const char *path)
+// Any thread that comes meanwhile counts into the bss, in vain.
+void start(void)
 {
+    State *state = (State *)area();
+    if (__atomic_exchange_n(&state->started, 1, __ATOMIC_RELAXED))
+        return;
+    state->is_confined = may_be_confined();
+    const char *path = choose_profile_path(hone_config.path, &state->work);
     long fd = SYSTEM_CALL(openat, AT_FDCWD, path, O_RDWR | O_CLOEXEC | O_NOCTTY);
     const char *problem = fd == -ENOENT ? ": the profile is missing" : ": cannot write the profile";
     if (fd >= 0) {
-        problem = map_counts(fd);
+        problem = map_counts(state, fd);
         SYSTEM_CALL(close, fd);
     }
-    if (problem)
-        warn(state, path, problem);
-}
-
-static void map_profile(State *state)
-{
-    long work = SYSTEM_CALL(mmap, 0, sizeof(PathWork), PROT_READ | PROT_WRITE,
-                            MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (work < 0) {
-        warn(state, hone_config.path, ": cannot map the profile");
-        return;
-    }
-    map_profile_at(state, choose_profile_path(hone_config.path, (PathWork *)work));
-    SYSTEM_CALL(munmap, work, sizeof(PathWork));
-}
-
-// Emulators pass on the kernel's answer, so ask the processor too.
-static bool can_set_shard_base(void)
-{
-    unsigned features[4] = {0, 0, 0, 0};
-    if (auxiliary_value(AT_HWCAP2, 0) & HWCAP2_FSGSBASE)
-        __cpuid_count(7, 0, features[0], features[1], features[2], features[3]);
-    return features[1] & bit_FSGSBASE;
-}
-
-static bool is_sharded(void)
-{
-    return hone_config.header.shards > 1;
-}
-
-static void start(State *state)
-{
-    map_profile(state);
-    state->can_shard = is_sharded() && can_set_shard_base();
-    // A forked child then finds its stack unknown, and chooses a shard of its own.
-    if (state->can_shard)
-        SYSTEM_CALL(madvise, area(), STATE_OFFSET, MADV_WIPEONFORK);
-    __atomic_store_n(&state->ready, true, __ATOMIC_RELEASE);
-}
-
-void enter_thread(uint64_t stack)
-{
-    State *state = (State *)(area() + STATE_OFFSET);
-    if (!__atomic_load_n(&state->ready, __ATOMIC_ACQUIRE))
-        start(state);
-    if (state->can_shard)
-        __asm__ volatile("wrgsbase %0" ::"r"((uint64_t)SYSTEM_CALL(gettid) % SHARDS * COUNT_PAGE));
-    uint32_t region = (uint32_t)stack >> STACK_REGION_BITS;
-    if (is_sharded())
-        __asm__ volatile("lock btsl %0, %%gs:(%1)" ::"r"(region), "r"(area()) : "memory", "cc");
-    else
-        __asm__ volatile("lock btsl %0, (%1)" ::"r"(region), "r"(area()) : "memory", "cc");
+    if (problem && !state->is_confined)
+        warn(path, problem);
 }
 
 // A target with no slot wears down the weakest, so a common one gets in however late it comes.
@@ -194,8 +163,7 @@ void note_target(uint64_t site, uint64_t target)
     add_weight(slots, target < hone_config.image_size ? (uint32_t)target : 0, (uint32_t)gap + 1);
 
     char *countdown = counts + counter_offset(header->shards, header->counter_count + site);
-    if (is_sharded())
-        __asm__ volatile("movq %0, %%gs:(%1)" ::"r"(gap), "r"(countdown) : "memory");
-    else
-        *(volatile uint64_t *)countdown = gap;
+    for (uint64_t shard = 0; shard < header->shards; shard++, countdown += COUNT_PAGE)
+        if (*(volatile int64_t *)countdown < 0)
+            *(volatile uint64_t *)countdown = gap;
 }

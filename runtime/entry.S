@@ -30,10 +30,9 @@
     end_function \name
 .endm
 
-begin hone_enter_thread
-    lea CALLER(%rbx), %rdi
-    call enter_thread
-finish hone_enter_thread
+begin hone_start
+    call start
+finish hone_start
 
 // The caller has pushed the target, then the site's number.
 begin hone_note_target
@@ -45,5 +44,5 @@ finish hone_note_target
 // Takes the place of DT_INIT, so that a library maps its profile before the program can change its
 // user or its root.
 begin_init
-    call hone_enter_thread
+    call hone_start
 end_init

@@ -70,7 +70,6 @@ typedef enum {
     INSN_UNMOVABLE = 1 << 5,
     INSN_LANDING = 1 << 6,      // marks a valid target for indirect jumps (endbr64)
     INSN_UNTRACKED = 1 << 7,    // an indirect jump that needs no such mark (notrack)
-    INSN_SHARD_BASE = 1 << 8,   // uses the register that sharded counters need (gs)
     INSN_FUSES = 1 << 9,        // runs as one with a branch that follows it
     INSN_SYSTEM = 1 << 10,      // enters the kernel
     INSN_SETS_STACK = 1 << 11,  // changes the stack pointer other than by a fixed step

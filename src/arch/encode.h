@@ -24,13 +24,6 @@ static inline bool short_jump_reaches(int64_t distance)
     return distance >= -SHORT_JUMP_REACH && distance < SHORT_JUMP_REACH;
 }
 
-// How a word that the linker locates is reached.
-typedef enum {
-    WORD_PLAIN,
-    WORD_SHARDED,  // displaced by the thread's shard
-    WORD_ATOMIC,
-} WordAccess;
-
 // The instruction as it is. Its field is its pc-relative displacement, if any.
 Code code_copy(const Insn *insn);
 
@@ -61,21 +54,18 @@ Code code_pop(Reg reg);
 Code code_push_flags(void);
 Code code_push_number(void);
 Code code_load_address(Reg reg);
-Code code_load_word(Reg reg, WordAccess access);
-Code code_store_word(Reg reg, WordAccess access);
 Code code_add_quietly(Reg reg, Reg other, int8_t number);  // `other` may be REG_NONE
 Code code_load_offset(Reg reg, Reg table, Reg index);      // a signed 32-bit entry
 
 // These change them.
 Code code_pop_flags(void);
-Code code_increment(WordAccess access);
-Code code_decrement(WordAccess access);
+Code code_increment_atomically(void);                   // the word at the field
+Code code_decrement(void);                              // the same, with no lock
+Code code_step_from_stack(Reg distance, bool is_down);  // the word that far from the stack pointer
+Code code_clear_bits(Reg reg, int32_t bits);
 Code code_test_flag(void);  // 16 bits at the field, against 0
 Code code_subtract(Reg reg, Reg other);
 Code code_compare_number(Reg reg, int32_t number);
-// Three instructions that take the bit for the current stack's region from a bitmap, as
-// condition IF_BELOW. The last has the field.
-void code_test_stack_region(Reg scratch, unsigned region_bits, WordAccess access, Code three[3]);
 
 // The first tests, as IF_EQUAL, for a near jump at the address in `reg`. The other two then make
 // `reg` its target.

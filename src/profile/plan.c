@@ -51,7 +51,7 @@ void plan_encode_function(Buffer *out, const FunctionPlan *plan)
 void profile_header_seal(ProfileHeader *header, const Buffer *plan)
 {
     memcpy(header->magic, PROFILE_MAGIC, sizeof header->magic);
-    header->version = PROFILE_VERSION;
+    header->version = header->flags & PROFILE_MERGED ? 1 : PROFILE_VERSION;
     header->plan_size = plan->count;
     Hash hash = hash_bytes(plan->items, plan->count);
     memcpy(header->plan_hash, hash.bytes, sizeof hash.bytes);

@@ -1,7 +1,8 @@
 // The plan of a profile file: the graph of each instrumented function, and which of its edges have
 // counters. docs/formats.md gives the encoding.
 //
-// An edge without a counter is the only way out of its block, and runs as often as the block does.
+// An edge without a counter that is the only way out of its block runs as often as the block does.
+// Any other is the only way into a block that branches, and runs as often as all its ways out.
 // So every count is a sum of counters and none is a difference: lost increments, a killed process
 // or a call that never returns can make hot code look a little cooler, but never cold code look
 // hot.

@@ -7,6 +7,8 @@ typedef struct {
     uint32_t waiting;    // for this many edges without a counter
     uint32_t free_edge;  // its way out that has no counter, or NONE
     uint32_t sources, source;
+    uint32_t ways_out, unknown_ways;
+    uint32_t summed_edge;  // its way in that is the sum of its ways out, or NONE
 } NodeState;
 
 typedef struct {
@@ -50,7 +52,6 @@ static bool decode_graph(Cursor in, uint64_t site_count, FunctionPlan *plan)
     for (uint64_t left = cursor_uleb(&in); left > 0 && !in.failed; left--) {
         uint64_t from = cursor_uleb(&in);
         uint64_t to = cursor_uleb(&in);
-        in.failed |= from == 0 && !(to & 1);
         VEC_PUSH(&plan->edges, {from ? read_node_number(&in, from - 1, plan) : NONE,
                                 read_node_number(&in, to >> 1, plan), to & 1});
         plan->counter_count += to & 1;
@@ -64,24 +65,63 @@ static bool decode_graph(Cursor in, uint64_t site_count, FunctionPlan *plan)
     return !in.failed && plan->edges.count > 0;
 }
 
-static void propagate(Solver *solver)
+static bool follows_source(const Solver *solver, const PlanEdge *edge)
+{
+    return !edge->is_counted && edge->from != NONE && solver->nodes.items[edge->from].ways_out == 1;
+}
+
+static void start_nodes(Solver *solver)
 {
     const FunctionPlan *plan = &solver->plan;
     VEC_ZEROED(&solver->nodes, plan->nodes.count);
-    VEC_ZEROED(&solver->edge_counts, plan->edges.count);
     NodeState *nodes = solver->nodes.items;
     VEC_EACH (node, &solver->nodes)
-        node->free_edge = NONE;
-    const uint64_t *counter = solver->counters.items;
-    for (uint32_t i = 0; i < plan->edges.count; i++) {
-        const PlanEdge *edge = &plan->edges.items[i];
+        node->free_edge = node->summed_edge = NONE;
+    VEC_EACH (edge, &plan->edges) {
         nodes[edge->to].sources++;
         nodes[edge->to].source = edge->from;
-        if (edge->is_counted) {
-            nodes[edge->to].count += solver->edge_counts.items[i] = *counter++;
-        } else {
+        if (edge->from != NONE)
+            nodes[edge->from].unknown_ways = ++nodes[edge->from].ways_out;
+    }
+    for (uint32_t i = 0; i < plan->edges.count; i++) {
+        const PlanEdge *edge = &plan->edges.items[i];
+        if (follows_source(solver, edge)) {
             nodes[edge->to].waiting++;
             nodes[edge->from].free_edge = i;
+        } else if (!edge->is_counted) {
+            nodes[edge->to].summed_edge = i;
+        }
+    }
+}
+
+// Passes an edge's count back to the edges that it is a part of, as far as those are complete.
+static void sum_backwards(Solver *solver, uint32_t index)
+{
+    uint64_t *counts = solver->edge_counts.items;
+    for (;;) {
+        const PlanEdge *edge = &solver->plan.edges.items[index];
+        solver->nodes.items[edge->to].count += counts[index];
+        NodeState *from = edge->from == NONE ? NULL : &solver->nodes.items[edge->from];
+        if (!from || from->summed_edge == NONE)
+            return;
+        counts[from->summed_edge] += counts[index];
+        if (--from->unknown_ways > 0)
+            return;
+        index = from->summed_edge;
+    }
+}
+
+static void propagate(Solver *solver)
+{
+    const FunctionPlan *plan = &solver->plan;
+    start_nodes(solver);
+    VEC_ZEROED(&solver->edge_counts, plan->edges.count);
+    NodeState *nodes = solver->nodes.items;
+    const uint64_t *counter = solver->counters.items;
+    for (uint32_t i = 0; i < plan->edges.count; i++) {
+        if (plan->edges.items[i].is_counted) {
+            solver->edge_counts.items[i] = *counter++;
+            sum_backwards(solver, i);
         }
     }
     for (uint32_t i = 0; i < plan->nodes.count; i++)

@@ -111,8 +111,7 @@ typedef struct {
     bool is_noisy[REFER_KIND_COUNT];
     uint64_t got;             // 0 if there is none
     bool has_unwind_entries;  // for most of its code
-    bool uses_shard_base;
-    bool has_probes;  // SystemTap's static probes
+    bool has_probes;          // SystemTap's static probes
 } Program;
 
 // `threads` as for pool_size. `path` and `data` are borrowed. Release `program` even after an

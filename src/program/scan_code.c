@@ -9,7 +9,6 @@ typedef struct {
     References references, address_takers;
     References tables;  // possible tables of offsets, with the code that loads each
     U64Vec inner_targets;
-    bool uses_shard_base;
 } Scanner;
 
 typedef struct {
@@ -170,7 +169,6 @@ static void scan_part(Scanner *scanner, Part *part)
         }
         at += insn.form.size;
         bitmap_add(&program->instruction_starts, insn.address);
-        scanner->uses_shard_base |= insn_has(&insn, INSN_SHARD_BASE) && !(marks & PART_IRREGULAR);
         marks |= scan_flow(scanner, part, &insn);
         scan_operands(scanner, &insn);
         watch_flags(scanner, part, &insn, &watch);
@@ -258,7 +256,6 @@ void scan_code(Discovery *discovery, bool with_unwind_entry)
                    scanner->address_takers.count);
         VEC_FREE(&scanner->address_takers);
         VEC_APPEND(&tables, scanner->tables.items, scanner->tables.count);
-        program->uses_shard_base |= scanner->uses_shard_base;
         VEC_FREE(&scanner->references);
         VEC_FREE(&scanner->tables);
         VEC_FREE(&scanner->inner_targets);

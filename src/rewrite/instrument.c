@@ -9,7 +9,6 @@ typedef struct {
 typedef struct {
     const InstrumentOptions *options;
     Job job;
-    WordAccess access;
     FunctionPlan plans[POOL_MAX_WORKERS];
     Planned *planned;  // by function
     Buffer plan;
@@ -21,9 +20,9 @@ static void add_probes(void *context, Copy *copy, size_t index, unsigned worker)
 {
     Instrumenting *run = context;
     FunctionPlan *plan = &run->plans[worker];
-    add_counters(copy, run->access, plan);
-    sample_targets(copy, run->access, plan);
-    watch_for_threads(copy, run->access);
+    add_counters(copy, run->options->exact, plan);
+    sample_targets(copy, run->options->exact, plan);
+    start_on_entry(copy);
     lower_dispatch(copy);
     fold_jumps(copy);
     keep_block_order(copy);
@@ -51,7 +50,7 @@ static void number_counters(Instrumenting *run)
         VEC_FREE(&planned->plan);
     }
     header->flags = run->options->exact ? PROFILE_EXACT : 0;
-    header->shards = run->access == WORD_SHARDED ? SHARDS : 1;
+    header->shards = run->options->exact ? 1 : SHARDS;
     memcpy(header->binary_hash, hash_bytes(program->elf.data, program->elf.size).bytes,
            sizeof header->binary_hash);
     profile_header_seal(header, &run->plan);
@@ -76,9 +75,6 @@ static Error *instrument(Instrumenting *run, RewriteSummary *summary)
     Job *job = &run->job;
     TRY(job_open(job, &run->options->rewrite));
     TRY(check_profile_path(run));
-    run->access = run->options->exact             ? WORD_ATOMIC
-                  : job->program->uses_shard_base ? WORD_PLAIN
-                                                  : WORD_SHARDED;
     run->planned = xcalloc(job->program->functions.count, sizeof *run->planned);
     job_copy_functions(job, add_probes, run);
     number_counters(run);

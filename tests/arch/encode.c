@@ -80,21 +80,18 @@ static void plain_instructions_are_of_their_kind(void **state)
     }
 }
 
-static void check_words(Reg reg, WordAccess access)
+static void check_words(Reg reg)
 {
-    unsigned traits = INSN_PC_RELATIVE | INSN_WRITES_MEMORY | INSN_SHARD_BASE;
-    unsigned reading = INSN_PC_RELATIVE | (access == WORD_SHARDED ? INSN_SHARD_BASE : 0);
-    unsigned writing = reading | INSN_WRITES_MEMORY;
-    assert_int_equal(decoded(code_increment(access)).form.traits & traits, writing);
-    assert_int_equal(decoded(code_decrement(access)).form.traits & traits, writing);
-    if (access == WORD_ATOMIC)
+    unsigned traits = INSN_PC_RELATIVE | INSN_WRITES_MEMORY;
+    assert_int_equal(decoded(code_increment_atomically()).form.traits & traits, traits);
+    assert_int_equal(decoded(code_decrement()).form.traits & traits, traits);
+    assert_int_equal(decoded(code_clear_bits(reg, 0x7000)).form.writes & REGS_GENERAL,
+                     reg_bit(reg));
+    if (reg == REG_STACK)
         return;
-    Form load = decoded(code_load_word(reg, access)).form;
-    Form store = decoded(code_store_word(reg, access)).form;
-    assert_int_equal(load.traits & traits, reading);
-    assert_int_equal(load.writes, reg_bit(reg));
-    assert_int_equal(store.traits & traits, writing);
-    assert_int_equal(store.reads, reg_bit(reg));
+    Form step = decoded(code_step_from_stack(reg, reg % 2)).form;
+    assert_int_equal(step.traits & traits, INSN_WRITES_MEMORY);
+    assert_int_equal(step.reads, reg_bit(reg) | reg_bit(REG_STACK));
 }
 
 static void check_registers(Random *random, Reg reg, Reg other)
@@ -127,7 +124,7 @@ static void every_register_is_encoded(void **state)
     Random random = {2};
     for (unsigned i = 0; i < 16 * REG_COUNT * REG_COUNT; i++) {
         check_registers(&random, i % REG_COUNT, i / REG_COUNT % REG_COUNT);
-        check_words(i % REG_COUNT, random_below(&random, WORD_ATOMIC + 1));
+        check_words(i % REG_COUNT);
     }
 }
 

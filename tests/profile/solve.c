@@ -30,6 +30,26 @@ static void add_ways_out(Random *random, FunctionPlan *plan, uint32_t from, uint
     }
 }
 
+static uint32_t ways_out(const Graph *graph, uint32_t node)
+{
+    return graph->first_edge[node + 1] - graph->first_edge[node];
+}
+
+// The only way into a branch needs no counter.
+static void drop_counters(Graph *graph)
+{
+    uint32_t arrivals[MAX_NODES] = {0};
+    VEC_EACH (edge, &graph->plan.edges)
+        arrivals[edge->to]++;
+    VEC_EACH (edge, &graph->plan.edges) {
+        if (arrivals[edge->to] == 1 && ways_out(graph, edge->to) > 1 &&
+            (edge->from == NONE || ways_out(graph, edge->from) > 1)) {
+            edge->is_counted = false;
+            graph->plan.counter_count--;
+        }
+    }
+}
+
 static void invent_graph(Random *random, uint64_t address, Graph *graph)
 {
     *graph = (Graph){.plan = {address, "f", .counter_count = 1}};
@@ -43,6 +63,8 @@ static void invent_graph(Random *random, uint64_t address, Graph *graph)
         add_ways_out(random, plan, i, nodes);
     }
     graph->first_edge[nodes] = plan->edges.count;
+    if (random_below(random, 2))
+        drop_counters(graph);
 }
 
 static void walk(Random *random, Graph *graph)
@@ -51,7 +73,7 @@ static void walk(Random *random, Graph *graph)
         uint32_t node = graph->plan.edges.items[edge].to;
         graph->passages[edge]++;
         graph->visits[node]++;
-        uint32_t ways = graph->first_edge[node + 1] - graph->first_edge[node];
+        uint32_t ways = ways_out(graph, node);
         if (ways == 0)
             return;
         edge = graph->first_edge[node] + random_below(random, ways);

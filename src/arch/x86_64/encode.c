@@ -4,7 +4,6 @@
 enum {
     REX = 0x40,
     REX_WIDE = 0x48,
-    PREFIX_GS = 0x65,
     PREFIX_16_BITS = 0x66,
     PREFIX_LOCK = 0xf0,
     PREFIX_NOTRACK = 0x3e,
@@ -12,11 +11,9 @@ enum {
     OPCODE_SUB = 0x2b,
     OPCODE_CMP = 0x3b,
     OPCODE_MOVSXD = 0x63,
-    OPCODE_STORE = 0x89,
     OPCODE_LOAD = 0x8b,
     OPCODE_LEA = 0x8d,
     OPCODE_GROUP_5 = 0xff,
-    OPCODE_BIT_TEST = 0x0fa3,
     // What the register field selects in group 5.
     GROUP_INC = 0,
     GROUP_DEC = 1,
@@ -117,7 +114,6 @@ static Code assemble(uint8_t prefix, uint8_t rex, unsigned opcode, Reg reg, Oper
     Code code = with_bytes(prefix, prefix != 0);
     rex |= high_bit(reg) << 2 | high_bit(operand.index) << 1 | high_bit(operand.base);
     put(&code, rex, rex != REX);
-    put(&code, opcode >> 8, opcode > 0xff);
     put(&code, opcode, 1);
     if (operand.is_register)
         put(&code, 0xc0 | (reg & 7) << 3 | (operand.base & 7), 1);
@@ -130,11 +126,6 @@ static Code pushing(Code code, int32_t bytes)
 {
     code.pushes = (int16_t)bytes;
     return code;
-}
-
-static uint8_t access_prefix(WordAccess access)
-{
-    return access == WORD_SHARDED ? PREFIX_GS : access == WORD_ATOMIC ? PREFIX_LOCK : 0;
 }
 
 Code code_copy(const Insn *insn)
@@ -282,16 +273,6 @@ Code code_load_address(Reg reg)
     return assemble(0, REX_WIDE, OPCODE_LEA, reg, at_field());
 }
 
-Code code_load_word(Reg reg, WordAccess access)
-{
-    return assemble(access_prefix(access), REX_WIDE, OPCODE_LOAD, reg, at_field());
-}
-
-Code code_store_word(Reg reg, WordAccess access)
-{
-    return assemble(access_prefix(access), REX_WIDE, OPCODE_STORE, reg, at_field());
-}
-
 Code code_add_quietly(Reg reg, Reg other, int8_t number)
 {
     return assemble(0, REX_WIDE, OPCODE_LEA, reg, in_memory(reg, other, 1, number));
@@ -302,14 +283,27 @@ Code code_load_offset(Reg reg, Reg table, Reg index)
     return assemble(0, REX_WIDE, OPCODE_MOVSXD, reg, in_memory(table, index, 4, 0));
 }
 
-Code code_increment(WordAccess access)
+Code code_increment_atomically(void)
 {
-    return assemble(access_prefix(access), REX_WIDE, OPCODE_GROUP_5, GROUP_INC, at_field());
+    return assemble(PREFIX_LOCK, REX_WIDE, OPCODE_GROUP_5, GROUP_INC, at_field());
 }
 
-Code code_decrement(WordAccess access)
+Code code_decrement(void)
 {
-    return assemble(access_prefix(access), REX_WIDE, OPCODE_GROUP_5, GROUP_DEC, at_field());
+    return assemble(0, REX_WIDE, OPCODE_GROUP_5, GROUP_DEC, at_field());
+}
+
+Code code_step_from_stack(Reg distance, bool is_down)
+{
+    return assemble(0, REX_WIDE, OPCODE_GROUP_5, is_down ? GROUP_DEC : GROUP_INC,
+                    in_memory(REG_STACK, distance, 1, 0));
+}
+
+Code code_clear_bits(Reg reg, int32_t bits)
+{
+    Code code = assemble(0, REX_WIDE, 0x81, 4, in_register(reg));  // and
+    put(&code, ~(uint32_t)bits, 4);
+    return code;
 }
 
 Code code_test_flag(void)
@@ -330,14 +324,6 @@ Code code_compare_number(Reg reg, int32_t number)
     Code code = assemble(0, REX_WIDE, small ? 0x83 : 0x81, 7, in_register(reg));
     put(&code, (uint32_t)number, small ? 1 : 4);
     return code;
-}
-
-void code_test_stack_region(Reg scratch, unsigned region_bits, WordAccess access, Code three[3])
-{
-    three[0] = assemble(0, REX, OPCODE_LOAD, scratch, in_register(REG_STACK));
-    three[1] = assemble(0, REX, 0xc1, 5, in_register(scratch));  // shr
-    put(&three[1], region_bits, 1);
-    three[2] = assemble(access_prefix(access), REX, OPCODE_BIT_TEST, scratch, at_field());
 }
 
 void code_follow_jump(Reg reg, Reg scratch, Code three[3])

@@ -51,8 +51,6 @@ static void describe_flags(const Decoded *d, Form *form)
 static void describe_register(const Decoded *d, const ZydisDecodedOperand *operand, Form *form)
 {
     RegSet bit = reg_bit(general_register(operand->reg.value));
-    if (operand->reg.value == ZYDIS_REGISTER_GS)
-        form->traits |= INSN_SHARD_BASE;
     if (operand->actions & ZYDIS_OPERAND_ACTION_MASK_READ)
         form->reads |= bit;
     if (operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE)
@@ -73,8 +71,6 @@ static void describe_memory(const Decoded *d, const ZydisDecodedOperand *operand
     form->reads |= reg_bit(base) | reg_bit(index);
     if (operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE)
         form->traits |= INSN_WRITES_MEMORY;
-    if (operand->mem.segment == ZYDIS_REGISTER_GS)
-        form->traits |= INSN_SHARD_BASE;
     if (operand->visibility == ZYDIS_OPERAND_VISIBILITY_HIDDEN)
         return;
     form->base = base;
@@ -139,9 +135,6 @@ static uint16_t traits_by_name(const Decoded *d)
     switch (d->insn.mnemonic) {
     case ZYDIS_MNEMONIC_ENDBR64:
         return INSN_LANDING;
-    case ZYDIS_MNEMONIC_WRGSBASE:
-    case ZYDIS_MNEMONIC_RDGSBASE:
-        return INSN_SHARD_BASE;
     case ZYDIS_MNEMONIC_SYSCALL:
     case ZYDIS_MNEMONIC_SYSENTER:
     case ZYDIS_MNEMONIC_INT:

@@ -6,14 +6,17 @@
 typedef struct {
     Output *output;
     ProfileHeader counts;
-    uint64_t enter_thread, note_target;
+    uint64_t start, note_target;
     uint64_t trace_enter, trace_exit, trace_unwound;
     bool overflowed;
 } Linker;
 
+// In the last shard, from which a probe reaches down.
 static uint64_t counter_address(const Linker *linker, uint64_t index)
 {
-    return linker->output->bss.start + COUNTS_OFFSET + counter_offset(linker->counts.shards, index);
+    uint64_t shards = linker->counts.shards;
+    return linker->output->bss.start + COUNTS_OFFSET + counter_offset(shards, index) +
+           (shards - 1) * COUNT_PAGE;
 }
 
 static uint64_t resolve(const Linker *linker, const Image *image, const Fixup *fixup)
@@ -37,10 +40,10 @@ static uint64_t resolve(const Linker *linker, const Image *image, const Fixup *f
                                linker->counts.counter_count + image->first_site + fixup->target);
     case REF_SITE:
         return image->first_site + fixup->target;
-    case REF_STACK_REGIONS:
+    case REF_STARTED:
         return output->bss.start;
-    case REF_ENTER_THREAD:
-        return linker->enter_thread;
+    case REF_START:
+        return linker->start;
     case REF_NOTE_TARGET:
         return linker->note_target;
     case REF_TRACE_MUTE:
@@ -82,7 +85,7 @@ Error *link_images(Output *output)
     linker.overflowed = output->data.end - elf_segment(elf, PT_LOAD)->p_vaddr > INT32_MAX;
     if (output->counting) {
         linker.counts = output->counting->header;
-        linker.enter_thread = runtime_symbol(&output->runtime, "hone_enter_thread").st_value;
+        linker.start = runtime_symbol(&output->runtime, "hone_start").st_value;
         linker.note_target = runtime_symbol(&output->runtime, "hone_note_target").st_value;
     }
     if (output->session) {

@@ -18,8 +18,8 @@ typedef enum {
     REF_COUNTDOWN,
     REF_SITE,  // the site's number in the whole file, not an address
     // The runtime's:
-    REF_STACK_REGIONS,
-    REF_ENTER_THREAD,
+    REF_STARTED,
+    REF_START,
     REF_NOTE_TARGET,
     REF_TRACE_MUTE,
     REF_TRACE_ENTER,

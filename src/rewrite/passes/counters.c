@@ -1,4 +1,5 @@
-// Counts both ways out of every branch, each target of a table, and each way in from outside.
+// Counts both ways out of every branch, each target of a table, and each way in from outside,
+// unless it leads straight to another branch.
 // Everything else follows by addition: see profile/plan.h.
 #include "profile/block_hash.h"
 #include "rewrite/passes/passes.h"
@@ -6,41 +7,72 @@
 typedef struct {
     Copy *copy;
     FunctionPlan *plan;
-    WordAccess access;
+    bool is_exact;
     uint32_t *arrivals;  // how many edges lead to each block
     uint32_t *stubs;     // where the edge being counted to each block now leads, or NONE
 } Counting;
 
-static void add_quiet_increment(Probe *probe, WordAccess access, Reg reg, uint32_t counter)
+// One that neither the program nor an unwinder will read, or REG_NONE.
+static Reg find_dead_register(const Cfg *cfg, Place place, RegSet live)
 {
-    probe_add_ref(probe, code_load_word(reg, access), REF_COUNTER, counter);
-    probe_add(probe, code_add_quietly(reg, REG_NONE, 1));
-    probe_add_ref(probe, code_store_word(reg, access), REF_COUNTER, counter);
+    const CfiRow *row = place.row == NONE ? NULL : &cfg->cfi.rows.items[place.row];
+    uint32_t columns_read = row ? cfi_columns_read(row) : 0;
+    for (Reg reg = 0; reg < REG_COUNT; reg++) {
+        unsigned column = arch_dwarf_column(reg);
+        if (reg == REG_STACK || live & reg_bit(reg) || columns_read >> column & 1)
+            continue;
+        if (REGS_CALLER_SAVED & reg_bit(reg) || (row && row->saved[column].kind == RULE_AT_OFFSET))
+            return reg;
+    }
+    return REG_NONE;
 }
 
-static void add_increment(Probe *probe, WordAccess access, RegSet live, uint32_t counter)
+// Steps over the red zone, and saves the register, if any, and the flags, if live.
+static void save_for_probe(Probe *probe, Reg reg, RegSet live)
+{
+    if (reg != REG_NONE || live & REGS_FLAGS)
+        probe_add(probe, code_grow_stack(RED_ZONE_BYTES));
+    if (reg != REG_NONE)
+        probe_add(probe, code_push(reg));
+    if (live & REGS_FLAGS)
+        probe_add(probe, code_push_flags());
+}
+
+static void restore_after_probe(Probe *probe, Reg reg, RegSet live)
+{
+    if (live & REGS_FLAGS)
+        probe_add(probe, code_pop_flags());
+    if (reg != REG_NONE)
+        probe_add(probe, code_pop(reg));
+    if (reg != REG_NONE || live & REGS_FLAGS)
+        probe_add(probe, code_grow_stack(-RED_ZONE_BYTES));
+}
+
+// stack + ((word - stack) & ~bits) is word - ((word - stack) & bits): the word, or one of its twins
+// in the pages below. This takes one register, and no alignment.
+void probe_count(Probe *probe, RegSet live, RefKind kind, uint32_t index)
 {
     const Cfg *cfg = probe->copy->cfg;
-    if (!(live & REGS_FLAGS)) {
-        probe_add_ref(probe, code_increment(access), REF_COUNTER, counter);
+    Reg dead = find_dead_register(cfg, probe->place, live);
+    Reg saved = dead == REG_NONE ? cfg->spare[0] : REG_NONE;
+    Reg reg = dead == REG_NONE ? saved : dead;
+    save_for_probe(probe, saved, live);
+    probe_add_ref(probe, code_load_address(reg), kind, index);
+    probe_add(probe, code_subtract(reg, REG_STACK));
+    probe_add(probe, code_clear_bits(reg, (SHARDS - 1) * COUNT_PAGE));
+    probe_add(probe, code_step_from_stack(reg, kind == REF_COUNTDOWN));
+    restore_after_probe(probe, saved, live);
+}
+
+static void add_increment(Probe *probe, bool is_exact, RegSet live, uint32_t counter)
+{
+    if (!is_exact) {
+        probe_count(probe, live, REF_COUNTER, counter);
         return;
     }
-    Reg spare = cfg->spare[live & reg_bit(cfg->spare[0]) ? 1 : 0];
-    if (access != WORD_ATOMIC && !(live & reg_bit(spare))) {
-        add_quiet_increment(probe, access, spare, counter);
-        return;
-    }
-    probe_add(probe, code_grow_stack(RED_ZONE_BYTES));
-    if (access == WORD_ATOMIC) {
-        probe_add(probe, code_push_flags());
-        probe_add_ref(probe, code_increment(access), REF_COUNTER, counter);
-        probe_add(probe, code_pop_flags());
-    } else {
-        probe_add(probe, code_push(spare));
-        add_quiet_increment(probe, access, spare, counter);
-        probe_add(probe, code_pop(spare));
-    }
-    probe_add(probe, code_grow_stack(-RED_ZONE_BYTES));
+    save_for_probe(probe, REG_NONE, live);
+    probe_add_ref(probe, code_increment_atomically(), REF_COUNTER, counter);
+    restore_after_probe(probe, REG_NONE, live);
 }
 
 static bool starts_with_landing(const Node *node)
@@ -51,11 +83,27 @@ static bool starts_with_landing(const Node *node)
 // Moves the ops from `first` on to the front of the node.
 static void move_to_front(Node *node, size_t first)
 {
-    Op added[8];
+    Op added[12];
     size_t count = node->ops.count - first;
     memcpy(added, node->ops.items + first, count * sizeof(Op));
     memmove(node->ops.items + count, node->ops.items, first * sizeof(Op));
     memcpy(node->ops.items, added, count * sizeof(Op));
+}
+
+// Whether the one edge to a block runs as often as its two ways out together.
+static bool only_branches(const Counting *counting, uint32_t index)
+{
+    const Cfg *cfg = counting->copy->cfg;
+    const Block *block = &cfg->blocks.items[index];
+    if (counting->is_exact || counting->arrivals[index] != 1 || block->kind != BLOCK_CODE ||
+        block->is_pad || block->next == NONE || block->taken == NONE)
+        return false;
+    for (uint32_t i = block->first; i < block->first + block->count; i++) {
+        const Insn *insn = &cfg->steps.items[i].insn;
+        if (insn_is_call(insn) || insn_has(insn, INSN_SYSTEM))
+            return false;
+    }
+    return !(cfg_last_step(cfg, block)->marks & STEP_NO_RETURN);
 }
 
 // Returns the node that the edge should lead to now.
@@ -65,14 +113,17 @@ static uint32_t count_edge(Counting *counting, uint32_t from, uint32_t to, Place
     const Block *blocks = copy->cfg->blocks.items;
     RegSet live =
         from == NONE ? blocks[to].live_in : cfg_live_on_edge(copy->cfg, &blocks[from], &blocks[to]);
-    VEC_PUSH(&counting->plan->edges, {from, to, true});
+    bool is_counted = !only_branches(counting, to);
+    VEC_PUSH(&counting->plan->edges, {from, to, is_counted});
+    if (!is_counted)
+        return to;
     bool lands = starts_with_landing(copy_node(copy, to));
     bool in_place = counting->arrivals[to] == 1 && blocks[to].kind == BLOCK_CODE && !lands;
     Probe probe = {copy, in_place ? to : copy_add_node(copy, place, to), place};
     size_t first = copy_node(copy, probe.node)->ops.count;
     if (lands && from == NONE && blocks[to].is_pad)
         probe_add(&probe, code_landing());
-    add_increment(&probe, counting->access, live, counting->plan->counter_count++);
+    add_increment(&probe, counting->is_exact, live, counting->plan->counter_count++);
     move_to_front(copy_node(copy, probe.node), first);
     return probe.node;
 }
@@ -160,7 +211,7 @@ static void count_block(Counting *counting, uint32_t index, bool closes_loop)
     if (block->taken != NONE)
         count_way_out(counting, index, true);
     bool to_hub = cfg->blocks.items[block->next].kind == BLOCK_HUB;
-    if (block->taken != NONE || closes_loop || (counting->access == WORD_ATOMIC && !to_hub))
+    if (block->taken != NONE || closes_loop || (counting->is_exact && !to_hub))
         count_way_out(counting, index, false);
     else
         VEC_PUSH(&counting->plan->edges, {index, block->next, false});
@@ -177,10 +228,10 @@ static void start_plan(const Cfg *cfg, FunctionPlan *plan)
                   block_hash(cfg, block)});
 }
 
-void add_counters(Copy *copy, WordAccess access, FunctionPlan *plan)
+void add_counters(Copy *copy, bool is_exact, FunctionPlan *plan)
 {
     const Cfg *cfg = copy->cfg;
-    Counting counting = {copy, plan, access, xcalloc(cfg->blocks.count, sizeof(uint32_t)),
+    Counting counting = {copy, plan, is_exact, xcalloc(cfg->blocks.count, sizeof(uint32_t)),
                          xcalloc(cfg->blocks.count, sizeof(uint32_t))};
     bool *closes_loop = find_closed_loops(cfg);
     start_plan(cfg, plan);

@@ -19,10 +19,13 @@ Heat measure_heat(const Profile *profile);
 void attach_counts(Copy *copy, const FunctionCounts *counts);
 
 // Needs a fresh copy. Fills `plan`, whose vectors it reuses.
-void add_counters(Copy *copy, WordAccess access, FunctionPlan *plan);
+void add_counters(Copy *copy, bool is_exact, FunctionPlan *plan);
 // Need the counters. The first needs each indirect call to be still in its own block's node.
-void sample_targets(Copy *copy, WordAccess access, FunctionPlan *plan);
-void watch_for_threads(Copy *copy, WordAccess access);
+void sample_targets(Copy *copy, bool is_exact, FunctionPlan *plan);
+void start_on_entry(Copy *copy);
+// Adds 1 to a counter, or takes 1 from a countdown, in the running thread's shard. The flags tell
+// of the result, unless they are `live`.
+void probe_count(Probe *probe, RegSet live, RefKind kind, uint32_t index);
 
 // False for a part that is entered with its parent's frame.
 bool can_trace(const Cfg *cfg);
