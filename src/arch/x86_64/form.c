@@ -61,8 +61,6 @@ static bool may_keep_destination(ZydisMnemonic name)
 static void describe_register(const Decoded *d, const ZydisDecodedOperand *operand, Form *form)
 {
     RegSet bit = reg_bit(general_register(operand->reg.value));
-    if (operand->reg.value == ZYDIS_REGISTER_GS)
-        form->traits |= INSN_SHARD_BASE;
     if (operand->actions & ZYDIS_OPERAND_ACTION_MASK_READ)
         form->reads |= bit;
     if (operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE)
@@ -80,8 +78,6 @@ static void describe_memory(const Decoded *d, const ZydisDecodedOperand *operand
     form->reads |= reg_bit(base) | reg_bit(index);
     if (operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE)
         form->traits |= INSN_WRITES_MEMORY;
-    if (operand->mem.segment == ZYDIS_REGISTER_GS)
-        form->traits |= INSN_SHARD_BASE;
     if (operand->visibility == ZYDIS_OPERAND_VISIBILITY_HIDDEN)
         return;
     form->base = base;
@@ -146,9 +142,6 @@ static uint16_t traits_by_name(const Decoded *d)
     switch (d->insn.mnemonic) {
     case ZYDIS_MNEMONIC_ENDBR64:
         return INSN_LANDING;
-    case ZYDIS_MNEMONIC_WRGSBASE:
-    case ZYDIS_MNEMONIC_RDGSBASE:
-        return INSN_SHARD_BASE;
     case ZYDIS_MNEMONIC_SYSCALL:
     case ZYDIS_MNEMONIC_SYSENTER:
     case ZYDIS_MNEMONIC_INT:
@@ -193,7 +186,6 @@ static bool is_integer_operation(const Decoded *d)
     case ZYDIS_MNEMONIC_SHL:
     case ZYDIS_MNEMONIC_SHR:
     case ZYDIS_MNEMONIC_SAR:
-    case ZYDIS_MNEMONIC_BT:
     case ZYDIS_MNEMONIC_RDSSPQ:
         break;
     default:
