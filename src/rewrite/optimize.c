@@ -72,6 +72,7 @@ static bool skips_entry_jumps(const Optimizing *run)
 static void prepare_callee(const void *context, Copy *copy)
 {
     const Optimizing *run = context;
+    copy->is_debugged = run->keeps_debug_info;
     if (run->options->passes.on[PASS_PROMOTE_CALLS])
         promote_calls(copy, &run->heat);
     if (skips_entry_jumps(run))
@@ -81,8 +82,8 @@ static void prepare_callee(const void *context, Copy *copy)
 static Inliner *inliner_of(Optimizing *run, unsigned worker)
 {
     if (!run->inliners[worker])
-        run->inliners[worker] = inliner_create(run->job.program, &run->heat, run->is_excluded,
-                                               run->keeps_debug_info, prepare_callee, run);
+        run->inliners[worker] =
+            inliner_create(run->job.program, &run->heat, run->is_excluded, prepare_callee, run);
     return run->inliners[worker];
 }
 
@@ -123,6 +124,7 @@ static void dump_once(const Optimizing *run, Copy *copy, size_t index)
 static void optimize_function(void *context, Copy *copy, size_t index, unsigned worker)
 {
     Optimizing *run = context;
+    copy->is_debugged = run->keeps_debug_info;
     attach_counts(copy, profile_function(&run->profile, copy->cfg->function->address));
     run->taken_branches[worker] += count_taken_branches(copy);
     lower_dispatch(copy);

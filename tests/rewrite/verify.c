@@ -73,6 +73,7 @@ enum {
 
 static RewriteOptions options = {"/proc/self/exe", "never written", .threads = 1};
 static Job job;
+static Rejections rejections;
 static const Image *image;
 static const Fragment *hot;
 
@@ -94,7 +95,7 @@ static int rewrite_specimen(void **state)
 {
     (void)state;
     VEC_PUSH(&options.filter.only, xformat("specimen"));
-    assert_no_error(job_open(&job, &options));
+    assert_no_error(job_open(&job, &options, &rejections));
     job_copy_functions(&job, copy_in_order, NULL);
     assert_int_equal(job.output.images.count, 1);
     assert_no_error(job_build(&job));
@@ -131,13 +132,13 @@ static void expect_rejection(uint64_t address, uint8_t added, const char *proble
 {
     uint8_t *byte = output_at(&job.output, address);
     *byte += added;
-    Error *error = verify_output(&job.output, 1);
+    Error *error = verify_output(&job.output, 1, &rejections);
     *byte -= added;
     const char *message = error ? error->message : "accepted";
     if (!strstr(message, problem))
         fail_msg("expected '%s', got '%s'", problem, message);
     error_destroy(error);
-    assert_no_error(verify_output(&job.output, 1));
+    assert_no_error(verify_output(&job.output, 1, &rejections));
 }
 
 static void changed_instruction_is_rejected(void **state)

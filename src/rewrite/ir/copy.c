@@ -112,6 +112,7 @@ void copy_start(Copy *copy, Cfg *cfg)
     copy->cfg = cfg;
     copy->entry = copy->outer_entry = cfg->entry;
     copy->counts = NULL;
+    copy->is_debugged = false;
     copy->alignment = 1;
     VEC_ZEROED(&copy->nodes, cfg->blocks.count);
     for (uint32_t i = 0; i < cfg->blocks.count; i++) {

@@ -127,9 +127,10 @@ typedef struct {
     VEC(Clone) clones;     // one for each of the Cfg's tables
     U32Vec order;          // the nodes to emit
     InlinedCalls inlined;
-    VEC(FrameOwner) owners;        // by Place.inlined
-    uint8_t alignment;             // of the hot fragment
-    VEC(Ops) spare_ops;            // emptied, for the next nodes
+    VEC(FrameOwner) owners;  // by Place.inlined
+    uint8_t alignment;       // of the hot fragment
+    VEC(Ops) spare_ops;      // emptied, for the next nodes
+    bool is_debugged;  // debug information is kept, so every call needs a frame and no code a twin
     const FunctionCounts *counts;  // NULL without a profile
     const char *problem;           // the first fault that was found in its structure
 } Copy;

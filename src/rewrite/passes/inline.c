@@ -21,7 +21,7 @@ struct Inliner {
     const Program *program;
     const Heat *heat;
     const bool *is_excluded;
-    bool keeps_all_frames, has_shadow_stack;
+    bool has_shadow_stack;
     BodyPasses *prepare;
     const void *context;
     Level levels[MAX_DEPTH];
@@ -31,16 +31,12 @@ struct Inliner {
 };
 
 Inliner *inliner_create(const Program *program, const Heat *heat, const bool *is_excluded,
-                        bool keeps_all_frames, BodyPasses *prepare, const void *context)
+                        BodyPasses *prepare, const void *context)
 {
     Inliner *inliner = xcalloc(1, sizeof *inliner);
-    *inliner = (Inliner){program,
-                         heat,
-                         is_excluded,
-                         keeps_all_frames,
-                         elf_allows_shadow_stack(&program->elf),
-                         prepare,
-                         .context = context};
+    *inliner = (Inliner){program,     heat,
+                         is_excluded, elf_allows_shadow_stack(&program->elf),
+                         prepare,     .context = context};
     for (int i = 0; i < MAX_DEPTH; i++)
         cfg_init(&inliner->levels[i].cfg, program);
     return inliner;
@@ -198,8 +194,7 @@ static size_t try_call(Inliner *inliner, Copy *host, uint32_t index, size_t at, 
     Copy *body = prepare_body(inliner, &call, runs, depth);
     if (!body)
         return at;
-    Splice splice = {host, body, inliner->keeps_all_frames || needs_frame(body),
-                     inliner->has_shadow_stack, inliner->keeps_all_frames};
+    Splice splice = {host, body, host->is_debugged || needs_frame(body), inliner->has_shadow_stack};
     size_t absorbed = inliner->absorbed->count;
     if (depth + 1 < MAX_DEPTH)
         inline_into(inliner, body, depth + 1);

@@ -46,9 +46,9 @@ void bypass_plt(Copy *copy);
 typedef struct Inliner Inliner;
 // What the inliner does to a callee's body before it takes it in.
 typedef void BodyPasses(const void *context, Copy *body);
-// `is_excluded` is by function. With `keeps_all_frames`, as a debugger needs, leaves have one too.
+// `is_excluded` is by function.
 Inliner *inliner_create(const Program *program, const Heat *heat, const bool *is_excluded,
-                        bool keeps_all_frames, BodyPasses *prepare, const void *context);
+                        BodyPasses *prepare, const void *context);
 void inliner_destroy(Inliner *inliner);
 typedef struct {
     uint64_t callee, count;

@@ -20,7 +20,7 @@ static bool minds_the_stack(const Copy *copy, const Op *op)
 
 Scratch find_scratch(const Copy *copy, const Node *node, size_t at, RegSet inputs, bool moves_stack)
 {
-    for (size_t i = at; i-- > 0 && at - i <= MAX_SET_UP_OPS;) {
+    for (size_t i = at; !copy->is_debugged && i-- > 0 && at - i <= MAX_SET_UP_OPS;) {
         const Op *op = &node->ops.items[i];
         const Form *form = &op->form;
         if (op->role != ROLE_COPIED ||

@@ -130,13 +130,13 @@ static Scratch choose_scratch(const Splice *splice, const Node *node, size_t at)
     Scratch scratch = {REG_NONE, at};
     if (!splice->has_frame || (addresses_are_numbers(splice->host) && !splice->has_shadow_stack))
         return scratch;
-    RegSet *live = copy_liveness(splice->body);
-    scratch.reg =
-        pick_register(splice->host, node->ops.items[at].place, ~live[splice->body->entry]);
-    free(live);
-    if ((scratch.reg != REG_NONE && !splice->has_shadow_stack) || splice->keeps_order)
-        return splice->has_shadow_stack ? (Scratch){REG_NONE, at} : scratch;
-    return find_scratch(splice->host, node, at, 0, true);
+    if (!splice->has_shadow_stack) {
+        RegSet *live = copy_liveness(splice->body);
+        scratch.reg =
+            pick_register(splice->host, node->ops.items[at].place, ~live[splice->body->entry]);
+        free(live);
+    }
+    return scratch.reg != REG_NONE ? scratch : find_scratch(splice->host, node, at, 0, true);
 }
 
 // A shadow stack would lack the pushed address, so under one the ordinary call is made. The node
@@ -191,7 +191,8 @@ uint32_t splice_body(const Splice *splice, uint32_t index, size_t at)
     if (splice->has_frame) {
         // An unwinder looks the caller up by the byte before the return address.
         move.back = add_counted_node(host, move.call.place, move.back, runs);
-        probe_add(&(Probe){host, move.back, move.call.place}, code_nop(1));
+        VEC_PUSH(&copy_node(host, move.back)->ops,
+                 op_of_code(host, code_nop(1), ROLE_CHANGED, (Ref){0}, move.call.place));
         push_return_address(&probe, scratch.reg, move.back);
     }
     move_body(&move);

@@ -12,7 +12,6 @@ typedef struct {
     const Copy *body;
     bool has_frame;
     bool has_shadow_stack;  // the file may run with one
-    bool keeps_order;       // nothing is pushed before the call's arguments are set
 } Splice;
 
 // Replaces the call at `at` in the host's node `index`. Returns how many of the node's own ops are

@@ -14,14 +14,16 @@ static bool covers(const Stretch *stretch, uint64_t address)
     return address - stretch->origin < (stretch->is_exact ? stretch->size : 1);
 }
 
-static void map_through(const Stretches *list, Range old, unsigned kinds, MappedRanges *out)
+static void map_through(const Stretches *list, Range old, unsigned kinds, uint32_t instance,
+                        MappedRanges *out)
 {
     for (size_t i = first_reaching(list, old.start); i < list->count; i++) {
         const Stretch *stretch = &list->items[i];
         uint64_t origin = MAX(old.start, stretch->origin);
         if (origin >= old.end)
             break;
-        if (!(stretch->kind & kinds) || !covers(stretch, origin))
+        if (!(stretch->kind & kinds) || !covers(stretch, origin) ||
+            (instance != NONE && stretch->instance != instance))
             continue;
         uint64_t end = stretch->size + (uint64_t)(kinds & STRETCH_GLUE ? 0 : stretch->tail);
         if (stretch->is_exact && old.end - stretch->origin < stretch->size)
@@ -31,12 +33,18 @@ static void map_through(const Stretches *list, Range old, unsigned kinds, Mapped
     }
 }
 
-void map_range(const AddressMap *map, Range old, unsigned kinds, MappedRanges *out)
+void map_instance_range(const AddressMap *map, Range old, unsigned kinds, uint32_t instance,
+                        MappedRanges *out)
 {
     if (kinds & (STRETCH_COPY - 1))
-        map_through(&map->old, old, kinds, out);
+        map_through(&map->old, old, kinds, instance, out);
     if (kinds >= STRETCH_COPY)
-        map_through(&map->copied, old, kinds, out);
+        map_through(&map->copied, old, kinds, instance, out);
+}
+
+void map_range(const AddressMap *map, Range old, unsigned kinds, MappedRanges *out)
+{
+    map_instance_range(map, old, kinds, NONE, out);
 }
 
 void join_mapped(MappedRanges *ranges)
@@ -53,16 +61,17 @@ void join_mapped(MappedRanges *ranges)
     ranges->count = count;
 }
 
-static uint64_t first_copy_of(const Stretches *list, uint64_t address)
+static uint64_t first_copy_of(const Stretches *list, uint64_t address, uint32_t instance)
 {
     for (size_t i = first_reaching(list, address);
          i < list->count && list->items[i].origin <= address; i++)
-        if (list->items[i].kind == STRETCH_COPY && covers(&list->items[i], address))
+        if (list->items[i].kind == STRETCH_COPY && list->items[i].instance == instance &&
+            covers(&list->items[i], address))
             return list->items[i].address + (address - list->items[i].origin);
     return 0;
 }
 
-uint64_t map_point(const AddressMap *map, uint64_t address)
+uint64_t map_point(const AddressMap *map, uint64_t address, uint32_t instance)
 {
     const Program *program = map->output->program;
     const Function *function = program_function_at(program, address);
@@ -70,7 +79,7 @@ uint64_t map_point(const AddressMap *map, uint64_t address)
         return address;
     uint64_t at = address;
     for (int i = 0; i < MAX_DROPPED_INSNS; i++) {
-        uint64_t copy = first_copy_of(&map->copied, at);
+        uint64_t copy = first_copy_of(&map->copied, at, instance);
         if (copy)
             return copy;
         Insn insn;
@@ -82,13 +91,15 @@ uint64_t map_point(const AddressMap *map, uint64_t address)
     return 0;
 }
 
-void map_return(const AddressMap *map, uint64_t address, U64Vec *out)
+void map_return(const AddressMap *map, uint64_t address, uint32_t instance, U64Vec *out)
 {
     const Stretches *list = &map->copied;
     for (size_t i = first_reaching(list, address - MAX_INSN_BYTES);
          i < list->count && list->items[i].origin < address; i++) {
         const Stretch *stretch = &list->items[i];
         uint64_t within = address - stretch->origin;
+        if (stretch->instance != instance)
+            continue;
         // A call that lost a prefix ends its stretch one byte early.
         if (stretch->is_exact && covers(stretch, address - MIN_CALL_BYTES))
             VEC_PUSH(out, stretch->address + MIN(within, stretch->size));

@@ -36,7 +36,8 @@ bool map_die(UnitTranslation *unit, unsigned kinds)
     for (size_t i = 0; i < all->entries.count && !all->failed; i++) {
         const ListEntry *entry = &all->entries.items[i];
         size_t before = all->mapped.count;
-        map_range(&all->map, (Range){entry->start, entry->end}, kinds, &all->mapped);
+        map_instance_range(&all->map, (Range){entry->start, entry->end}, kinds, unit->instance,
+                           &all->mapped);
         spend(all, all->mapped.count - before);
     }
     return all->entries.count > 0;
@@ -47,8 +48,13 @@ static uint64_t find_entry(const UnitTranslation *unit, unsigned kinds)
 {
     const Translation *all = unit->all;
     const Image *image = output_image_at(all->map.output, all->entries.items[0].start);
-    if (image && unit->die.tag == DW_TAG_subprogram && kinds & STRETCH_COPY)
-        return image_entry(image);
+    if (image && unit->die.tag == DW_TAG_subprogram && kinds & STRETCH_COPY) {
+        uint64_t entry = unit->instance
+                             ? map_point(&all->map, image->function->address, unit->instance)
+                             : image_entry(image);
+        if (entry)
+            return entry;
+    }
     VEC_EACH (range, &all->mapped)
         if (range->stretch->kind & (STRETCH_COPY | STRETCH_KEPT))
             return range->start;
@@ -112,7 +118,8 @@ static void translate_scope(UnitTranslation *unit, unsigned kinds)
 
     const Attribute *old = die_find(die, DW_AT_entry_pc);
     if (old && form_is_address(old->form)) {
-        uint64_t given = map_point(&unit->all->map, attribute_address(&unit->unit, old));
+        uint64_t given =
+            map_point(&unit->all->map, attribute_address(&unit->unit, old), unit->instance);
         entry = contains(ranges, given) ? given : entry;
     }
     if (entry && (old || (ranges->count > 1 && die->tag == DW_TAG_subprogram)))
@@ -127,7 +134,7 @@ static void translate_point(UnitTranslation *unit, uint32_t name, unsigned kinds
     if (!attribute || !form_is_address(attribute->form))
         return;
     uint64_t old = attribute_address(&unit->unit, attribute);
-    uint64_t new = kinds &STRETCH_COPY ? map_point(&unit->all->map, old) : old;
+    uint64_t new = kinds &STRETCH_COPY ? map_point(&unit->all->map, old, unit->instance) : old;
     if ((new == 0 && old != 0) || (new == old &&output_overwrites(unit->all->map.output, old)))
         die_remove(&unit->die, name);
     else
@@ -165,7 +172,9 @@ static void write_aranges(UnitTranslation *unit)
 void translate_root_addresses(UnitTranslation *unit)
 {
     Die *die = &unit->die;
+    unit->instance = NONE;
     bool has_code = map_die(unit, STRETCHES_OF_SOURCE);
+    unit->instance = 0;
     join_mapped(&unit->all->mapped);
     die_remove(die, DW_AT_entry_pc);
     die_remove(die, DW_AT_high_pc);

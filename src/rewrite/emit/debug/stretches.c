@@ -1,4 +1,5 @@
 // Builds the address map from the images' spans and the entry patches.
+#include "base/sort.h"
 #include "rewrite/emit/debug/address_map.h"
 
 static bool decode_at(const AddressMap *map, uint64_t address, Insn *insn)
@@ -22,39 +23,43 @@ static bool takes_place_of_jump(const AddressMap *map, const Stretch *before, St
     return is_jump_at(map, glue->origin, &jump);
 }
 
-static StretchKind kind_of(const AddressMap *map, const Image *image, Role role,
+static bool is_inlined_site(const Image *image, const CodeSpan *span)
+{
+    VEC_EACH (call, &image->inlined)
+        if (call->site == span_origin(image, span) && call->parent == span->inlined)
+            return true;
+    return false;
+}
+
+static StretchKind kind_of(const AddressMap *map, const Image *image, const CodeSpan *span,
                            const Stretch *before, Stretch *stretch)
 {
-    if (role != ROLE_GLUE && role != ROLE_PROBE)
+    if (span->role < ROLE_GLUE)
         return STRETCH_COPY;
-    if (before && program_function_at(map->output->program, stretch->origin) != image->function)
+    const Function *owner = program_function_at(map->output->program, stretch->origin);
+    uint64_t own =
+        span->inlined ? image->inlined.items[span->inlined - 1].callee : image->function->address;
+    if (before && (!owner || owner->address != own))
         return STRETCH_GLUE;
-    if (role == ROLE_GLUE && takes_place_of_jump(map, before, stretch))
+    if (span->role == ROLE_GLUE && takes_place_of_jump(map, before, stretch))
         return STRETCH_COPY;
-    return role == ROLE_GLUE && before ? STRETCH_GLUE : STRETCH_LEAD_IN;
+    return span->role == ROLE_GLUE && before ? STRETCH_GLUE : STRETCH_LEAD_IN;
 }
 
-static void stand_for_own(const AddressMap *map, const Image *image, Role role,
-                          const Stretch *before, Stretch *stretch)
+// What pushes an inlined call's return address is that call's first byte. The no-op that it returns
+// after is its last, where a debugger places any caller.
+static void classify(const AddressMap *map, const Image *image, const CodeSpan *span,
+                     const Stretch *before, Stretch *stretch)
 {
-    stretch->kind = kind_of(map, image, role, before, stretch);
+    stretch->kind = kind_of(map, image, span, before, stretch);
     Insn insn;
-    if (stretch->kind == STRETCH_COPY && !stretch->is_exact &&
-        decode_at(map, stretch->origin, &insn))
-        stretch->origin_size = insn.form.size;
-}
-
-// To its host, an inlined body is the call's last byte, where a debugger places any caller.
-static void stand_for_call(const AddressMap *map, const Image *image, uint16_t inlined,
-                           Stretch *stretch)
-{
-    const InlinedCall *call = &image->inlined.items[inlined - 1];
-    while (call->parent)
-        call = &image->inlined.items[call->parent - 1];
-    Insn insn;
-    stretch->origin = decode_at(map, call->site, &insn) ? insn_end(&insn) - 1 : call->site;
-    stretch->is_exact = false;
-    stretch->kind = STRETCH_COPY;
+    if (span->role == ROLE_PROBE && is_inlined_site(image, span)) {
+        stretch->kind = STRETCH_COPY;
+    } else if (stretch->kind == STRETCH_COPY && !stretch->is_exact &&
+               decode_at(map, stretch->origin, &insn)) {
+        stretch->origin_size = insn_is_call(&insn) && stretch->size == 1 ? 1 : insn.form.size;
+        stretch->origin = insn_end(&insn) - stretch->origin_size;
+    }
 }
 
 static void add_fragment(AddressMap *map, const Image *image, const Fragment *fragment)
@@ -70,11 +75,11 @@ static void add_fragment(AddressMap *map, const Image *image, const Fragment *fr
         *stretch = (Stretch){.origin = span_origin(image, span),
                              fragment->code.address + span->offset,
                              end - span->offset,
+                             .instance =
+                                 span->inlined ? (uint32_t)map->instances.count + span->inlined : 0,
                              .is_exact = span->role == ROLE_COPIED};
-        if (span->inlined)
-            stand_for_call(map, image, span->inlined, stretch);
-        else
-            stand_for_own(map, image, span->role, before, stretch);
+        before = before && before->instance == stretch->instance ? before : NULL;
+        classify(map, image, span, before, stretch);
         if (before && stretch->kind == STRETCH_GLUE)
             before->tail += stretch->size;
         else
@@ -165,6 +170,8 @@ void address_map_init(AddressMap *map, const Output *output)
     VEC_EACH (image, &output->images) {
         for (FragmentKind kind = 0; kind < FRAGMENT_COUNT; kind++)
             add_fragment(map, *image, &(*image)->fragments[kind]);
+        VEC_EACH (call, &(*image)->inlined)
+            VEC_PUSH(&map->instances, {call->callee, (uint32_t)map->instances.count + 1});
         add_old_body(map, *image,
                      old_body_runs(*image, &cfg) ? STRETCH_FALLBACK : STRETCH_BYPASSED);
     }
@@ -172,6 +179,7 @@ void address_map_init(AddressMap *map, const Output *output)
     add_kept_code(&map->old, &output->program->code);
     index_by_origin(&map->old);
     index_by_origin(&map->copied);
+    VEC_SORT_BY_KEY(&map->instances);
 }
 
 void address_map_deinit(AddressMap *map)
@@ -179,4 +187,5 @@ void address_map_deinit(AddressMap *map)
     decoder_destroy(map->decoder);
     VEC_FREE(&map->old);
     VEC_FREE(&map->copied);
+    VEC_FREE(&map->instances);
 }

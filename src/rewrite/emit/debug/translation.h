@@ -3,7 +3,8 @@
 // One entry describes a function's copy and its old body together, so that a debugger knows where
 // it is in either. But gdb sets one breakpoint for a line in each scope, at the lowest address, so
 // only the copy's lines are marked as statements. An old body that is expected to run needs
-// breakpoints too: it keeps its statements, and gets a second entry with scopes of its own.
+// breakpoints too: it keeps its statements, and gets a second entry with scopes of its own. So
+// does each inlined body.
 #pragma once
 
 #include "dwarf/debug_lists.h"
@@ -42,6 +43,7 @@ typedef struct {
     Map location_lists;                   // from old offsets to new ones
     VEC(Callee) callees;
     bool has_call_sites;
+    uint32_t instance;  // that the entries describe, or NONE for all
     Die die;
 } UnitTranslation;
 

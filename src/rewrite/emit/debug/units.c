@@ -1,5 +1,5 @@
 // Walks the tree of each unit. Some subtrees are written more than once: a call site for each copy
-// of its call, and a function for its old body.
+// of its call, and a function for its old body and for each inlined one.
 #include "rewrite/emit/debug/translation.h"
 
 enum {
@@ -73,6 +73,27 @@ static void write_tree(UnitTranslation *unit, Cursor *in, Walk walk)
         store_uint(out->items + sibling, out->count - unit->start, 4);
 }
 
+static void repeat_function(UnitTranslation *unit, Cursor start, unsigned kinds, unsigned depth)
+{
+    if (!read_die(unit, &start) || !map_die(unit, kinds) || !unit->all->mapped.count)
+        return;
+    translate_addresses(unit, kinds);
+    write_tree(unit, &start, (Walk){kinds, depth, .is_repeat = true});
+}
+
+static void repeat_for_instances(UnitTranslation *unit, Cursor start, uint64_t address,
+                                 unsigned depth)
+{
+    const AddressMap *map = &unit->all->map;
+    const Function *function = program_function_at(map->output->program, address);
+    for (size_t i = function ? VEC_LOWER_BOUND(&map->instances, function->address) : SIZE_MAX;
+         i < map->instances.count && map->instances.items[i].callee == function->address; i++) {
+        unit->instance = map->instances.items[i].number;
+        repeat_function(unit, start, STRETCH_COPY | STRETCH_LEAD_IN, depth);
+    }
+    unit->instance = 0;
+}
+
 static void translate_function(UnitTranslation *unit, Cursor *in, Cursor start, Walk walk)
 {
     Translation *all = unit->all;
@@ -83,14 +104,15 @@ static void translate_function(UnitTranslation *unit, Cursor *in, Cursor start, 
         skip_children(unit, in);
         return;
     }
+    uint64_t address = has_code ? all->entries.items[0].start : 0;
     if (has_code)
-        note_callee(unit, all->entries.items[0].start);
+        note_callee(unit, address);
     translate_addresses(unit, walk.kinds);
     write_tree(unit, in, walk);
-    if (has_fallback && read_die(unit, &start)) {
-        translate_addresses(unit, STRETCH_FALLBACK);
-        write_tree(unit, &start, (Walk){STRETCH_FALLBACK, walk.depth, .is_repeat = true});
-    }
+    if (has_fallback)
+        repeat_function(unit, start, STRETCH_FALLBACK, walk.depth);
+    if (has_code)
+        repeat_for_instances(unit, start, address, walk.depth);
 }
 
 // The call is known by its return address, but clang gives a tail call's own address.
@@ -103,11 +125,12 @@ static uint32_t find_calls(UnitTranslation *unit, Walk walk, U64Vec *addresses)
     if (!attribute || !form_is_address(attribute->form) || !(walk.kinds & STRETCH_COPY))
         return 0;
     uint64_t old = attribute_address(&unit->unit, attribute);
-    uint64_t point = attribute->name == DW_AT_call_pc ? map_point(&unit->all->map, old) : 0;
+    uint64_t point =
+        attribute->name == DW_AT_call_pc ? map_point(&unit->all->map, old, unit->instance) : 0;
     if (point)
         VEC_PUSH(addresses, point);
     else if (attribute->name != DW_AT_call_pc)
-        map_return(&unit->all->map, old, addresses);
+        map_return(&unit->all->map, old, unit->instance, addresses);
     return attribute->name;
 }
 
@@ -116,7 +139,9 @@ static void translate_call_site(UnitTranslation *unit, Cursor *in, Cursor start,
     U64Vec addresses = {0};
     uint32_t name = find_calls(unit, walk, &addresses);
     unit->has_call_sites = true;
-    if (addresses.count == 0)
+    if (addresses.count == 0 && unit->instance)
+        skip_children(unit, in);
+    else if (addresses.count == 0)
         write_tree(unit, in, walk);
     VEC_EACH (address, &addresses) {
         *in = start;
