@@ -11,6 +11,7 @@ enum {
     OPCODE_SUB = 0x2b,
     OPCODE_CMP = 0x3b,
     OPCODE_MOVSXD = 0x63,
+    OPCODE_STORE = 0x89,
     OPCODE_LOAD = 0x8b,
     OPCODE_LEA = 0x8d,
     OPCODE_GROUP_5 = 0xff,
