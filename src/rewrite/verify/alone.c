@@ -177,7 +177,7 @@ static const char *call_runtime(CopyChecker *c, State *s, const Insn *insn)
     REQUIRE(map_find(&verifier->runtime_entries, insn->target),
             "a call that the original does not make");
     const Slot *top = find_slot(s, stack_of(&s->now));
-    REQUIRE(top && (!is_number(top->value.id) || top->value.id < verifier->site_count),
+    REQUIRE(!top || !is_number(top->value.id) || top->value.id < verifier->site_count,
             "a wrong argument for the runtime");
     CHECK(note_stack_write(s, stack_of(&s->now) - WORD_BYTES));
     lose_slots(s, 0);

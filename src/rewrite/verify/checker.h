@@ -42,7 +42,7 @@ typedef struct {
 typedef struct {
     uint64_t old, now, last;
     uint16_t inlined;
-    bool is_queued, is_at_pair;
+    bool is_queued, is_at_join;
     int32_t pushed;
     RegSet differs, spent;
     uint64_t addresses[REG_COUNT];  // the original's registers that are known to hold one
@@ -118,7 +118,7 @@ const char *run_inserted(CopyChecker *c, State *s, const Insn *insn);
 
 // points.c
 // Ends the path at an agreed point, and queues that if it is new or has changed.
-const char *agree(CopyChecker *c, const State *s, bool is_at_pair);
+const char *agree(CopyChecker *c, const State *s, bool is_at_join);
 const char *agree_at_pad(CopyChecker *c, const State *s, uint64_t old, uint64_t now);
 // For a jump whose targets are not the same value.
 const char *agree_at_table(CopyChecker *c, const State *s, uint64_t old, uint64_t now);

@@ -192,13 +192,14 @@ static bool have_one_frame(CopyChecker *c, uint64_t a, uint64_t b)
 
 const char *approach_origin(CopyChecker *c, State *s, Origin origin)
 {
-    if (is_beside(s, origin) ||
-        (s->inlined == origin.inlined && is_ahead(c, s->old.pc, origin.address)))
+    if (is_beside(s, origin))
         return NULL;
+    Insn insn;
+    if (s->inlined == origin.inlined && is_ahead(c, s->old.pc, origin.address))
+        return reach_origin(c, s, origin, &insn);
     const char *problem = out_of_order;
     if (c->image->inlined.count) {
         State trial = *s;
-        Insn insn;
         problem = NULL;
         for (uint64_t steps = step_limit(c); !problem && !is_beside(&trial, origin); steps--)
             problem = steps && decode_old(c, trial.old.pc, &insn) ? pass_over(c, &trial, &insn)

@@ -48,7 +48,7 @@ static bool weaken(Agreement *known, const Agreement *seen)
 static const char *merge(CopyChecker *c, const Agreement *seen)
 {
     uint64_t key = fingerprint(fingerprint(fingerprint(seen->old) + seen->now) + 2 * seen->inlined +
-                               seen->is_at_pair);
+                               seen->is_at_join);
     size_t count = c->agreements.count;
     uint32_t index = VEC_INTERN(&c->agreements, &c->agreement_index, key, *seen);
     Agreement *known = &c->agreements.items[index];
@@ -60,11 +60,11 @@ static const char *merge(CopyChecker *c, const Agreement *seen)
     return NULL;
 }
 
-const char *agree(CopyChecker *c, const State *s, bool is_at_pair)
+const char *agree(CopyChecker *c, const State *s, bool is_at_join)
 {
     Agreement seen;
     CHECK(summarize(c, s, &seen));
-    seen.is_at_pair = is_at_pair;
+    seen.is_at_join = is_at_join;
     return merge(c, &seen);
 }
 

@@ -205,6 +205,9 @@ static const char *run_instruction(CopyChecker *c, State *s, const CodeSpan *spa
         return run_paired(c, s, origin, now, is_done);
     s->unpaired++;
     CHECK(approach_origin(c, s, origin));
+    *is_done = should_agree(s) && pushed_bytes(s) <= 0 && !s->returned && !is_idle;
+    if (*is_done)
+        return agree(c, s, true);
     CHECK(check_row(c, s, origin, now->address));
     s->now.pc = flow == FLOW_JUMP ? now->target : insn_end(now);
     *is_done = flow == FLOW_JUMP_INDIRECT;
@@ -219,12 +222,12 @@ static bool has_left(const CopyChecker *c, const State *s)
     return s->inlined && !lacks_frame(c, s->inlined) && s->now.pc == image_entry(c->image);
 }
 
-// `is_at_pair` if it starts from the point that was agreed for its first instruction.
-static const char *follow(CopyChecker *c, State *s, bool is_at_pair)
+// `is_at_join` if it starts from the point that was agreed for its first instruction.
+static const char *follow(CopyChecker *c, State *s, bool is_at_join)
 {
     const Image *image = c->image;
     uint64_t size = image->fragments[FRAGMENT_HOT].size + image->fragments[FRAGMENT_COLD].size;
-    for (bool is_done = false; !is_done; is_at_pair = false) {
+    for (bool is_done = false; !is_done; is_at_join = false) {
         uint64_t pc = s->now.pc;
         const Fragment *fragment = fragment_at(c, pc);
         if (!fragment || has_left(c, s))
@@ -245,15 +248,15 @@ static const char *follow(CopyChecker *c, State *s, bool is_at_pair)
         Origin origin = {span_origin(image, span) +
                              (span->role == ROLE_COPIED ? offset - span->offset : 0),
                          span->inlined};
-        s->has_passed_join |= span->is_join && span->offset == offset && !is_at_pair;
+        s->has_passed_join |= span->is_join && span->offset == offset && !is_at_join;
         CHECK(run_instruction(c, s, span, origin, &now, &is_done));
     }
     return NULL;
 }
 
-static const char *follow_all(CopyChecker *c, State *s, bool is_at_pair)
+static const char *follow_all(CopyChecker *c, State *s, bool is_at_join)
 {
-    CHECK(follow(c, s, is_at_pair));
+    CHECK(follow(c, s, is_at_join));
     while (c->pending.count) {
         *s = VEC_POP(&c->pending);
         CHECK(follow(c, s, false));
@@ -268,7 +271,7 @@ static const char *follow_from_points(CopyChecker *c, State *s)
         const Agreement point = c->agreements.items[c->queue.items[next]];
         for (uint64_t entry = 0; entry < MAX(point.count, 1); entry++)
             if (resume(c, &point, entry, s))
-                CHECK(follow_all(c, s, point.is_at_pair));
+                CHECK(follow_all(c, s, point.is_at_join));
     }
     return NULL;
 }
