@@ -38,11 +38,16 @@ disassemble() {
     objdump --disassemble="$1" --no-show-raw-insn "${2:-prog.fdpr}" | grep -E '^ *[0-9a-f]+:'
 }
 
-# disassemble_copy FUNCTION [FILE]: the same for all the parts of its copy.
-disassemble_copy() {
-    objdump -d --no-show-raw-insn "${2:-prog.fdpr}" |
-        sed -En "/<$1(__fdpr_[0-9]+)?>:/,/^\$/p" | grep -E '^ *[0-9a-f]+:'
+# disassemble_from REGEX [FILE]: the same from each such symbol, and through hot inlined code.
+disassemble_from() {
+    objdump -d --no-show-raw-insn "${2:-prog.fdpr}" | awk -v names="$1" '
+        /^[0-9a-f]+ <.*>:$/ && !/__fdpr_2>/ { on = $2 ~ "^<" names ">" }
+        on && /^ *[0-9a-f]+:/ { print; found = 1 }
+        END { exit !found }'
 }
+
+# disassemble_copy FUNCTION [FILE]: its hot and cold parts.
+disassemble_copy() { disassemble_from "$1(([.]cold[.])?__fdpr_1)?" "${@:2}"; }
 
 # refused FILE REGEX: no command rewrites FILE. Each names the cause and leaves nothing behind.
 refused() {

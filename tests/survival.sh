@@ -126,8 +126,8 @@ original_address() {
 # has_copy ADDRESS: in output.symbols, ADDRESS is named X__fdpr_old, and X lies elsewhere.
 has_copy() {
     awk -v old="$1" '
-        $1 "" == old "" && sub(/__fdpr_old$/, "", $3) { renamed[$3]; next }
-        $1 "" != old "" { elsewhere[$3] }
+        $1 "" == old "" && sub(/(\.cold\.)?__fdpr_old$/, "", $3) { renamed[$3]; next }
+        $1 "" != old "" && $2 != "V" { elsewhere[$3] }
         END { for (name in renamed) if (name in elsewhere) exit 0; exit 1 }' output.symbols
 }
 

@@ -12,6 +12,7 @@ from .elf import sections
 from .files import quote
 
 NEW_CODE = ".hone.text"
+OLD_TEXT = ".hone.old.text"  # with debug information, the copies take its name
 FREQUENCY = 4000
 
 MMAP = re.compile(r" *(\d+) +PERF_RECORD_MMAP2? .*?\[(\w+)\((\w+)\) @ (\w+).*?\]: \S+ (.*)")
@@ -57,7 +58,9 @@ class Tally:
         for path, bias in self.load_bias.get(process, {}).items():
             for section in self.code[path]:
                 if 0 <= address - bias - section.address < section.size:
-                    is_new = section.name.startswith(NEW_CODE)
+                    is_new = section.name.startswith(NEW_CODE) or (
+                        section.name == ".text" and any(s.name == OLD_TEXT for s in self.code[path])
+                    )
                     self.shares[path].new += is_new
                     self.shares[path].old += not is_new
 

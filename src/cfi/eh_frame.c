@@ -92,7 +92,21 @@ static bool read_fde(EhFrame *frames, uint32_t offset, uint64_t cie_offset, Curs
     return !in.failed;
 }
 
-bool eh_frame_read_all(Cursor in, EhFrame *frames)
+static bool read_eh_record(EhFrame *frames, uint32_t offset, Cursor record)
+{
+    uint64_t back = cursor_uint(&record, 4);
+    return !record.failed && (back ? read_fde(frames, offset, offset + 4 - back, record)
+                                   : read_cie(frames, offset, record));
+}
+
+static bool read_debug_record(EhFrame *frames, uint32_t offset, Cursor record, unsigned offset_size)
+{
+    int64_t cie = cursor_int(&record, offset_size);
+    return !record.failed && (cie == -1 ? read_cie(frames, offset, record)
+                                        : read_fde(frames, offset, (uint64_t)cie, record));
+}
+
+static bool read_records(Cursor in, bool is_debug, EhFrame *frames)
 {
     *frames = (EhFrame){.bytes = in};
     frames->bytes.size = 0;
@@ -103,15 +117,25 @@ bool eh_frame_read_all(Cursor in, EhFrame *frames)
         uint64_t size = cursor_uint(&in, 4);
         if (size == 0)
             continue;
-        Cursor record = cursor_slice(&in, size);
-        uint64_t back = cursor_uint(&record, 4);
-        if (record.failed || !(back ? read_fde(frames, offset, offset + 4 - back, record)
-                                    : read_cie(frames, offset, record)))
+        bool is_wide = is_debug && size == UINT32_MAX;
+        Cursor record = cursor_slice(&in, is_wide ? cursor_uint(&in, 8) : size);
+        if (!(is_debug ? read_debug_record(frames, offset, record, is_wide ? 8 : 4)
+                       : read_eh_record(frames, offset, record)))
             return false;
         frames->bytes.size = in.at;
     }
     VEC_SORT_BY_KEY(&frames->fdes);
     return true;
+}
+
+bool eh_frame_read_all(Cursor in, EhFrame *frames)
+{
+    return read_records(in, false, frames);
+}
+
+bool debug_frame_read_all(Cursor in, EhFrame *frames)
+{
+    return read_records(in, true, frames);
 }
 
 Error *eh_frame_read(const ElfFile *elf, EhFrame *frames)

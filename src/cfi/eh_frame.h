@@ -38,6 +38,8 @@ typedef struct {
 Error *eh_frame_read(const ElfFile *elf, EhFrame *frames);
 // The same for the section's bytes, which are under 2 GiB. False if they are damaged.
 bool eh_frame_read_all(Cursor in, EhFrame *frames);
+// The same for those of .debug_frame.
+bool debug_frame_read_all(Cursor in, EhFrame *frames);
 // Makes the FDE at this offset in `bytes` the only one in `frames`. False if it is damaged.
 bool eh_frame_read_one(EhFrame *frames, uint64_t offset);
 void eh_frame_deinit(EhFrame *frames);

@@ -1,7 +1,7 @@
 // Finds the function that a split-off part belongs to, reading as little code as will do:
 //
 // 1. A symbol such as `f.cold` names it. Where several functions have the name, an old body belongs
-//    to the one that its entry jumps to.
+//    to the one that its entry jumps to, and a part of a copy to the one that it is listed after.
 // 2. GCC writes a cold part's unwind entry right after its function's, and most linkers keep that
 //    order. So where neighbours in .eh_frame are not neighbours in memory, the first is searched
 //    for a jump to the second.
@@ -98,6 +98,27 @@ static void attach_piece(Grouping *grouping, Map *owners, uint32_t piece)
         grouping->parents[piece] = (uint32_t)owner;
 }
 
+// A jump says nothing here: an inlined callee's part is entered from its host.
+static void attach_by_table_order(Grouping *grouping)
+{
+    const Program *program = grouping->program;
+    const Symbol *head = NULL;
+    VEC_EACH (symbol, &program->symbols) {
+        if (!symbol_is_function(symbol))
+            continue;
+        if (!is_copy_part_symbol(symbol->name)) {
+            head = symbol;
+            continue;
+        }
+        const Part *part = program_part_at(program, symbol->entry.st_value);
+        const Part *owner = head ? program_part_at(program, head->entry.st_value) : NULL;
+        if (part && owner && part != owner && grouping->is_piece[part->function] &&
+            grouping->parents[part->function] == NONE &&
+            strncmp(head->name, symbol->name, split_symbol_stem(symbol->name)) == 0)
+            grouping->parents[part->function] = owner->function;
+    }
+}
+
 static void group_by_symbols(Grouping *grouping)
 {
     const Program *program = grouping->program;
@@ -113,6 +134,8 @@ static void group_by_symbols(Grouping *grouping)
     for (uint32_t i = 0; owners.count && i < program->parts.count; i++)
         if (grouping->is_piece[i])
             attach_piece(grouping, &owners, i);
+    if (owners.count)
+        attach_by_table_order(grouping);
     map_deinit(&grouping->namesakes);
     map_deinit(&owners);
 }

@@ -13,6 +13,9 @@
 #include <inttypes.h>
 
 #define COPY_SUFFIX "__fdpr_"
+// A mangled name can be followed only by the suffixes of clones. gdb takes a clone for one more
+// entry to the function, and plants breakpoints there, unless it is a cold one.
+#define CLONE_MARK ".cold."
 #define MODULE_MARK "_MOD_"
 
 // gfortran writes __module_MOD_procedure, and lowers the case of both names.
@@ -57,22 +60,38 @@ static char *demangle(const char *symbol, int flags)
     return name ? name : cplus_demangle_v3(symbol, flags);
 }
 
-// The length without the suffixes that no demangler knows: a symbol version, and hone's own.
-static size_t mangled_length(const char *symbol)
+static bool takes_clone_mark(const char *symbol)
 {
-    const char *ours = strstr(symbol, COPY_SUFFIX);
-    return ours ? (size_t)(ours - symbol) : strcspn(symbol, "@");
+    return starts_with(symbol, "_Z") || starts_with(symbol, "_RN");
+}
+
+char *part_symbol(const char *symbol, const char *part)
+{
+    return xformat("%s%s" COPY_SUFFIX "%s", symbol, takes_clone_mark(symbol) ? CLONE_MARK : "",
+                   part);
+}
+
+// The length of the function's symbol, in one that has hone's suffix at `ours`.
+static size_t stem_before(const char *symbol, const char *ours)
+{
+    size_t length = (size_t)(ours - symbol);
+    size_t mark = strlen(CLONE_MARK);
+    bool is_marked =
+        takes_clone_mark(symbol) && length > mark && starts_with(ours - mark, CLONE_MARK);
+    return is_marked ? length - mark : length;
 }
 
 char *display_name(const char *symbol, uint64_t address)
 {
     if (!symbol)
         return xformat("fn_%" PRIx64, address);
-    size_t length = mangled_length(symbol);
+    // No demangler knows a symbol's version.
+    const char *ours = strstr(symbol, COPY_SUFFIX);
+    size_t length = ours ? stem_before(symbol, ours) : strcspn(symbol, "@");
     char *mangled = xstrdup(symbol);
     mangled[length] = 0;
     char *stem = demangle(mangled, DMGL_PARAMS | DMGL_ANSI);
-    char *name = xformat("%s%s", stem ? stem : mangled, symbol + length);
+    char *name = xformat("%s%s", stem ? stem : mangled, ours ? ours : symbol + length);
     free(stem);
     free(mangled);
     return name;
@@ -96,7 +115,7 @@ size_t split_symbol_stem(const char *symbol)
 {
     const char *ours = strstr(symbol, COPY_SUFFIX);
     if (ours)
-        return (size_t)(ours - symbol);
+        return stem_before(symbol, ours);
     const char *dot = strrchr(symbol, '.');
     bool is_piece =
         dot && (strcmp(dot, ".cold") == 0 || strcmp(dot, ".warm") == 0 || strcmp(dot, ".eh") == 0);
@@ -111,6 +130,11 @@ bool is_stand_in_name(const char *name)
 bool is_old_body_symbol(const char *symbol)
 {
     return strstr(symbol, COPY_SUFFIX "old") != NULL;
+}
+
+bool is_copy_part_symbol(const char *symbol)
+{
+    return strstr(symbol, COPY_SUFFIX) && !is_old_body_symbol(symbol);
 }
 
 bool is_later_part_symbol(const char *symbol)

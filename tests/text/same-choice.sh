@@ -32,7 +32,7 @@ chooses() {
     expect_equal "$(comm -23 copied <(list_copied))" "$name"
 }
 
-list_copied() { nm prog.fdpr | sed -n 's/.* \(.*\)__fdpr_old$/\1/p' | c++filt | sort; }
+list_copied() { nm prog.fdpr | sed -En 's/(\.cold\.)?__fdpr_old$//; T; s/.* //p' | c++filt | sort; }
 hone optimize -q prog --stress 1
 list_copied >copied
 

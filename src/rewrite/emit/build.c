@@ -148,6 +148,7 @@ Error *build_output(Output *output)
     place_code(output);
     place_tables(output);
     write_evicted_sections(output);
+    write_dynamic_symbols(output);
     write_frames(output);
     // From here on nothing that is loaded changes its size or address.
     TRY(link_images(output));

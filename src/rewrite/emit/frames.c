@@ -24,22 +24,35 @@ static void put_relative(FrameWriter *writer, uint64_t address)
     buffer_uint(&writer->bytes, address - (writer->address + writer->bytes.count), 4);
 }
 
-static void end_record(Buffer *out, size_t start)
+static void end_record(Buffer *out, size_t start, size_t alignment)
 {
-    buffer_fill(out, DW_CFA_nop, align_up(out->count - start, 4) - (out->count - start));
+    buffer_fill(out, DW_CFA_nop, align_up(out->count - start, alignment) - (out->count - start));
     store_uint(out->items + start, out->count - start - 4, 4);
+}
+
+static void start_cie(Buffer *out, uint32_t mark, const char *augmentation)
+{
+    buffer_uint(out, 0, 4);  // the length
+    buffer_uint(out, mark, 4);
+    buffer_uint(out, 1, 1);
+    buffer_string(out, augmentation);
+    buffer_uleb(out, 1);
+    buffer_sleb(out, CFI_DATA_ALIGNMENT);
+    buffer_uint(out, DWARF_RETURN_ADDRESS, 1);
+}
+
+static void put_entry_row(Buffer *out)
+{
+    const CfiRow nothing = {0};
+    const CfiRow initial = entry_row();
+    cfi_encode_change(out, &nothing, &nothing, &initial);
 }
 
 static void write_cie(FrameWriter *writer, const Cie *personality)
 {
     Buffer *out = &writer->bytes;
     size_t start = out->count;
-    buffer_uint(out, 0, 8);  // the length, and the mark of a CIE
-    buffer_uint(out, 1, 1);
-    buffer_string(out, personality ? "zPLR" : "zR");
-    buffer_uleb(out, 1);
-    buffer_sleb(out, CFI_DATA_ALIGNMENT);
-    buffer_uint(out, DWARF_RETURN_ADDRESS, 1);
+    start_cie(out, 0, personality ? "zPLR" : "zR");
     buffer_uleb(out, personality ? 7 : 1);
     if (personality) {
         buffer_uint(
@@ -48,10 +61,8 @@ static void write_cie(FrameWriter *writer, const Cie *personality)
         buffer_uint(out, POINTER_RELATIVE_32, 1);
     }
     buffer_uint(out, POINTER_RELATIVE_32, 1);
-    const CfiRow nothing = {0};
-    const CfiRow initial = entry_row();
-    cfi_encode_change(out, &nothing, &nothing, &initial);
-    end_record(out, start);
+    put_entry_row(out);
+    end_record(out, start, 4);
 }
 
 void frames_add(FrameWriter *writer, uint64_t start, uint32_t size, const Buffer *cfi,
@@ -77,7 +88,26 @@ void frames_add(FrameWriter *writer, uint64_t start, uint32_t size, const Buffer
     else if (personality)
         buffer_uint(out, 0, 4);
     buffer_bytes(out, cfi->items, cfi->count);
-    end_record(out, record);
+    end_record(out, record, 4);
+}
+
+void frames_add_debug(FrameWriter *writer, Range code, const Buffer *cfi)
+{
+    Buffer *out = &writer->bytes;
+    uint64_t *cie = map_at(&writer->cies, 0);
+    if (*cie == 0) {
+        *cie = out->count + 1;
+        start_cie(out, UINT32_MAX, "");
+        put_entry_row(out);
+        end_record(out, *cie - 1, WORD_BYTES);
+    }
+    size_t record = out->count;
+    buffer_uint(out, 0, 4);
+    buffer_uint(out, *cie - 1, 4);
+    buffer_uint(out, code.start, WORD_BYTES);
+    buffer_uint(out, code.end - code.start, WORD_BYTES);
+    buffer_bytes(out, cfi->items, cfi->count);
+    end_record(out, record, WORD_BYTES);
 }
 
 void frames_finish(FrameWriter *writer, Buffer *header)

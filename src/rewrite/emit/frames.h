@@ -1,7 +1,7 @@
-// The output's .eh_frame and .eh_frame_hdr, which hold the old records and the new.
+// The output's .eh_frame, .eh_frame_hdr and .debug_frame, which hold the old records and the new.
 #pragma once
 
-#include "cfi/cfi.h"
+#include "program/program.h"
 
 typedef struct {
     uint64_t start;
@@ -23,6 +23,8 @@ void frames_add_copy(FrameWriter *writer, const EhFrame *frames, int64_t code_sh
 // `personality` is the original's CIE, or NULL; `lsda` may be 0.
 void frames_add(FrameWriter *writer, uint64_t start, uint32_t size, const Buffer *cfi,
                 const Cie *personality, uint64_t lsda);
+// The same in the form of .debug_frame, which needs no frames_finish.
+void frames_add_debug(FrameWriter *writer, Range code, const Buffer *cfi);
 // Ends the section, and writes the search table that is to follow it directly.
 void frames_finish(FrameWriter *writer, Buffer *header);
 void frames_deinit(FrameWriter *writer);

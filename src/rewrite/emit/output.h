@@ -100,6 +100,7 @@ Error *link_images(Output *output);
 void move_pointers(Output *output);
 void write_entry_patches(Output *output);
 void configure_runtime(Output *output);
+void write_dynamic_symbols(Output *output);
 void write_frames(Output *output);
 void write_symbols(Output *output);
 void write_probe_notes(Output *output);

@@ -1,4 +1,5 @@
 // Gives every new byte its address.
+#include "cfi/sframe.h"
 #include "rewrite/emit/frames.h"
 #include "rewrite/emit/output.h"
 
@@ -84,16 +85,13 @@ void place_tables(Output *output)
     output_add_section(output, ".hone.rodata", data_header, start);
 }
 
-static void add_image_frames(FrameWriter *writer, Image *image)
+static void add_image_frames(FrameWriter *writer, const Image *image)
 {
-    for (Fragment *f = image->fragments; f < image->fragments + FRAGMENT_COUNT; f++) {
-        VEC_EACH (run, &f->runs) {
+    for (const Fragment *f = image->fragments; f < image->fragments + FRAGMENT_COUNT; f++)
+        VEC_EACH (run, &f->runs)
             if (run->cie)
                 frames_add(writer, f->code.address + run->offset, run->size, &run->cfi, run->cie,
                            run->lsda.address);
-            VEC_FREE(&run->cfi);
-        }
-    }
 }
 
 static uint32_t replace_section(Output *output, const char *name, const Buffer *bytes)
@@ -124,6 +122,31 @@ static void add_island_frame(FrameWriter *writer, const Output *output, const En
     VEC_FREE(&cfi);
 }
 
+static void write_sframe(Output *output, const FrameWriter *writer)
+{
+    const Program *program = output->program;
+    const Section *old = elf_section(&program->elf, ".sframe");
+    if (!old || !section_is_loaded(old))
+        return;
+    EhFrame frames;
+    Buffer bytes = {0};
+    if (eh_frame_read_all(cursor_over(writer->bytes.items, writer->bytes.count, writer->address),
+                          &frames) &&
+        sframe_extend(elf_section_bytes(&program->elf, old), &frames, program->frames.bytes.size,
+                      output_align(output, 8), &bytes)) {
+        uint32_t index = replace_section(output, old->name, &bytes);
+        Elf64_Shdr *now = &output->sections.items[index].header;
+        now->sh_type = old->header.sh_type;
+        VEC_EACH (segment, &output->headers.kept)
+            if (segment->p_type == SEGMENT_SFRAME)
+                *segment =
+                    (Elf64_Phdr){SEGMENT_SFRAME, PF_R,         now->sh_offset, now->sh_addr,
+                                 now->sh_addr,   now->sh_size, now->sh_size,   now->sh_addralign};
+    }
+    VEC_FREE(&bytes);
+    eh_frame_deinit(&frames);
+}
+
 void write_frames(Output *output)
 {
     FrameWriter writer = {.address = output_align(output, 8)};
@@ -138,6 +161,7 @@ void write_frames(Output *output)
     frames_finish(&writer, &header);
     replace_section(output, ".eh_frame", &writer.bytes);
     output->frame_header_section = replace_section(output, ".eh_frame_hdr", &header);
+    write_sframe(output, &writer);
     output->data.end = output->file.count + output->bias;
     VEC_FREE(&header);
     frames_deinit(&writer);

@@ -28,24 +28,6 @@ static void move_relocations(Output *output)
     }
 }
 
-static void move_dynamic_symbols(Output *output)
-{
-    const Program *program = output->program;
-    const Section *table = elf_section_of_type(&program->elf, SHT_DYNSYM);
-    for (size_t i = 0; i < program->dynamic_symbols.count; i++) {
-        const Symbol *symbol = &program->dynamic_symbols.items[i];
-        Elf64_Sym entry = symbol->entry;
-        const Image *image =
-            symbol_is_defined(symbol) ? output_image_at(output, entry.st_value) : NULL;
-        if (!image || !image->takes_pointers)
-            continue;
-        entry.st_value = image_entry(image);
-        entry.st_size = image->fragments[FRAGMENT_HOT].size - image->entry;
-        memcpy(follow_offset(output, table->header.sh_offset + i * sizeof entry), &entry,
-               sizeof entry);
-    }
-}
-
 static void move_old_instructions(Output *output)
 {
     Decoder *decoder = decoder_create();
@@ -67,6 +49,5 @@ void move_pointers(Output *output)
     if (!any)
         return;
     move_relocations(output);
-    move_dynamic_symbols(output);
     move_old_instructions(output);
 }

@@ -1,36 +1,96 @@
-// The output's symbol table. A copied function's name moves to its copy; its other parts are
-// `f__fdpr_1` and so on, and the old body is `f__fdpr_old`.
-#include "rewrite/emit/output.h"
-
+// The output's symbol table. A copied function's name moves to where calls enter its copy, and the
+// old body is `f__fdpr_old`. Every other run in its frame, in its own copy or inlined in another's,
+// is `f__fdpr_1` if cold and `f__fdpr_2` if hot.
+//
+// valgrind matches a suppression against the shortest name at an address, so each of those is also
+// called `f`. A debugger or a tracer would take that for an entry to the function. They pass over
+// these aliases, which claim to be data in a section that is not loaded; valgrind does not look.
+#include "rewrite/emit/runs.h"
 #include "text/names.h"
 
 typedef struct {
     const Output *output;
-    VEC(Elf64_Sym) locals, globals;
+    PlacedRuns runs;
+    VEC(Elf64_Sym) locals, globals, aliases;
     Buffer names;
     bool *is_named;  // by function
 } Symtab;
 
-static void add(Symtab *table, Elf64_Sym symbol, const char *name, const char *suffix)
+static const char *const part_numbers[FRAGMENT_COUNT] = {
+    [FRAGMENT_COLD] = "1", [FRAGMENT_HOT] = "2"};
+
+static uint32_t add_name(Symtab *table, const char *name)
 {
-    symbol.st_name = (uint32_t)table->names.count;
-    buffer_bytes(&table->names, name, strlen(name));
-    buffer_string(&table->names, suffix);
+    uint32_t offset = (uint32_t)table->names.count;
+    buffer_string(&table->names, name);
+    return offset;
+}
+
+static uint32_t add_part_name(Symtab *table, const char *name, const char *part)
+{
+    char *symbol = part_symbol(name, part);
+    uint32_t offset = add_name(table, symbol);
+    free(symbol);
+    return offset;
+}
+
+static void add(Symtab *table, Elf64_Sym symbol, uint32_t name)
+{
+    symbol.st_name = name;
     if (ELF64_ST_BIND(symbol.st_info) == STB_LOCAL)
         VEC_PUSH(&table->locals, symbol);
     else
         VEC_PUSH(&table->globals, symbol);
 }
 
-static Elf64_Sym at_fragment(const Output *output, Elf64_Sym symbol, const Image *image,
-                             FragmentKind kind)
+static Elf64_Sym placed(Elf64_Sym symbol, Range range, uint32_t section)
 {
-    // The name goes where every call passes, for the sake of breakpoints.
-    uint32_t skip = kind == FRAGMENT_HOT ? image->entry : 0;
-    symbol.st_value = image->fragments[kind].code.address + skip;
-    symbol.st_size = image->fragments[kind].size - skip;
-    symbol.st_shndx = (uint16_t)output->code_sections[kind];
+    symbol.st_value = range.start;
+    symbol.st_size = range.end - range.start;
+    symbol.st_shndx = (uint16_t)section;
     return symbol;
+}
+
+// The name goes where every call passes, for the sake of breakpoints.
+static Elf64_Sym at_entry(const Output *output, Elf64_Sym symbol, const Image *image)
+{
+    return placed(symbol, (Range){image_entry(image), entry_run(image).end},
+                  output->code_sections[FRAGMENT_HOT]);
+}
+
+// What of the run the name at its image's entry does not cover.
+static Range unnamed_range(const PlacedRun *run)
+{
+    uint64_t entry = image_entry(run->image);
+    bool is_entered = entry >= run->range.start && entry < run->range.end;
+    return (Range){run->range.start, is_entered ? entry : run->range.end};
+}
+
+static void add_alias(Symtab *table, Range range, uint32_t name)
+{
+    Elf64_Sym alias = {name, .st_info = ELF64_ST_INFO(STB_WEAK, STT_OBJECT)};
+    if (range.start < range.end)
+        VEC_PUSH(&table->aliases, placed(alias, range, SHN_UNDEF));
+}
+
+static bool old_body_may_run(const Program *program, const Image *image)
+{
+    EACH_PART (part, program, image->function)
+        if (part->marks & PART_JUMPS_INDIRECTLY)
+            return true;
+    return !image->is_patched;
+}
+
+static void add_aliases(Symtab *table, const Function *function, uint32_t name)
+{
+    const Program *program = table->output->program;
+    const Part *part = &program->parts.items[function->part];
+    const Image *image = output_image_at(table->output, function->address);
+    if (image && old_body_may_run(program, image))
+        add_alias(table, (Range){part->start, part->end}, name);
+    PlacedRuns runs = runs_of(&table->runs, function->address);
+    VEC_EACH (run, &runs)
+        add_alias(table, unnamed_range(run), name);
 }
 
 static void add_old_symbols(Symtab *table, const Symbols *symbols, bool keeps_undefined)
@@ -43,15 +103,19 @@ static void add_old_symbols(Symtab *table, const Symbols *symbols, bool keeps_un
         const Function *function =
             symbol_is_function(symbol) ? program_function_starting(program, entry.st_value) : NULL;
         const Image *image = function ? output_image_at(output, entry.st_value) : NULL;
-        if (function)
+        if (!keeps_undefined && entry.st_shndx == SHN_UNDEF)
+            continue;
+        uint32_t name = add_name(table, symbol->name);
+        if (function) {
             table->is_named[function - program->functions.items] = true;
+            add_aliases(table, function, name);
+        }
         if (image)
-            entry = at_fragment(output, entry, image, FRAGMENT_HOT);
+            entry = at_entry(output, entry, image);
         else if (symbol_is_defined(symbol) && entry.st_shndx < program->elf.sections.count)
             entry.st_value += output->sections.items[entry.st_shndx].header.sh_addr -
                               program->elf.sections.items[entry.st_shndx].header.sh_addr;
-        if (keeps_undefined || entry.st_shndx != SHN_UNDEF)
-            add(table, entry, symbol->name, "");
+        add(table, entry, name);
     }
 }
 
@@ -67,32 +131,44 @@ static Elf64_Sym at_old_body(const Program *program, const Function *function)
     return symbol;
 }
 
+static void add_parts(Symtab *table, const PlacedRuns *runs, const char *name)
+{
+    uint32_t names[FRAGMENT_COUNT] = {0};
+    VEC_EACH (run, runs) {
+        Range range = unnamed_range(run);
+        if (range.start == range.end)
+            continue;
+        Elf64_Sym symbol = placed((Elf64_Sym){.st_info = ELF64_ST_INFO(STB_LOCAL, STT_FUNC)}, range,
+                                  table->output->code_sections[run->kind]);
+        if (range.end != run->range.end) {
+            add(table, symbol, add_part_name(table, name, "entry"));
+            continue;
+        }
+        if (!names[run->kind])
+            names[run->kind] = add_part_name(table, name, part_numbers[run->kind]);
+        add(table, symbol, names[run->kind]);
+    }
+}
+
+// Its parts come right after a symbol of its own, which tells static namesakes apart.
 static void add_function(Symtab *table, size_t index)
 {
     const Output *output = table->output;
     const Function *function = &output->program->functions.items[index];
     const Image *image = output->by_function[index];
-    if (!image && (!function->symbol || table->is_named[index]))
+    PlacedRuns runs = runs_of(&table->runs, function->address);
+    if (!image && !runs.count && (!function->symbol || table->is_named[index]))
         return;
     char *name =
         function->symbol ? xstrdup(function->symbol) : display_name(NULL, function->address);
     Elf64_Sym old = at_old_body(output->program, function);
-    add(table, old, name, image ? "__fdpr_old" : "");
+    uint32_t plain = image && table->is_named[index] ? 0 : add_name(table, name);
+    add(table, old, image ? add_part_name(table, name, "old") : plain);
     if (image && !table->is_named[index])
-        add(table, at_fragment(output, old, image, FRAGMENT_HOT), name, "");
-    if (image && image->entry) {
-        Elf64_Sym before = at_fragment(output, old, image, FRAGMENT_HOT);
-        before.st_value -= image->entry;
-        before.st_size = image->entry;
-        add(table, before, name, "__fdpr_entry");
-    }
-    char suffix[] = "__fdpr_1";
-    for (FragmentKind kind = FRAGMENT_HOT + 1; image && kind < FRAGMENT_COUNT; kind++) {
-        if (image->fragments[kind].size) {
-            add(table, at_fragment(output, old, image, kind), name, suffix);
-            suffix[sizeof suffix - 2]++;
-        }
-    }
+        add(table, at_entry(output, old, image), plain);
+    if (function->symbol && !table->is_named[index])
+        add_aliases(table, function, plain);
+    add_parts(table, &runs, name);
     free(name);
 }
 
@@ -105,7 +181,17 @@ static void add_runtime_symbols(Symtab *table)
         entry.st_info = ELF64_ST_INFO(STB_LOCAL, STT_FUNC);
         entry.st_shndx = (uint16_t)output->runtime_section;
         if (symbol_is_function(symbol))
-            add(table, entry, symbol->name, "");
+            add(table, entry, add_name(table, symbol->name));
+    }
+}
+
+static void house_aliases(Output *output, Symtab *table)
+{
+    Elf64_Shdr header = {.sh_type = SHT_PROGBITS, .sh_addralign = 1};
+    uint32_t section = output_add_section(output, ".hone.aliases", header, output->file.count);
+    VEC_EACH (alias, &table->aliases) {
+        alias->st_shndx = (uint16_t)section;
+        VEC_PUSH(&table->globals, *alias);
     }
 }
 
@@ -133,12 +219,14 @@ void write_symbols(Output *output)
 {
     const Program *program = output->program;
     Symtab table = {output, .is_named = xcalloc(program->functions.count, sizeof(bool))};
-    add(&table, (Elf64_Sym){0}, "", "");
+    list_runs(output, &table.runs);
+    add(&table, (Elf64_Sym){0}, add_name(&table, ""));
     bool had_table = program->symbols.count > 0;
     add_old_symbols(&table, had_table ? &program->symbols : &program->dynamic_symbols, had_table);
     for (size_t i = 0; i < program->functions.count; i++)
         add_function(&table, i);
     add_runtime_symbols(&table);
+    house_aliases(output, &table);
 
     Buffer *file = &output->file;
     const Section *old = elf_section_of_type(&program->elf, SHT_SYMTAB);
@@ -159,6 +247,8 @@ void write_symbols(Output *output)
 
     VEC_FREE(&table.locals);
     VEC_FREE(&table.globals);
+    VEC_FREE(&table.aliases);
+    VEC_FREE(&table.runs);
     VEC_FREE(&table.names);
     free(table.is_named);
 }

@@ -98,7 +98,11 @@ static Error *check_loader_tables(const Verifier *verifier, Relocations *relocat
     const Output *output = verifier->output;
     const Program *program = output->program;
     TRY(elf_read_relocations(&verifier->elf, relocations));
-    elf_read_symbols(&verifier->elf, elf_section_of_type(&verifier->elf, SHT_DYNSYM), symbols);
+    const Section *table = elf_section_of_type(&verifier->elf, SHT_DYNSYM);
+    const Elf64_Dyn *tag = elf_dynamic(&verifier->elf, DT_SYMTAB);
+    if (table && tag && tag->d_un.d_ptr != table->header.sh_addr)
+        return failed(verifier, "a misplaced table of dynamic symbols", tag->d_un.d_ptr);
+    elf_read_symbols(&verifier->elf, table, symbols);
     if (relocations->count != program->relocations.count ||
         symbols->count != program->dynamic_symbols.count)
         return failed(verifier, "lost relocations or symbols", 0);

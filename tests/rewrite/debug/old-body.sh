@@ -12,5 +12,5 @@ printf '%s\n' "break $(at after detour.c)" run backtrace next 'info locals' "inf
 debug prog.fdpr >session
 expect_match '^#0 +detour \(amount=20\)' session
 expect_match '^doubled = 41' session
-expect_match '^detour.*_old .*in section \.text' session
+expect_match '^detour.*_old .*in section \.hone\.old\.text' session
 expect_match 'Value returned is .* = 41' session

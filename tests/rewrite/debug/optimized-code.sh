@@ -10,4 +10,4 @@ done
 
 printf '%s\n' 'tbreak total' run "info symbol \$pc" >script.gdb
 debug prog.fdpr >session
-expect_match '^total .*in section \.hone\.text' session
+expect_match '^total .*in section \.text' session

@@ -5,7 +5,7 @@
 # hot_code FUNCTION [FILE]: the instructions of the copy's hot part, left in the file `code`.
 hot_code() {
     has_symbol "$1__fdpr_old" "${2:-prog.fdpr}"
-    disassemble "$@" >code
+    disassemble_from "$@" >code
 }
 
 # calls CALLER CALLEE [FILE]: directly, from hot code.

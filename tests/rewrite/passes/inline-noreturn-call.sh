@@ -4,5 +4,6 @@
 build fatal-callee.c
 train
 inlines_unless_disabled main checked
-expect_match 'call .*<exit[@>$]' code
+# The call is in the callee's own copy, and in the one that main holds.
+expect_equal "$(disassemble_copy checked | grep -Ec 'call .*<exit[@>$]')" 2
 expect_status 42 ./prog.fdpr fail

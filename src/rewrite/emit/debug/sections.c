@@ -1,5 +1,6 @@
 // Finds the input's debug information, and adds its translation to the output. If that cannot be
 // made, the output has none.
+#include "rewrite/emit/debug/frames.h"
 #include "rewrite/emit/debug/translation.h"
 
 enum {
@@ -8,12 +9,13 @@ enum {
     WORK_FOR_ANY_FILE = 1 << 24,
 };
 
+#define FRAMES ".debug_frame"
 #define ALT_LINK ".gnu_debugaltlink"
 
 // Nothing in these depends on where code or entries are. The indexes of names do, and are left out.
 static const char *const unchanged_sections[] = {
-    ".debug_str",   ".debug_line_str", ".debug_str_offsets", ".debug_addr",
-    ".debug_frame", ".debug_macinfo",  ".debug_sup",         ALT_LINK};
+    ".debug_str", ".debug_line_str", ".debug_str_offsets", ".debug_addr", ".debug_macinfo",
+    ".debug_sup", ALT_LINK};
 
 static bool translate(Translation *all, const Output *output)
 {
@@ -53,18 +55,18 @@ static void put_section(Output *output, const char *name, Elf64_Shdr header, siz
         output->sections.items[old - elf->sections.items] = VEC_POP(&output->sections);
 }
 
-static void write_translated(Output *output, const Translation *all, DebugKind kind)
+static void write_translated(Output *output, const char *name, const Buffer *bytes,
+                             Compression compression)
 {
-    const Buffer *bytes = &all->new[kind];
     Buffer *file = &output->file;
     buffer_align(file, 8);
     size_t start = file->count;
     Elf64_Shdr header = {.sh_type = SHT_PROGBITS, SHF_COMPRESSED, .sh_addralign = 8};
-    if (!debug_section_compress(file, bytes, all->old.compression)) {
+    if (!debug_section_compress(file, bytes, compression)) {
         header = (Elf64_Shdr){.sh_type = SHT_PROGBITS, .sh_addralign = 1};
         buffer_bytes(file, bytes->items, bytes->count);
     }
-    put_section(output, debug_section_name(kind), header, start);
+    put_section(output, name, header, start);
 }
 
 // The path to the file that dwz shares between programs may be relative to the debug file's.
@@ -100,17 +102,46 @@ static void write_unchanged(Output *output, const ElfFile *source, const char *n
     put_section(output, VEC_LAST(&output->names), header, start);
 }
 
+// valgrind gives lines only within the one section that is called .text, which can hold either the
+// old code or the copies. An empty .hone.text remains, as the mark of an output.
+static void make_copies_text(Output *output)
+{
+    const ElfFile *elf = &output->program->elf;
+    const Section *old = elf_section(elf, ".text");
+    if (old)
+        output_retire_section(output, (uint32_t)(old - elf->sections.items));
+    Elf64_Shdr *hot = &output->sections.items[output->code_sections[FRAGMENT_HOT]].header;
+    Section *text = &output->sections.items[output->code_sections[FRAGMENT_COLD]];
+    hot->sh_size = text->header.sh_addr + text->header.sh_size - hot->sh_addr;
+    *text = (Section){*hot, ".text"};
+    hot->sh_size = 0;
+    output->code_sections[FRAGMENT_HOT] = output->code_sections[FRAGMENT_COLD];
+}
+
 static void write_from(Output *output, const ElfFile *source)
 {
     Translation all = {0};
     if (debug_sections_read(source, &all.old) && translate(&all, output)) {
         for (DebugKind kind = 0; kind < DEBUG_SECTION_COUNT; kind++)
             if (all.new[kind].count)
-                write_translated(output, &all, kind);
+                write_translated(output, debug_section_name(kind), &all.new[kind],
+                                 all.old.compression);
         for (size_t i = 0; i < COUNT_OF(unchanged_sections); i++)
             write_unchanged(output, source, unchanged_sections[i]);
+        make_copies_text(output);
     }
     translation_deinit(&all);
+}
+
+static void write_debug_frame(Output *output, const ElfFile *source)
+{
+    SectionContents old;
+    Buffer bytes = {0};
+    if (debug_section_read(source, debug_section(source, FRAMES), &old) && old.bytes.size &&
+        extend_debug_frame(output, old.bytes, &bytes))
+        write_translated(output, FRAMES, &bytes, old.compression);
+    VEC_FREE(&bytes);
+    free(old.owned);
 }
 
 static bool has_debug_info(const ElfFile *elf)
@@ -146,6 +177,10 @@ void write_debug_info(Output *output)
     const ElfFile *source = find_source(output, &separate);
     if (source)
         write_from(output, source);
+    // A file may have been stripped of all but this section.
+    if (!output->no_debug_info)
+        write_debug_frame(output,
+                          source && debug_section(source, FRAMES) ? source : &output->program->elf);
     debug_file_close(&separate);
 }
 
