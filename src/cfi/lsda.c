@@ -139,8 +139,7 @@ void lsda_deinit(Lsda *lsda)
     *lsda = (Lsda){0};
 }
 
-size_t lsda_write(const Lsda *lsda, const CallSite *sites, size_t count, bool has_pad_base,
-                  Buffer *out)
+size_t lsda_write(const Lsda *lsda, const CallSite *sites, size_t count, Buffer *out)
 {
     Buffer table = {0};
     for (size_t i = 0; i < count; i++) {
@@ -150,8 +149,7 @@ size_t lsda_write(const Lsda *lsda, const CallSite *sites, size_t count, bool ha
         buffer_uleb(&table, site->pad);
         buffer_uleb(&table, site->action);
     }
-    buffer_uint(out, has_pad_base ? POINTER_RELATIVE_32 : DW_EH_PE_omit, 1);
-    buffer_fill(out, 0, has_pad_base ? 4 : 0);
+    buffer_uint(out, DW_EH_PE_omit, 1);
     if (lsda->has_types) {
         buffer_uint(out, POINTER_RELATIVE_32 | (lsda->types_are_indirect ? DW_EH_PE_indirect : 0),
                     1);

@@ -24,16 +24,10 @@ typedef struct {
 bool lsda_read(const ElfFile *elf, const Fde *fde, Lsda *lsda);
 void lsda_deinit(Lsda *lsda);
 
-enum {
-    LSDA_PAD_BASE_AT = 1
-};
-
 // Appends a table for `sites`, whose addresses are offsets from the start of the code, with the
 // actions and types of `lsda`. Returns the offset in `out` where the types end. The field of
 // types[i] is the 4 bytes at that offset - 4 * (i + 1), left zero for the caller to make relative.
-// With `has_pad_base`, pads count from another such field, at LSDA_PAD_BASE_AT.
-size_t lsda_write(const Lsda *lsda, const CallSite *sites, size_t count, bool has_pad_base,
-                  Buffer *out);
+size_t lsda_write(const Lsda *lsda, const CallSite *sites, size_t count, Buffer *out);
 
 // Whether two actions, each in its own table, mean the same.
 bool lsda_same_action(const Lsda *a, uint32_t action_a, const Lsda *b, uint32_t action_b);

@@ -310,7 +310,9 @@ bool resolve_jumps(Cfg *cfg)
 static bool changes_live_flags(const Cfg *cfg, const IndirectJump *jump)
 {
     const JumpTable *table = &cfg->tables.items[jump->table];
-    if (cfg->blocks.items[table->hub].live_in & REGS_FLAGS && table->kind == TABLE_OFFSETS)
+    uint32_t sum =
+        table->kind == TABLE_OFFSETS ? writer_before(cfg, jump->step, table->kept, false) : NONE;
+    if (sum != NONE && cfg_live_before(cfg, sum + 1) & insn_at(cfg, sum)->form.writes & REGS_FLAGS)
         return true;
     if (table->kind == TABLE_LABELS)
         return cfg->blocks.items[table->hub].live_in & REGS_FLAGS;

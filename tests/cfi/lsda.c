@@ -63,7 +63,7 @@ static bool write_and_read(Table *t, Lsda *read)
     Lsda *lsda = &t->lsda;
     lsda->actions = cursor_over(t->actions.items, t->actions.count, 0);
     lsda->specifications = cursor_over(t->specifications.items, t->specifications.count, 0);
-    size_t field = lsda_write(lsda, lsda->sites.items, lsda->sites.count, false, &t->file);
+    size_t field = lsda_write(lsda, lsda->sites.items, lsda->sites.count, &t->file);
     VEC_EACH (type, &lsda->types) {
         field -= 4;
         store_uint(t->file.items + field, *type ? *type - (TABLE + field) : 0, 4);

@@ -82,11 +82,9 @@ static void encode_lsda(const Listing *listing, FragmentKind kind, const RunItem
     VEC_EACH (site, &sites) {
         site->start -= run->offset;
         site->end -= run->offset;
+        site->pad -= site->pad ? run->offset : 0;
     }
-    // Pads count from the start of the fragment, since they may lie in an earlier run.
-    size_t field = lsda_write(lsda, sites.items, sites.count, run->offset > 0, &out->bytes);
-    if (run->offset > 0)
-        VEC_PUSH(&out->fixups, {0, LSDA_PAD_BASE_AT, FIXUP_FRAGMENT + kind, FIELD_RELATIVE_32});
+    size_t field = lsda_write(lsda, sites.items, sites.count, &out->bytes);
     VEC_EACH (type, &lsda->types) {
         field -= 4;
         if (*type)

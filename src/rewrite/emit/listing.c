@@ -5,12 +5,21 @@ enum {
     MAX_RELAXATIONS = 24
 };
 
-// A landing pad is given as an offset from the start of its call's fragment, so one that lies in
-// another fragment is reached by a jump from this one.
+static bool has_several_runs(const Copy *copy)
+{
+    VEC_EACH (call, &copy->inlined)
+        if (call->has_frame)
+            return true;
+    return false;
+}
+
+// A landing pad is given as a distance forward from the start of its call's run, so one that may
+// lie elsewhere is reached by a jump at the fragment's end. A table can name another start, but
+// older Rust misreads that.
 static uint32_t local_pad(Copy *copy, uint32_t site, FragmentKind kind, Map *stubs)
 {
     uint32_t pad = copy->pads.items[site];
-    if (pad == NONE || copy_node(copy, pad)->fragment == kind)
+    if (pad == NONE || (copy_node(copy, pad)->fragment == kind && !has_several_runs(copy)))
         return pad;
     uint64_t *stub = map_at(stubs, pad);
     if (*stub == 0) {
@@ -91,6 +100,20 @@ static void add_ending(Listing *listing, ListingItems *items, uint32_t index, ui
         add_jump(listing, items, node, inverts);
 }
 
+// A return address is named after the run that it lies in, which must be the caller's.
+static bool returns_into_other_run(const Copy *copy, const Node *node)
+{
+    if (!node->ops.count || VEC_LAST(&node->ops).role != ROLE_RETURN)
+        return false;
+    const Node *next = copy_node(copy, node->next);
+    for (size_t i = 0;
+         i < copy->nodes.count && !next->ops.count && next->taken == NONE && next->next != NONE;
+         i++)
+        next = copy_node(copy, next->next);
+    return next->kind == BLOCK_CODE &&
+           frame_context(&copy->inlined, next->start.inlined) != node->start.inlined;
+}
+
 static void list_fragment(Listing *listing, FragmentKind kind)
 {
     const Copy *copy = listing->copy;
@@ -109,6 +132,10 @@ static void list_fragment(Listing *listing, FragmentKind kind)
         VEC_EACH (op, &node->ops)
             items->items[items->count++] = (ListingItem){
                 op, op->place, NONE, .kind = ITEM_OP, op->role, .size = op->code.size};
+        if (returns_into_other_run(copy, node)) {
+            VEC_PUSH(items, VEC_LAST(items));
+            VEC_LAST(items).role = ROLE_GLUE;
+        }
     }
     if (previous != NONE)
         add_ending(listing, items, previous, NONE);

@@ -39,9 +39,11 @@ typedef struct {
 typedef enum {
     ROLE_COPIED,
     ROLE_CHANGED,  // does its work in another way
-    // These stand for none.
-    ROLE_GLUE,   // a jump, or padding
-    ROLE_PROBE,  // inserted, and invisible to the program
+    // These do none of its work.
+    ROLE_GLUE,    // a jump, or padding
+    ROLE_PROBE,   // inserted, and invisible to the program
+    ROLE_RETURN,  // a no-op that stands for the end of an inlined call, whose return address
+                  // follows
 } Role;
 
 // The state of the original program that a point in the copy corresponds to.

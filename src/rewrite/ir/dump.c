@@ -36,7 +36,7 @@ static void write_op(Buffer *out, const Copy *copy, const Op *op)
         store_uint(code.bytes + code.field_at, 0, 4);
     char text[MAX_INSN_TEXT];
     format_instruction(code.bytes, code.size, -(uint64_t)code.size, false, text);
-    buffer_format(out, "  %8" PRIx64 " %c %-36s ;", op->place.origin, " ~++"[op->role], text);
+    buffer_format(out, "  %8" PRIx64 " %c %-36s ;", op->place.origin, " ~+++"[op->role], text);
     write_ref(out, copy->cfg->program, op->ref);
     write_registers(out, " reads=", op->form.reads);
     write_registers(out, " writes=", op->form.writes);

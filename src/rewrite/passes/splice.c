@@ -189,10 +189,12 @@ uint32_t splice_body(const Splice *splice, uint32_t index, size_t at)
     if (is_guarded)
         test_for_shadow_stack(&probe, scratch.reg, set_up);
     if (splice->has_frame) {
-        // An unwinder looks the caller up by the byte before the return address.
+        // An unwinder looks the caller up by the byte before the return address, and LLVM's by the
+        // one before that.
         move.back = add_counted_node(host, move.call.place, move.back, runs);
-        VEC_PUSH(&copy_node(host, move.back)->ops,
-                 op_of_code(host, code_nop(1), ROLE_CHANGED, (Ref){0}, move.call.place));
+        VEC_PUSH(
+            &copy_node(host, move.back)->ops,
+            op_of_code(host, code_nop(MIN_CALL_BYTES), ROLE_RETURN, (Ref){0}, move.call.place));
         push_return_address(&probe, scratch.reg, move.back);
     }
     move_body(&move);

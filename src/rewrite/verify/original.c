@@ -77,6 +77,7 @@ static const char *check_return_address(CopyChecker *c, const State *s, const In
     State after = *s;
     move_stack(&after.now, CALL_PUSH_BYTES);
     CHECK(check_row(c, &after, (Origin){call->address, s->inlined}, address - 1));
+    CHECK(check_row(c, &after, (Origin){call->address, s->inlined}, address - MIN_CALL_BYTES));
     CHECK(check_handler(c, &after, call, address - 1));
     forget_at_call(c, &after);
     after.last = call->address;

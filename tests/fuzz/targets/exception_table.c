@@ -16,7 +16,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         VEC_EACH (site, &lsda.sites)
             assert(lsda_same_action(&lsda, site->action, &lsda, site->action));
         Buffer written = {0};
-        lsda_write(&lsda, lsda.sites.items, lsda.sites.count, size % 2, &written);
+        lsda_write(&lsda, lsda.sites.items, lsda.sites.count, &written);
         VEC_FREE(&written);
     }
     lsda_deinit(&lsda);

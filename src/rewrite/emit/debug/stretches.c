@@ -34,7 +34,7 @@ static bool is_inlined_site(const Image *image, const CodeSpan *span)
 static StretchKind kind_of(const AddressMap *map, const Image *image, const CodeSpan *span,
                            const Stretch *before, Stretch *stretch)
 {
-    if (span->role < ROLE_GLUE)
+    if (span->role < ROLE_GLUE || span->role == ROLE_RETURN)
         return STRETCH_COPY;
     const Function *owner = program_function_at(map->output->program, stretch->origin);
     uint64_t own =
@@ -57,7 +57,7 @@ static void classify(const AddressMap *map, const Image *image, const CodeSpan *
         stretch->kind = STRETCH_COPY;
     } else if (stretch->kind == STRETCH_COPY && !stretch->is_exact &&
                decode_at(map, stretch->origin, &insn)) {
-        stretch->origin_size = insn_is_call(&insn) && stretch->size == 1 ? 1 : insn.form.size;
+        stretch->origin_size = span->role == ROLE_RETURN ? 1 : insn.form.size;
         stretch->origin = insn_end(&insn) - stretch->origin_size;
     }
 }
