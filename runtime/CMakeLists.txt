@@ -16,11 +16,12 @@ add_custom_command(
 add_custom_command(
   OUTPUT huge_pages.elf
   COMMAND ${CMAKE_C_COMPILER} ${runtime_flags} ${CMAKE_CURRENT_SOURCE_DIR}/huge_pages.S
-          -o huge_pages.elf
-  DEPENDS huge_pages.S macros.inc runtime.ld
+          ${CMAKE_CURRENT_SOURCE_DIR}/huge_pages.c -o huge_pages.elf
+  DEPENDS huge_pages.S huge_pages.c confined.h system.h macros.inc runtime.ld
   COMMAND_EXPAND_LISTS)
 add_custom_target(hone_runtime DEPENDS runtime.elf huge_pages.elf)
 
 # Only so that linters find the sources in compile_commands.json.
-add_library(hone_runtime_sources OBJECT EXCLUDE_FROM_ALL counting.c profile_path.c config.c)
+add_library(hone_runtime_sources OBJECT EXCLUDE_FROM_ALL
+  counting.c profile_path.c config.c huge_pages.c)
 target_compile_options(hone_runtime_sources PRIVATE -ffreestanding)

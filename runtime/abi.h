@@ -27,6 +27,7 @@ enum {
     SHARDS = 8,
 
     // The state begins with 16 bits that are 0 until the runtime has started.
+    PROCESS_SHARD_OFFSET = 8,  // of a word that some probes add to the stack pointer
     COUNTS_OFFSET = 8 * COUNT_PAGE,
 
     TARGET_SLOTS = 8,

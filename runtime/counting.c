@@ -20,10 +20,12 @@ enum {
 typedef struct {
     uint16_t started;
     bool is_confined;
+    uint64_t process_shard;
     PathWork work;
     _Alignas(COUNT_PAGE) char trial[COUNT_PAGE];
 } State;
 
+_Static_assert(__builtin_offsetof(State, process_shard) == PROCESS_SHARD_OFFSET, "see abi.h");
 _Static_assert(sizeof(State) <= COUNTS_OFFSET, "the state must end before the counts");
 
 typedef struct {
@@ -34,6 +36,7 @@ typedef struct {
 extern const RuntimeConfig hone_config __attribute__((visibility("hidden")));
 
 void start(void);
+void forked(int child);
 void note_target(uint64_t site, uint64_t target);
 
 static char *area(void)
@@ -121,6 +124,13 @@ void start(void)
     }
     if (problem && !state->is_confined)
         warn(path, problem);
+}
+
+// The child keeps the parent's shards, and the parent moves on.
+void forked(int child)
+{
+    if (child > 0)
+        ((State *)area())->process_shard += COUNT_PAGE;
 }
 
 // A target with no slot wears down the weakest, so a common one gets in however late it comes.

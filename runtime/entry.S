@@ -34,6 +34,12 @@ begin hone_start
     call start
 finish hone_start
 
+// The caller has the result of fork.
+begin hone_forked
+    mov %eax, %edi
+    call forked
+finish hone_forked
+
 // The caller has pushed the target, then the site's number.
 begin hone_note_target
     mov CALLER(%rbx), %rdi

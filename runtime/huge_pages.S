@@ -1,11 +1,5 @@
-// The whole runtime of an optimized file with much hot code. It takes the place of DT_INIT, and
-// advises the kernel to back that code with huge pages of the file's own cache. Nothing is copied, so
-// processes still share the code and profilers still name it. A refusal is ignored.
+// The way into huge_pages.c, which takes the place of DT_INIT.
 #include "macros.inc"
-
-#include <asm/unistd.h>
-
-#define MADV_HUGEPAGE 14
 
 begin_init
     .irp reg, %rdi, %rsi, %rdx
@@ -15,9 +9,7 @@ begin_init
     lea hone_config(%rip), %rdi
     mov 8(%rdi), %rsi
     add (%rdi), %rdi
-    mov $MADV_HUGEPAGE, %edx
-    mov $__NR_madvise, %eax
-    syscall
+    call advise_huge_pages
     .irp reg, %rdx, %rsi, %rdi
     pop \reg
     .cfi_adjust_cfa_offset -8

@@ -9,6 +9,7 @@ typedef struct {
 typedef struct {
     const InstrumentOptions *options;
     Job job;
+    Sharding sharding;
     FunctionPlan plans[POOL_MAX_WORKERS];
     Planned *planned;  // by function
     Buffer plan;
@@ -20,8 +21,10 @@ static void add_probes(void *context, Copy *copy, size_t index, unsigned worker)
 {
     Instrumenting *run = context;
     FunctionPlan *plan = &run->plans[worker];
-    add_counters(copy, run->options->exact, plan);
-    sample_targets(copy, run->options->exact, plan);
+    add_counters(copy, run->sharding, plan);
+    sample_targets(copy, run->sharding, plan);
+    if (run->sharding.by_process)
+        watch_forks(copy);
     start_on_entry(copy);
     lower_dispatch(copy);
     fold_jumps(copy);
@@ -75,6 +78,7 @@ static Error *instrument(Instrumenting *run, Rejections *rejections, RewriteSumm
     Job *job = &run->job;
     TRY(job_open(job, &run->options->rewrite, rejections));
     TRY(check_profile_path(run));
+    run->sharding = choose_sharding(job->program, run->options->exact);
     run->planned = xcalloc(job->program->functions.count, sizeof *run->planned);
     job_copy_functions(job, add_probes, run);
     number_counters(run);

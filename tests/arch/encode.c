@@ -85,11 +85,10 @@ static void check_words(Reg reg)
     unsigned traits = INSN_PC_RELATIVE | INSN_WRITES_MEMORY;
     assert_int_equal(decoded(code_increment_atomically()).form.traits & traits, traits);
     assert_int_equal(decoded(code_decrement()).form.traits & traits, traits);
-    assert_int_equal(decoded(code_clear_bits(reg, 0x7000)).form.writes & REGS_GENERAL,
-                     reg_bit(reg));
+    assert_int_equal(decoded(code_keep_bits(reg, 0x7000)).form.writes & REGS_GENERAL, reg_bit(reg));
     if (reg == REG_STACK)
         return;
-    Form step = decoded(code_step_from_stack(reg, reg % 2)).form;
+    Form step = decoded(code_step_word(REG_STACK, reg, reg % 2)).form;
     assert_int_equal(step.traits & traits, INSN_WRITES_MEMORY);
     assert_int_equal(step.reads, reg_bit(reg) | reg_bit(REG_STACK));
 }

@@ -292,6 +292,16 @@ Code code_load_address(Reg reg)
     return assemble(0, REX_WIDE, OPCODE_LEA, reg, at_field());
 }
 
+Code code_load_word(Reg reg)
+{
+    return assemble(0, REX_WIDE, OPCODE_LOAD, reg, at_field());
+}
+
+Code code_move(Reg reg, Reg other)
+{
+    return assemble(0, REX_WIDE, OPCODE_LOAD, reg, in_register(other));
+}
+
 Code code_add_quietly(Reg reg, Reg other, int8_t number)
 {
     return assemble(0, REX_WIDE, OPCODE_LEA, reg, in_memory(reg, other, 1, number));
@@ -312,17 +322,26 @@ Code code_decrement(void)
     return assemble(0, REX_WIDE, OPCODE_GROUP_5, GROUP_DEC, at_field());
 }
 
-Code code_step_from_stack(Reg distance, bool is_down)
+Code code_step_word(Reg base, Reg index, bool is_down)
 {
-    return assemble(0, REX_WIDE, OPCODE_GROUP_5, is_down ? GROUP_DEC : GROUP_INC,
-                    in_memory(REG_STACK, distance, 1, 0));
+    Operand word =
+        base == REG_NONE ? in_memory(index, REG_NONE, 0, 0) : in_memory(base, index, 1, 0);
+    word.is_field = base == REG_NONE;
+    Code code = assemble(0, REX_WIDE, OPCODE_GROUP_5, is_down ? GROUP_DEC : GROUP_INC, word);
+    code.is_absolute = word.is_field;
+    return code;
 }
 
-Code code_clear_bits(Reg reg, int32_t bits)
+Code code_keep_bits(Reg reg, int32_t bits)
 {
-    Code code = assemble(0, REX_WIDE, 0x81, 4, in_register(reg));  // and
-    put(&code, ~(uint32_t)bits, 4);
+    Code code = assemble(0, bits < 0 ? REX_WIDE : REX, 0x81, 4, in_register(reg));  // and
+    put(&code, (uint32_t)bits, 4);
     return code;
+}
+
+Code code_add(Reg reg, Reg other)
+{
+    return assemble(0, REX_WIDE, OPCODE_ADD, reg, in_register(other));
 }
 
 Code code_test_flag(void)

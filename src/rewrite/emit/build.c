@@ -134,6 +134,18 @@ static void write_original_section(Output *output)
     VEC_FREE(&record);
 }
 
+// Only glibc's loader is sure to have made the system calls with which the runtime looks for a
+// seccomp filter.
+static bool can_ask_for_huge_pages(const ElfFile *elf)
+{
+    static const char glibc[] = "libc.so.6";
+    const Section *names = elf_section(elf, ".dynstr");
+    if (!names || !elf_dynamic(elf, DT_INIT))
+        return false;
+    Cursor in = elf_section_bytes(elf, names);
+    return in.size && memmem(in.data, in.size, glibc, sizeof glibc);
+}
+
 Error *build_output(Output *output)
 {
     TRY(start_output(output));
@@ -141,7 +153,7 @@ Error *build_output(Output *output)
         TRY(runtime_load(RUNTIME_COUNTING, &output->runtime));
     else if (output->session)
         TRY(runtime_load(RUNTIME_TRACING, &output->runtime));
-    else if (output->code_page > PAGE_BYTES && elf_dynamic(&output->program->elf, DT_INIT))
+    else if (output->code_page > PAGE_BYTES && can_ask_for_huge_pages(&output->program->elf))
         TRY(runtime_load(RUNTIME_HUGE_PAGES, &output->runtime));
     plan_entry_patches(output->program, &output->images, &output->patches);
     add_bss_section(output);

@@ -6,17 +6,17 @@
 typedef struct {
     Output *output;
     ProfileHeader counts;
-    uint64_t start, note_target;
+    uint64_t start, forked, note_target;
     uint64_t trace_enter, trace_exit, trace_unwound;
     bool overflowed;
 } Linker;
 
-// In the last shard, from which a probe reaches down.
-static uint64_t counter_address(const Linker *linker, uint64_t index)
+static uint64_t counter_address(const Linker *linker, uint64_t first, uint64_t target)
 {
     uint64_t shards = linker->counts.shards;
-    return linker->output->bss.start + COUNTS_OFFSET + counter_offset(shards, index) +
-           (shards - 1) * COUNT_PAGE;
+    return linker->output->bss.start + COUNTS_OFFSET +
+           counter_offset(shards, first + target % REF_IN_LAST_SHARD) +
+           (target & REF_IN_LAST_SHARD ? (shards - 1) * COUNT_PAGE : 0);
 }
 
 static uint64_t resolve(const Linker *linker, const Image *image, const Fixup *fixup)
@@ -34,14 +34,16 @@ static uint64_t resolve(const Linker *linker, const Image *image, const Fixup *f
     case REF_TABLE:
         return image->tables.items[fixup->target].piece.address;
     case REF_COUNTER:
-        return counter_address(linker, image->first_counter + fixup->target);
+        return counter_address(linker, image->first_counter, fixup->target);
     case REF_COUNTDOWN:
-        return counter_address(linker,
-                               linker->counts.counter_count + image->first_site + fixup->target);
+        return counter_address(linker, linker->counts.counter_count + image->first_site,
+                               fixup->target);
     case REF_SITE:
         return image->first_site + fixup->target;
-    case REF_STARTED:
-        return output->bss.start;
+    case REF_STATE:
+        return output->bss.start + fixup->target;
+    case REF_FORKED:
+        return linker->forked;
     case REF_START:
         return linker->start;
     case REF_NOTE_TARGET:
@@ -86,6 +88,7 @@ Error *link_images(Output *output)
     if (output->counting) {
         linker.counts = output->counting->header;
         linker.start = runtime_symbol(&output->runtime, "hone_start").st_value;
+        linker.forked = runtime_symbol(&output->runtime, "hone_forked").st_value;
         linker.note_target = runtime_symbol(&output->runtime, "hone_note_target").st_value;
     }
     if (output->session) {

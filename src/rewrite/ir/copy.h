@@ -19,14 +19,18 @@ typedef enum {
     REF_COUNTDOWN,
     REF_SITE,  // the site's number in the whole file, not an address
     // The runtime's:
-    REF_STARTED,
+    REF_STATE,  // at this offset
     REF_START,
+    REF_FORKED,
     REF_NOTE_TARGET,
     REF_TRACE_MUTE,
     REF_TRACE_ENTER,
     REF_TRACE_EXIT,
     REF_TRACE_UNWOUND,
 } RefKind;
+
+// Added to the number of a counter or a countdown, which is otherwise in the first shard.
+#define REF_IN_LAST_SHARD (UINT64_C(1) << 32)
 
 typedef struct {
     uint64_t target;

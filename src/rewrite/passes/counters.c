@@ -7,73 +7,10 @@
 typedef struct {
     Copy *copy;
     FunctionPlan *plan;
-    bool is_exact;
+    Sharding sharding;
     uint32_t *arrivals;  // how many edges lead to each block
     uint32_t *stubs;     // where the edge being counted to each block now leads, or NONE
 } Counting;
-
-// One that neither the program nor an unwinder will read, or REG_NONE.
-static Reg find_dead_register(const Cfg *cfg, Place place, RegSet live)
-{
-    const CfiRow *row = place.row == NONE ? NULL : &cfg->cfi.rows.items[place.row];
-    uint32_t columns_read = row ? cfi_columns_read(row) : 0;
-    for (Reg reg = 0; reg < REG_COUNT; reg++) {
-        unsigned column = arch_dwarf_column(reg);
-        if (reg == REG_STACK || live & reg_bit(reg) || columns_read >> column & 1)
-            continue;
-        if (REGS_CALLER_SAVED & reg_bit(reg) || (row && row->saved[column].kind == RULE_AT_OFFSET))
-            return reg;
-    }
-    return REG_NONE;
-}
-
-// Steps over the red zone, and saves the register, if any, and the flags, if live.
-static void save_for_probe(Probe *probe, Reg reg, RegSet live)
-{
-    if (reg != REG_NONE || live & REGS_FLAGS)
-        probe_add(probe, code_grow_stack(RED_ZONE_BYTES));
-    if (reg != REG_NONE)
-        probe_add(probe, code_push(reg));
-    if (live & REGS_FLAGS)
-        probe_add(probe, code_push_flags());
-}
-
-static void restore_after_probe(Probe *probe, Reg reg, RegSet live)
-{
-    if (live & REGS_FLAGS)
-        probe_add(probe, code_pop_flags());
-    if (reg != REG_NONE)
-        probe_add(probe, code_pop(reg));
-    if (reg != REG_NONE || live & REGS_FLAGS)
-        probe_add(probe, code_grow_stack(-RED_ZONE_BYTES));
-}
-
-// stack + ((word - stack) & ~bits) is word - ((word - stack) & bits): the word, or one of its twins
-// in the pages below. This takes one register, and no alignment.
-void probe_count(Probe *probe, RegSet live, RefKind kind, uint32_t index)
-{
-    const Cfg *cfg = probe->copy->cfg;
-    Reg dead = find_dead_register(cfg, probe->place, live);
-    Reg saved = dead == REG_NONE ? cfg->spare[0] : REG_NONE;
-    Reg reg = dead == REG_NONE ? saved : dead;
-    save_for_probe(probe, saved, live);
-    probe_add_ref(probe, code_load_address(reg), kind, index);
-    probe_add(probe, code_subtract(reg, REG_STACK));
-    probe_add(probe, code_clear_bits(reg, (SHARDS - 1) * COUNT_PAGE));
-    probe_add(probe, code_step_from_stack(reg, kind == REF_COUNTDOWN));
-    restore_after_probe(probe, saved, live);
-}
-
-static void add_increment(Probe *probe, bool is_exact, RegSet live, uint32_t counter)
-{
-    if (!is_exact) {
-        probe_count(probe, live, REF_COUNTER, counter);
-        return;
-    }
-    save_for_probe(probe, REG_NONE, live);
-    probe_add_ref(probe, code_increment_atomically(), REF_COUNTER, counter);
-    restore_after_probe(probe, REG_NONE, live);
-}
 
 static bool starts_with_landing(const Node *node)
 {
@@ -83,7 +20,7 @@ static bool starts_with_landing(const Node *node)
 // Moves the ops from `first` on to the front of the node.
 static void move_to_front(Node *node, size_t first)
 {
-    Op added[12];
+    Op added[16];
     size_t count = node->ops.count - first;
     memcpy(added, node->ops.items + first, count * sizeof(Op));
     memmove(node->ops.items + count, node->ops.items, first * sizeof(Op));
@@ -95,8 +32,8 @@ static bool only_branches(const Counting *counting, uint32_t index)
 {
     const Cfg *cfg = counting->copy->cfg;
     const Block *block = &cfg->blocks.items[index];
-    if (counting->is_exact || counting->arrivals[index] != 1 || block->kind != BLOCK_CODE ||
-        block->is_pad || block->next == NONE || block->taken == NONE)
+    if (counting->sharding.is_exact || counting->arrivals[index] != 1 ||
+        block->kind != BLOCK_CODE || block->is_pad || block->next == NONE || block->taken == NONE)
         return false;
     for (uint32_t i = block->first; i < block->first + block->count; i++) {
         const Insn *insn = &cfg->steps.items[i].insn;
@@ -123,7 +60,7 @@ static uint32_t count_edge(Counting *counting, uint32_t from, uint32_t to, Place
     size_t first = copy_node(copy, probe.node)->ops.count;
     if (lands && from == NONE && blocks[to].is_pad)
         probe_add(&probe, code_landing());
-    add_increment(&probe, counting->is_exact, live, counting->plan->counter_count++);
+    probe_count(&probe, counting->sharding, live, REF_COUNTER, counting->plan->counter_count++);
     move_to_front(copy_node(copy, probe.node), first);
     return probe.node;
 }
@@ -211,7 +148,7 @@ static void count_block(Counting *counting, uint32_t index, bool closes_loop)
     if (block->taken != NONE)
         count_way_out(counting, index, true);
     bool to_hub = cfg->blocks.items[block->next].kind == BLOCK_HUB;
-    if (block->taken != NONE || closes_loop || (counting->is_exact && !to_hub))
+    if (block->taken != NONE || closes_loop || (counting->sharding.is_exact && !to_hub))
         count_way_out(counting, index, false);
     else
         VEC_PUSH(&counting->plan->edges, {index, block->next, false});
@@ -228,10 +165,10 @@ static void start_plan(const Cfg *cfg, FunctionPlan *plan)
                   block_hash(cfg, block)});
 }
 
-void add_counters(Copy *copy, bool is_exact, FunctionPlan *plan)
+void add_counters(Copy *copy, Sharding sharding, FunctionPlan *plan)
 {
     const Cfg *cfg = copy->cfg;
-    Counting counting = {copy, plan, is_exact, xcalloc(cfg->blocks.count, sizeof(uint32_t)),
+    Counting counting = {copy, plan, sharding, xcalloc(cfg->blocks.count, sizeof(uint32_t)),
                          xcalloc(cfg->blocks.count, sizeof(uint32_t))};
     bool *closes_loop = find_closed_loops(cfg);
     start_plan(cfg, plan);

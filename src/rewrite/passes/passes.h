@@ -4,6 +4,7 @@
 #include "base/random.h"
 #include "profile/plan.h"
 #include "rewrite/ir/copy.h"
+#include "rewrite/passes/count_probe.h"
 
 // What the passes know of the whole run.
 typedef struct {
@@ -19,13 +20,11 @@ Heat measure_heat(const Profile *profile);
 void attach_counts(Copy *copy, const FunctionCounts *counts);
 
 // Needs a fresh copy. Fills `plan`, whose vectors it reuses.
-void add_counters(Copy *copy, bool is_exact, FunctionPlan *plan);
+void add_counters(Copy *copy, Sharding sharding, FunctionPlan *plan);
 // Need the counters. The first needs each indirect call to be still in its own block's node.
-void sample_targets(Copy *copy, bool is_exact, FunctionPlan *plan);
+void sample_targets(Copy *copy, Sharding sharding, FunctionPlan *plan);
 void start_on_entry(Copy *copy);
-// Adds 1 to a counter, or takes 1 from a countdown, in the running thread's shard. The flags tell
-// of the result, unless they are `live`.
-void probe_count(Probe *probe, RegSet live, RefKind kind, uint32_t index);
+void watch_forks(Copy *copy);
 
 // False for a part that is entered with its parent's frame.
 bool can_trace(const Cfg *cfg);

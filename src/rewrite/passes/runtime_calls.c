@@ -1,15 +1,12 @@
-// The probes that call into the runtime, each behind a test that nearly always fails.
+// The probes that call into the runtime, which they seldom do.
 #include "rewrite/passes/passes.h"
 
-static void sample_site(Copy *copy, bool is_exact, const Step *step, uint32_t site)
+static void sample_site(Copy *copy, Sharding sharding, const Step *step, uint32_t site)
 {
     size_t at = node_find_op(copy_node(copy, step->block), step->insn.address);
     uint32_t call = copy_split_node(copy, step->block, at);
     Probe probe = {copy, step->block, place_of_step(step)};
-    if (is_exact)
-        probe_add_ref(&probe, code_decrement(), REF_COUNTDOWN, site);
-    else
-        probe_count(&probe, REGS_GENERAL, REF_COUNTDOWN, site);
+    probe_count(&probe, sharding, REGS_GENERAL, REF_COUNTDOWN, site);
     Probe slow = probe_branch(&probe, IF_NEGATIVE);
     probe_add(&slow, code_grow_stack(RED_ZONE_BYTES));
     probe_add(&slow, code_push_operand(&step->insn, RED_ZONE_BYTES));
@@ -30,7 +27,7 @@ static bool is_worth_sampling(const Cfg *cfg, uint32_t index, bool is_tail_call)
            step->insn.form.src != REG_STACK && !(cfg_live_before(cfg, index) & REGS_FLAGS);
 }
 
-void sample_targets(Copy *copy, bool is_exact, FunctionPlan *plan)
+void sample_targets(Copy *copy, Sharding sharding, FunctionPlan *plan)
 {
     const Cfg *cfg = copy->cfg;
     size_t jumps = cfg->jumps.count;
@@ -44,8 +41,40 @@ void sample_targets(Copy *copy, bool is_exact, FunctionPlan *plan)
         }
         if (!is_worth_sampling(cfg, i, is_tail_call))
             continue;
-        sample_site(copy, is_exact, step, (uint32_t)plan->sites.count);
+        sample_site(copy, sharding, step, (uint32_t)plan->sites.count);
         VEC_PUSH(&plan->sites, {step->insn.address, step->block});
+    }
+}
+
+static void call_runtime(Probe *probe, RefKind kind)
+{
+    bool is_in_red_zone = probe->place.pushed == 0;
+    if (is_in_red_zone)
+        probe_add(probe, code_grow_stack(RED_ZONE_BYTES));
+    probe_add_ref(probe, code_call(), kind, 0);
+    if (is_in_red_zone)
+        probe_add(probe, code_grow_stack(-RED_ZONE_BYTES));
+}
+
+static bool calls_fork(const Cfg *cfg, const Op *op)
+{
+    if (op->role != ROLE_COPIED || (op->flow != FLOW_CALL && op->flow != FLOW_CALL_INDIRECT))
+        return false;
+    const Step *step = &cfg->steps.items[cfg_step_at(cfg, op->place.origin)];
+    const char *name = program_import_name(cfg->program, &step->insn);
+    return name && strcmp(name, "fork") == 0;
+}
+
+void watch_forks(Copy *copy)
+{
+    for (uint32_t node = 0; node < copy->nodes.count; node++) {
+        for (size_t at = 0; at < copy_node(copy, node)->ops.count; at++) {
+            Op op = copy_node(copy, node)->ops.items[at];
+            if (!calls_fork(copy->cfg, &op))
+                continue;
+            copy_split_after(copy, node, at);
+            call_runtime(&(Probe){copy, node, op.place}, REF_FORKED);
+        }
     }
 }
 
@@ -62,12 +91,10 @@ void start_on_entry(Copy *copy)
         probe_add(&probe, code_grow_stack(RED_ZONE_BYTES));
         probe_add(&probe, code_push_flags());
     }
-    probe_add_ref(&probe, code_test_flag(), REF_STARTED, 0);
+    probe_add_ref(&probe, code_test_flag(), REF_STATE, 0);
 
     Probe slow = probe_branch(&probe, IF_EQUAL);
-    probe_add(&slow, code_grow_stack(saves_flags ? 0 : RED_ZONE_BYTES));
-    probe_add_ref(&slow, code_call(), REF_START, 0);
-    probe_add(&slow, code_grow_stack(probe.place.pushed - slow.place.pushed));
+    call_runtime(&slow, REF_START);
     copy_node(copy, slow.node)->next = probe.node;
     copy_node(copy, slow.node)->fragment = FRAGMENT_COLD;
 
