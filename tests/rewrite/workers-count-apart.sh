@@ -2,7 +2,7 @@
 . "$TESTS/lib.sh"
 
 for KIND in pie no-pie; do
-    for workers in THREADS FORK; do
+    for workers in THREADS FORK=fork FORK=wrapper; do
         rm -f prog.nprof
         build workers.c "-D$workers"
         hone instrument -q prog

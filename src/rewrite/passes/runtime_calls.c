@@ -1,6 +1,10 @@
 // The probes that call into the runtime, which they seldom do.
 #include "rewrite/passes/passes.h"
 
+enum {
+    MAX_WRAPPER_BYTES = 64,
+};
+
 static void sample_site(Copy *copy, Sharding sharding, const Step *step, uint32_t site)
 {
     size_t at = node_find_op(copy_node(copy, step->block), step->insn.address);
@@ -56,13 +60,35 @@ static void call_runtime(Probe *probe, RefKind kind)
         probe_add(probe, code_grow_stack(-RED_ZONE_BYTES));
 }
 
+static bool reaches_fork(const Program *program, const Insn *insn)
+{
+    const char *name = insn->form.flow >= FLOW_CALL ? program_import_name(program, insn) : NULL;
+    return name && strcmp(name, "fork") == 0;
+}
+
+// Whether fork returns for the function, which ends with a jump to it.
+static bool wraps_fork(const Cfg *cfg, const Function *function)
+{
+    const Part *part = &cfg->program->parts.items[function->part];
+    Cursor in = elf_bytes_at(&cfg->program->elf, part->start);
+    size_t size = MIN(MIN(part->end - part->start, in.size), MAX_WRAPPER_BYTES);
+    Insn insn;
+    for (size_t at = 0;
+         at < size && decode(cfg->decoder, in.data + at, size - at, part->start + at, &insn);
+         at += insn.form.size)
+        if (!insn_is_call(&insn) && reaches_fork(cfg->program, &insn))
+            return true;
+    return false;
+}
+
 static bool calls_fork(const Cfg *cfg, const Op *op)
 {
-    if (op->role != ROLE_COPIED || (op->flow != FLOW_CALL && op->flow != FLOW_CALL_INDIRECT))
+    if (op->role != ROLE_COPIED ||
+        (op->form.flow != FLOW_CALL && op->form.flow != FLOW_CALL_INDIRECT))
         return false;
-    const Step *step = &cfg->steps.items[cfg_step_at(cfg, op->place.origin)];
-    const char *name = program_import_name(cfg->program, &step->insn);
-    return name && strcmp(name, "fork") == 0;
+    const Insn *call = &cfg->steps.items[cfg_step_at(cfg, op->place.origin)].insn;
+    const Function *callee = program_callee(cfg->program, call);
+    return callee ? wraps_fork(cfg, callee) : reaches_fork(cfg->program, call);
 }
 
 void watch_forks(Copy *copy)

@@ -1,4 +1,4 @@
-// Four workers each call `tick` 1000 times: threads, or with -DFORK, processes.
+// Four workers each call `tick` 1000 times: threads, or processes made by -DFORK=FUNCTION.
 #include "check.h"
 #include <pthread.h>
 #include <sys/wait.h>
@@ -16,11 +16,18 @@ FUNCTION void *work(void *unused)
     return unused;
 }
 
+#ifdef FORK
+FUNCTION int wrapper(void)
+{
+    return fork();
+}
+#endif
+
 int main(void)
 {
 #ifdef FORK
     for (int i = 0; i < 4; i++)
-        if (fork() == 0)
+        if (FORK() == 0)
             _exit(work(NULL) != NULL);
     while (wait(NULL) > 0)
         continue;
