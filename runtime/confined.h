@@ -17,8 +17,7 @@ static inline bool may_be_confined(void)
     char chunk[256];
     for (long size; *wanted && (size = SYSTEM_CALL(read, fd, chunk, sizeof chunk)) > 0;) {
         for (long i = 0; *wanted && i < size; i++)
-            // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): the kernel wrote
-            // it
+            // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): read wrote it
             wanted = chunk[i] == *wanted ? wanted + 1 : unconfined + (chunk[i] == '\n');
     }
     SYSTEM_CALL(close, fd);

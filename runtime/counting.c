@@ -126,11 +126,12 @@ void start(void)
         warn(path, problem);
 }
 
-// The child keeps the parent's shards, and the parent moves on.
+// The child keeps the parent's shards, and the parent moves on. It skips the next ones, since
+// hot frames may lie on both sides of a page boundary.
 void forked(int child)
 {
     if (child > 0)
-        ((State *)area())->process_shard += COUNT_PAGE;
+        ((State *)area())->process_shard += (uint64_t)3 * COUNT_PAGE;
 }
 
 // A target with no slot wears down the weakest, so a common one gets in however late it comes.
