@@ -12,6 +12,7 @@ typedef struct {
     Program *program;
     unsigned workers;
     VEC(PartJump) links;
+    References namings;    // every instruction that names an address of code, or loads one
     Bitmap table_entries;  // words that belong to a table of offsets
 } Discovery;
 
@@ -26,8 +27,12 @@ void scan_data(Discovery *discovery);
 void settle_references(Discovery *discovery);
 void find_padding(Discovery *discovery);
 void spread_marks(Discovery *discovery);
+// Returns whether it marked anything, so that marks must be spread again.
+bool spread_flags(Program *program);
 void group_parts(Discovery *discovery);
+void find_measured_code(Discovery *discovery);
 void name_functions(Program *program);
+void mark_profiler_calls(Program *program);
 
 // In place of the steps from scan_code on, for an outline.
 void group_parts_without_scan(Program *program);
@@ -50,6 +55,7 @@ void mark_part(const Part *part, uint32_t marks);
 uint32_t mark_for_reference(ReferenceKind kind);
 // By target, then by source.
 int compare_references(const void *left, const void *right);
+bool any_range_holds(const Ranges *ranges, uint64_t address);
 bool is_all_filler(const Program *program, Decoder *decoder, Range range);
 // The stretches of executable sections that no part covers.
 void list_gaps(const Program *program, Ranges *gaps);

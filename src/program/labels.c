@@ -4,6 +4,7 @@
 // the jump. Or it may be the key of a table (a map of return addresses, an rseq range, a patch
 // site) that the copy's addresses would be missing from, and then the function is left alone.
 #include "program/analysis.h"
+#include "program/follow.h"
 
 enum {
     // In a noisy file, chance alone gives a function with this many calls a hit now and then.
@@ -50,6 +51,16 @@ static bool jumps_indirectly(const Cfg *cfg)
     return false;
 }
 
+// A number may fall within its own function by chance, but hardly one that is used as a word.
+static bool is_meant_as_address(const Cfg *cfg, const Reference *reference)
+{
+    uint32_t taker = cfg_step_at(cfg, reference->source);
+    return !cfg->program->is_noisy[reference->kind] ||
+           (taker != NONE && follow_named_value(cfg->program, cfg->decoder,
+                                                &cfg->steps.items[taker].insn, reference->target)
+                                 .uses);
+}
+
 static void mark_reference(Cfg *cfg, const Reference *reference, bool may_be_label)
 {
     uint32_t index = cfg_step_at(cfg, reference->target);
@@ -66,7 +77,7 @@ static void mark_reference(Cfg *cfg, const Reference *reference, bool may_be_lab
         step->marks |= STEP_LEADS;
     if (may_be_label && (is_taken || is_in_label_table(cfg, reference)))
         step->marks |= STEP_LEADS | STEP_TARGET | STEP_LABEL;
-    else if (is_taken && !cfg->program->is_noisy[reference->kind])
+    else if (is_taken && is_meant_as_address(cfg, reference))
         leave_alone(cfg, SKIP_READS_OWN_CODE);
 }
 
@@ -214,10 +225,26 @@ static bool is_among_misses(const Program *program, const Reference *reference)
     return false;
 }
 
+// Whether the next or the last word is another place in the function, as in a list of ranges, or of
+// instructions that may fault and where to go on.
+static bool is_bound_of_range(const Cfg *cfg, const Reference *reference)
+{
+    for (int side = -1; reference->kind == REFER_WORD && side <= 1; side += 2) {
+        uint64_t other =
+            program_pointer_at(cfg->program, reference->source + (uint64_t)(side * WORD_BYTES));
+        bool is_end = !cfg_owns(cfg, other) && cfg_owns(cfg, other - 1);
+        if (other != reference->target && (is_end || cfg_step_at(cfg, other) != NONE))
+            return !is_among_misses(cfg->program, reference);
+    }
+    return false;
+}
+
 // Whether a number that happens to be the address of this instruction was meant as such.
 static bool is_hardly_chance(const Cfg *cfg, const Reference *reference, const Step *step)
 {
     if (is_in_own_section(&cfg->program->elf, reference->source))
+        return true;
+    if (is_bound_of_range(cfg, reference))
         return true;
     if (cfg->program->is_noisy[reference->kind])
         return false;

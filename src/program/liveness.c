@@ -1,7 +1,7 @@
 // Which registers and flags may still be read. The ABI is not trusted for registers: a compiler
 // that sees both sides of a call keeps values in any that the callee leaves alone. So calls,
-// returns and exits read them all. Flags do end at calls and returns, except around the
-// hand-written functions that the scan saw passing them.
+// returns and exits read them all. Flags do end at calls and returns, except where
+// the file shows otherwise: see flags.c.
 #include "program/analysis.h"
 
 static uint32_t marks_of_function(const Cfg *cfg)
@@ -17,10 +17,23 @@ static RegSet live_at_return(const Cfg *cfg)
     return marks_of_function(cfg) & PART_RETURNS_FLAGS ? REGS_ALL : REGS_GENERAL;
 }
 
+static RegSet flags_passed_by(const Cfg *cfg, const Insn *insn)
+{
+    return bitmap_has(&cfg->program->flag_passes, insn->address) ? REGS_FLAGS : 0;
+}
+
+// A callee may leave the flags as they are, for the caller to hand back.
+static RegSet live_at_unknown_entry(const Cfg *cfg)
+{
+    return cfg->program->pointers_read_flags ? REGS_ALL : live_at_return(cfg);
+}
+
 static RegSet live_at_entry_of(const Cfg *cfg, uint64_t address)
 {
     const Part *part = program_part_at(cfg->program, address);
-    bool ordinary = part && (part->start == address || part->marks & PART_STUBS) &&
+    if (part && part->marks & PART_STUBS)
+        return live_at_unknown_entry(cfg);
+    bool ordinary = part && part->start == address &&
                     !(part->marks & (PART_READS_FLAGS | PART_RETURNS_FLAGS | PART_IRREGULAR));
     return ordinary ? REGS_GENERAL : REGS_ALL;
 }
@@ -60,7 +73,7 @@ static RegSet live_on_leaving(const Cfg *cfg, const Block *block)
 {
     const Step *last = cfg_last_step(cfg, block);
     if (last->insn.form.flow == FLOW_RETURN)
-        return live_at_return(cfg);
+        return live_at_return(cfg) | flags_passed_by(cfg, &last->insn);
     if (last->insn.form.flow != FLOW_JUMP_INDIRECT)
         return 0;
     const IndirectJump *jump = jump_at(cfg, block->first + block->count - 1);
@@ -70,7 +83,7 @@ static RegSet live_on_leaving(const Cfg *cfg, const Block *block)
     if (jump->table != NONE)
         return REGS_GENERAL;
     bool is_tail_call = jump->kind == JUMP_POINTER && cfg_has_no_frame(cfg, last);
-    return is_tail_call ? live_at_return(cfg) : REGS_ALL;
+    return is_tail_call ? live_at_unknown_entry(cfg) | flags_passed_by(cfg, &last->insn) : REGS_ALL;
 }
 
 static RegSet live_out(const Cfg *cfg, const Block *block, RegSet *at_pads)
@@ -95,9 +108,9 @@ static RegSet live_before_step(const Cfg *cfg, const Block *block, uint32_t step
     for (uint32_t i = block->count; i > 0 && block->first + i > step; i--) {
         const Insn *insn = &cfg->steps.items[block->first + i - 1].insn;
         if (insn->form.flow == FLOW_CALL)
-            live = live_at_entry_of(cfg, insn->target);
+            live = live_at_entry_of(cfg, insn->target) | flags_passed_by(cfg, insn);
         else if (insn->form.flow == FLOW_CALL_INDIRECT)
-            live = REGS_GENERAL;
+            live = live_at_unknown_entry(cfg) | flags_passed_by(cfg, insn);
         else
             live = (live & ~insn->form.kills) | insn->form.reads;
     }

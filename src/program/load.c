@@ -44,6 +44,7 @@ static void discover(Program *program, unsigned threads)
     Discovery discovery = {.program = program, .workers = pool_size(threads)};
     uint64_t start = program->code.items[0].start;
     program->instruction_starts = bitmap_create(start, VEC_LAST(&program->code).end - start);
+    program->flag_passes = bitmap_create(start, program->instruction_starts.size);
     program->data_targets = bitmap_of_data(&program->elf);
     program->data_misses = bitmap_of_data(&program->elf);
     discovery.table_entries = bitmap_of_data(&program->elf);
@@ -56,10 +57,15 @@ static void discover(Program *program, unsigned threads)
     scan_data(&discovery);
     settle_references(&discovery);
     find_padding(&discovery);
-    spread_marks(&discovery);
+    do
+        spread_marks(&discovery);
+    while (spread_flags(program));
     group_parts(&discovery);
+    find_measured_code(&discovery);
     name_functions(program);
+    mark_profiler_calls(program);
 
+    VEC_FREE(&discovery.namings);
     VEC_FREE(&discovery.links);
     bitmap_destroy(&discovery.table_entries);
 }

@@ -18,7 +18,7 @@ static void list_stub_sections(const Program *program, Ranges *ranges)
     }
 }
 
-static bool any_range_holds(const Ranges *ranges, uint64_t address)
+bool any_range_holds(const Ranges *ranges, uint64_t address)
 {
     VEC_EACH (range, ranges)
         if (address >= range->start && address < range->end)
@@ -245,6 +245,18 @@ void find_parts_in_gaps(Discovery *discovery)
     decoder_destroy(search.decoder);
 }
 
+// A number that may lead into filler reaches only what follows it.
+static Range unreached_filler(const Program *program, Range gap)
+{
+    const Part *before = program_part_at(program, gap.start - 1);
+    if (!before || before->marks & (PART_FALLS_OFF | PART_IRREGULAR))
+        return (Range){0};
+    References references = program_references(program, gap.start, gap.end);
+    VEC_EACH (reference, &references)
+        gap.end = MIN(gap.end, reference->kind < REFER_NUMBER ? gap.start : reference->target);
+    return gap;
+}
+
 void find_padding(Discovery *discovery)
 {
     Program *program = discovery->program;
@@ -252,11 +264,14 @@ void find_padding(Discovery *discovery)
     Ranges gaps = {0};
     list_gaps(program, &gaps);
     VEC_EACH (gap, &gaps) {
-        const Part *before = program_part_at(program, gap->start - 1);
-        if (before && !(before->marks & (PART_FALLS_OFF | PART_IRREGULAR)) &&
-            program_references(program, gap->start, gap->end).count == 0 &&
-            is_all_filler(program, decoder, *gap))
-            VEC_PUSH(&program->padding, *gap);
+        const Part *after = program_part_at(program, gap->end);
+        bool is_filler = is_all_filler(program, decoder, *gap);
+        // It may be data that is found through a pointer to the function, such as a type's hash.
+        if (after && !is_filler)
+            mark_part(after, PART_PINNED);
+        Range unreached = unreached_filler(program, *gap);
+        if (is_filler && unreached.start < unreached.end)
+            VEC_PUSH(&program->padding, unreached);
     }
     VEC_FREE(&gaps);
     decoder_destroy(decoder);

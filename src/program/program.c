@@ -8,6 +8,7 @@ enum {
 void program_close(Program *program)
 {
     bitmap_destroy(&program->instruction_starts);
+    bitmap_destroy(&program->flag_passes);
     bitmap_destroy(&program->data_targets);
     bitmap_destroy(&program->data_misses);
     VEC_FREE(&program->references);

@@ -14,13 +14,19 @@ typedef enum {
     PART_CALLED = 1 << 0,
     PART_ADDRESS_TAKEN = 1 << 1,
     PART_EXPORTED = 1 << 2,
-    PART_PINNED = 1 << 12,  // by something that is not understood well enough to be changed
-                            // What it does.
+    PART_PINNED = 1 << 12,    // by something that is not understood well enough to be changed
+    PART_MEASURED = 1 << 14,  // an address of it is a key or a bound for a pc, or a way in
+
+    // What it does.
     PART_RETURNS = 1 << 3,
     PART_FALLS_OFF = 1 << 4,  // control may run past its end
     PART_JUMPS_INDIRECTLY = 1 << 5,
     PART_READS_FLAGS = 1 << 6,    // that its caller set
     PART_RETURNS_FLAGS = 1 << 7,  // that its caller reads
+    PART_GETS_FLAGS = 1 << 15,    // reads those of a callee that is not known
+    PART_CALLS_PROFILER =
+        1 << 16,  // mcount or its like, which needs a real call; on the entry's part
+
     // What it is.
     PART_STUBS = 1 << 8,
     PART_IRREGULAR = 1 << 9,  // decoding it from start to end does not give its instructions
@@ -105,13 +111,16 @@ typedef struct {
     References references;
     References address_takers;  // the instructions that compute a part's first address
     Bitmap instruction_starts;
+    Bitmap flag_passes;   // calls, returns and indirect jumps that were seen to pass flags on
     Bitmap data_misses;   // words that look like references to code, but miss every instruction
     Bitmap data_targets;  // data that code refers to
     // Whether so many references of a kind miss an instruction that the hits prove little.
     bool is_noisy[REFER_KIND_COUNT];
-    uint64_t got;             // 0 if there is none
-    bool has_unwind_entries;  // for most of its code
-    bool has_probes;          // SystemTap's static probes
+    uint64_t got;              // 0 if there is none
+    bool has_unwind_entries;   // for most of its code
+    bool relates_functions;    // it computes with the distances between them
+    bool pointers_read_flags;  // a function whose address is taken reads its caller's
+    bool has_probes;           // SystemTap's static probes
 } Program;
 
 // `threads` as for pool_size. `path` and `data` are borrowed. Release `program` even after an

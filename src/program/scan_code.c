@@ -1,12 +1,12 @@
 // Decodes all code once, to learn what refers into each function from outside it. Functions that
 // will be left alone are scanned too: their jumps must still land on the bytes that they expect.
 #include "base/pool.h"
-#include "program/discover.h"
+#include "program/flags.h"
 
 typedef struct {
     Program *program;
     Decoder *decoder;
-    References references, address_takers;
+    References references, address_takers, namings;
     References tables;  // possible tables of offsets, with the code that loads each
     U64Vec inner_targets;
 } Scanner;
@@ -17,12 +17,6 @@ typedef struct {
     bool with_unwind_entry;
     Ranges gaps;
 } Scan;
-
-// Watches for flags that are read before this code has set them.
-typedef struct {
-    RegSet unset;
-    uint64_t callee;  // who set them, or 0 for the caller
-} FlagWatch;
 
 uint32_t mark_for_reference(ReferenceKind kind)
 {
@@ -60,44 +54,73 @@ static void refer(Scanner *scanner, uint64_t target, uint64_t source, ReferenceK
         bitmap_add(&scanner->program->data_targets, target);
 }
 
+// The end of a section counts, since it may be the end of a range.
+static void note_naming(Scanner *scanner, uint64_t target, const Insn *insn, ReferenceKind kind)
+{
+    if (program_code_at(scanner->program, target) || program_code_at(scanner->program, target - 1))
+        VEC_PUSH(&scanner->namings, {target, insn->address, kind});
+}
+
+static void scan_access(Scanner *scanner, const Insn *insn, uint64_t place)
+{
+    const Program *program = scanner->program;
+    refer(scanner, place, insn->address, REFER_ACCESS);
+    if (insn->form.flow != FLOW_NEXT || place % WORD_BYTES || insn_has(insn, INSN_WRITES_MEMORY))
+        return;
+    // A word that is loaded may be a key. Of relocated ones, the GOT's stand in for an operand.
+    if (!elf_is_position_independent(&program->elf))
+        note_naming(scanner, program_pointer_at(program, place), insn, REFER_WORD);
+    else if (elf_is_constant(&program->elf, place))
+        note_naming(scanner, program_pointer_at(program, place), insn, REFER_POINTER);
+}
+
+static void scan_address(Scanner *scanner, const Insn *insn, uint64_t target, ReferenceKind kind)
+{
+    refer(scanner, target, insn->address, kind);
+    note_naming(scanner, target, insn, kind);
+}
+
+// The large code model adds such a number to the address of the GOT.
+static void scan_offset_from_got(Scanner *scanner, const Insn *insn)
+{
+    uint64_t target = scanner->program->got + (uint64_t)insn_immediate(insn);
+    const Part *part = program_part_at(scanner->program, target);
+    if (part && part->start == target)
+        mark_part(part, PART_PINNED);
+    else if (part)
+        refer(scanner, target, insn->address, REFER_ADDRESS);
+}
+
+// Its immediate is no address, and goes nowhere that it could become one.
+static bool is_mask_or_narrow_test(const Form *form)
+{
+    return form->operation == DOES_MASK ||
+           (form->operation == DOES_COMPARE && form->width < WORD_BYTES);
+}
+
 static void scan_operands(Scanner *scanner, const Insn *insn)
 {
     const Form *form = &insn->form;
     bool accesses = insn_has(insn, INSN_USES_MEMORY);
-    if (insn_has(insn, INSN_PC_RELATIVE)) {
-        refer(scanner, insn->target, insn->address, accesses ? REFER_ACCESS : REFER_ADDRESS);
-        if (!accesses && insn->target % 4 == 0)
+    if (insn_has(insn, INSN_PC_RELATIVE) && accesses) {
+        scan_access(scanner, insn, insn->target);
+    } else if (insn_has(insn, INSN_PC_RELATIVE)) {
+        scan_address(scanner, insn, insn->target, REFER_ADDRESS);
+        if (insn->target % 4 == 0)
             VEC_PUSH(&scanner->tables, {insn->target, insn->address, REFER_TABLE});
     }
-    // The large code model adds such a number to the address of the GOT.
-    if (form->immediate_size == WORD_BYTES && scanner->program->got) {
-        uint64_t target = scanner->program->got + (uint64_t)insn_immediate(insn);
-        const Part *part = program_part_at(scanner->program, target);
-        if (part && part->start == target)
-            mark_part(part, PART_PINNED);
-    }
+    if (form->immediate_size == WORD_BYTES && scanner->program->got)
+        scan_offset_from_got(scanner, insn);
     if (elf_is_position_independent(&scanner->program->elf) || form->flow == FLOW_NOP)
         return;
-    if (form->displacement_size >= 4 && !insn_has(insn, INSN_PC_RELATIVE))
-        refer(scanner, (uint64_t)insn_displacement(insn), insn->address,
-              accesses && form->base == REG_NONE ? REFER_ACCESS : REFER_NUMBER);
-    if (form->immediate_size >= 4 && form->flow == FLOW_NEXT)
-        refer(scanner, (uint64_t)insn_immediate(insn), insn->address, REFER_NUMBER);
-}
-
-static void watch_flags(Scanner *scanner, const Part *part, const Insn *insn, FlagWatch *watch)
-{
-    if (insn->form.reads & watch->unset) {
-        if (watch->callee)
-            refer(scanner, watch->callee, insn->address, REFER_CALL_FOR_FLAGS);
+    if (form->displacement_size >= 4 && !insn_has(insn, INSN_PC_RELATIVE)) {
+        if (accesses && form->base == REG_NONE)
+            scan_access(scanner, insn, (uint64_t)insn_displacement(insn));
         else
-            mark_part(part, PART_READS_FLAGS);
+            scan_address(scanner, insn, (uint64_t)insn_displacement(insn), REFER_NUMBER);
     }
-    watch->unset &= ~insn->form.writes;
-    if (insn->form.flow == FLOW_CALL)
-        *watch = (FlagWatch){REGS_FLAGS, insn->target};
-    else if (insn_is_call(insn) || !insn_continues(insn))
-        watch->unset = 0;
+    if (form->immediate_size >= 4 && form->flow == FLOW_NEXT && !is_mask_or_narrow_test(form))
+        scan_address(scanner, insn, (uint64_t)insn_immediate(insn), REFER_NUMBER);
 }
 
 // Returns the marks that the instruction earns its part.
@@ -125,15 +148,28 @@ static uint32_t scan_flow(Scanner *scanner, const Part *part, const Insn *insn)
     return flow == FLOW_RETURN ? PART_RETURNS : 0;
 }
 
+static void guess_at_immediate(Scanner *scanner, const Insn *insn)
+{
+    if (insn->form.immediate_size < 4 || elf_is_position_independent(&scanner->program->elf))
+        return;
+    refer(scanner, (uint64_t)insn_immediate(insn), insn->address, REFER_GUESS);
+    note_naming(scanner, (uint64_t)insn_immediate(insn), insn, REFER_NUMBER);
+}
+
 // Where it is not known which bytes begin instructions, any might.
 static void scan_every_offset(Scanner *scanner, Range range)
 {
     Cursor in = elf_bytes_at(&scanner->program->elf, range.start);
     for (uint64_t at = 0; at < range.end - range.start; at++) {
         Insn insn;
-        if (!decode(scanner->decoder, in.data + at, in.size - at, range.start + at, &insn) ||
-            !insn.target || (insn.target >= range.start && insn.target < range.end))
+        if (!decode(scanner->decoder, in.data + at, in.size - at, range.start + at, &insn))
             continue;
+        if (insn.form.flow == FLOW_NEXT)
+            guess_at_immediate(scanner, &insn);
+        if (!insn.target || (insn.target >= range.start && insn.target < range.end))
+            continue;
+        if (insn.form.operation == DOES_ADDRESS)
+            note_naming(scanner, insn.target, &insn, REFER_ADDRESS);
         // A pc-relative operand is four bytes that seldom fall within the code by chance.
         bool reads = insn_has(&insn, INSN_USES_MEMORY) && insn.form.flow == FLOW_NEXT;
         refer(scanner, insn.target, insn.address, reads ? REFER_ACCESS : REFER_GUESS);
@@ -156,7 +192,7 @@ static void scan_part(Scanner *scanner, Part *part)
     Cursor in = elf_bytes_at(&program->elf, part->start);
     uint64_t size = part->end - part->start;
     size_t tables_before = scanner->tables.count;
-    FlagWatch watch = {REGS_FLAGS, 0};
+    FlagWatch watch = FLAGS_AT_ENTRY;
     uint32_t marks = 0;
     uint32_t ending = PART_FALLS_OFF | PART_RETURNS;
     scanner->inner_targets.count = 0;
@@ -171,7 +207,9 @@ static void scan_part(Scanner *scanner, Part *part)
         bitmap_add(&program->instruction_starts, insn.address);
         marks |= scan_flow(scanner, part, &insn);
         scan_operands(scanner, &insn);
-        watch_flags(scanner, part, &insn, &watch);
+        uint64_t callee = watch_flags(program, scanner->decoder, part, &insn, &watch);
+        if (callee)
+            refer(scanner, callee, insn.address, REFER_CALL_FOR_FLAGS);
         if (!insn_is_filler(&insn)) {
             ending = marks_for_ending(&insn);
             part->last_callee = insn.form.flow == FLOW_CALL ? insn.target : 0;
@@ -255,6 +293,8 @@ void scan_code(Discovery *discovery, bool with_unwind_entry)
         VEC_APPEND(&program->address_takers, scanner->address_takers.items,
                    scanner->address_takers.count);
         VEC_FREE(&scanner->address_takers);
+        VEC_APPEND(&discovery->namings, scanner->namings.items, scanner->namings.count);
+        VEC_FREE(&scanner->namings);
         VEC_APPEND(&tables, scanner->tables.items, scanner->tables.count);
         VEC_FREE(&scanner->references);
         VEC_FREE(&scanner->tables);

@@ -1,9 +1,13 @@
 // Finds everything outside the code that may refer into it.
 #include "program/discover.h"
 
+#include <ctype.h>
+
 enum {
     // More misses than this, and a file's data is full of numbers that merely look like addresses.
-    QUIET_MISSES = 16
+    QUIET_MISSES = 16,
+    // A landing mark, a jump, and the rest of the instruction that it ends in.
+    ENTRY_BYTES = 2 * MAX_INSN_BYTES,
 };
 
 static void refer(Program *program, uint64_t target, uint64_t source, ReferenceKind kind)
@@ -62,6 +66,41 @@ static bool holds_program_data(const Section *section)
            strncmp(section->name, ".gcc_except_table", 17) != 0;
 }
 
+// Offsets may also count from the start of their table, as those of a relative vtable do. The first
+// is then relative to itself, so the table is found even if no instruction names it.
+static void scan_relative_table(Program *program, Cursor in)
+{
+    uint64_t base = cursor_address(&in);
+    while (cursor_left(&in) >= 4) {
+        uint64_t target = base + (uint64_t)cursor_int(&in, 4);
+        const Part *part = program_part_at(program, target);
+        if (part && part->start == target)
+            mark_part(part, PART_PINNED);
+        else if (!program_stub(program, target))
+            return;
+    }
+}
+
+static bool is_near_entry(const Program *program, uint64_t address)
+{
+    return address - program_part_at(program, address)->start < ENTRY_BYTES;
+}
+
+// A packed record holds its pointers at any offset. The upper half of one is zero, and the lower is
+// not, which rules out several offsets at once.
+static void scan_unaligned_words(Program *program, const Section *section)
+{
+    const Cursor in = elf_section_bytes(&program->elf, section);
+    for (size_t at = 0; at + WORD_BYTES <= in.size;) {
+        uint64_t word = 0;
+        memcpy(&word, in.data + at, sizeof word);
+        if (word >> 32 == 0 && (in.base + at) % WORD_BYTES &&
+            bitmap_has(&program->instruction_starts, word) && is_near_entry(program, word))
+            refer(program, word, in.base + at, REFER_GUESS);
+        at += word >> 56 || !word ? 4 : 1;
+    }
+}
+
 static void scan_section(Discovery *discovery, const Section *section)
 {
     Program *program = discovery->program;
@@ -69,14 +108,21 @@ static void scan_section(Discovery *discovery, const Section *section)
     bool absolute = !elf_is_position_independent(&program->elf);
     // Tables that assembly code builds are often not aligned at all.
     size_t step = section->header.sh_addralign < 4 ? 1 : 4;
+    if (absolute && step > 1)
+        scan_unaligned_words(program, section);
     for (size_t at = 0; at + 4 <= in.size; at += step) {
         uint64_t place = in.base + at;
         int32_t offset = 0;
         memcpy(&offset, in.data + at, sizeof offset);
         if (offset == 0)
             continue;
+        uint64_t target = place + (uint64_t)(int64_t)offset;
         if (!bitmap_has(&discovery->table_entries, place))
-            refer(program, place + (uint64_t)(int64_t)offset, place, REFER_OFFSET);
+            refer(program, target, place, REFER_OFFSET);
+        if (!absolute && program_code_at(program, target)) {
+            in.at = at;
+            scan_relative_table(program, in);
+        }
         uint64_t word = 0;
         if (absolute && at + sizeof word <= in.size && (step == 1 || place % sizeof word == 0)) {
             memcpy(&word, in.data + at, sizeof word);
@@ -103,20 +149,19 @@ void scan_data(Discovery *discovery)
 static ORDER(compare_links, PartJump, RISING(from), RISING(to));
 
 // These list the places, often first instructions, that a program means to patch as it runs.
-static bool is_patch_site(const ElfFile *elf, const Reference *reference)
+static void find_patch_lists(const ElfFile *elf, Ranges *lists)
 {
-    static const char *const lists[] = {"__patchable_function_entries", "__mcount_loc",
+    static const char *const names[] = {"__patchable_function_entries", "__mcount_loc",
                                         "xray_instr_map"};
-    for (size_t i = 0; reference->kind > REFER_SYMBOL && i < COUNT_OF(lists); i++) {
-        const Section *list = elf_section(elf, lists[i]);
-        if (list && section_contains(list, reference->source))
-            return true;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const Section *list = elf_section(elf, names[i]);
+        if (list)
+            VEC_PUSH(lists, {list->header.sh_addr, list->header.sh_addr + list->header.sh_size});
     }
-    return false;
 }
 
 // Returns whether the reference is still needed.
-static bool settle(Discovery *discovery, const Reference *reference)
+static bool settle(Discovery *discovery, const Ranges *patch_lists, const Reference *reference)
 {
     const Part *part = program_part_at(discovery->program, reference->target);
     if (part && (reference->kind == REFER_JUMP || reference->kind == REFER_TABLE))
@@ -126,7 +171,7 @@ static bool settle(Discovery *discovery, const Reference *reference)
     mark_part(part, mark_for_reference(reference->kind));
     if (reference->kind == REFER_ADDRESS)
         VEC_PUSH(&discovery->program->address_takers, *reference);
-    return is_patch_site(&discovery->program->elf, reference);
+    return reference->kind > REFER_SYMBOL && any_range_holds(patch_lists, reference->source);
 }
 
 static bool is_miss(const Program *program, const Reference *reference)
@@ -136,8 +181,18 @@ static bool is_miss(const Program *program, const Reference *reference)
            !bitmap_has(&program->instruction_starts, reference->target);
 }
 
+// The last three letters of a string and the zeros after them make a low address.
+static bool is_end_of_text(const Program *program, const Reference *reference)
+{
+    Cursor in = elf_bytes_at(&program->elf, reference->source - 1);
+    bool is_text = reference->kind == REFER_WORD;
+    for (int i = 0; is_text && i < 4; i++)
+        is_text = isalpha((int)cursor_uint(&in, 1));
+    return is_text;
+}
+
 // Where data is full of numbers that look like addresses, those that miss every instruction are
-// chance. Kept, they would deny functions their entry jumps.
+// no keys. They are kept only where an entry jump would go, since one might still be a way in.
 static void drop_noise(Program *program)
 {
     References *all = &program->references;
@@ -147,7 +202,8 @@ static void drop_noise(Program *program)
         bool misses = is_data && is_miss(program, reference);
         if (misses)
             bitmap_add(&program->data_misses, reference->source);
-        if (!misses || !program->is_noisy[reference->kind])
+        if (!misses || !program->is_noisy[reference->kind] ||
+            (is_near_entry(program, reference->target) && !is_end_of_text(program, reference)))
             all->items[kept++] = *reference;
     }
     all->count = kept;
@@ -158,15 +214,18 @@ void settle_references(Discovery *discovery)
     Program *program = discovery->program;
     References *all = &program->references;
     size_t misses[REFER_KIND_COUNT] = {0};
+    Ranges patch_lists = {0};
+    find_patch_lists(&program->elf, &patch_lists);
     size_t kept = 0;
     for (size_t i = 0; i < all->count; i++) {
         Reference reference = all->items[i];
-        if (!settle(discovery, &reference))
+        if (!settle(discovery, &patch_lists, &reference))
             continue;
         all->items[kept++] = reference;
         misses[reference.kind] += is_miss(program, &reference);
     }
     all->count = kept;
+    VEC_FREE(&patch_lists);
     for (ReferenceKind kind = REFER_NUMBER; kind < REFER_KIND_COUNT; kind++)
         program->is_noisy[kind] = misses[kind] > QUIET_MISSES;
     drop_noise(program);

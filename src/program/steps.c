@@ -55,6 +55,8 @@ static bool decode_part(Cfg *cfg, const Part *part)
 
 static bool is_read_as_data(const Cfg *cfg, const Part *part)
 {
+    if (part->marks & PART_MEASURED)
+        return true;
     References references = program_references(cfg->program, part->start, part->end);
     VEC_EACH (reference, &references)
         if (reference->kind == REFER_ACCESS ||

@@ -22,8 +22,8 @@ static bool is_plain_taker(const Program *program, const Reference *taker)
 bool pointers_can_move(const Program *program, const Function *function)
 {
     uint32_t marks = program->parts.items[function->part].marks;
-    if (!elf_is_position_independent(&program->elf) || marks & PART_PINNED ||
-        !(marks & (PART_ADDRESS_TAKEN | PART_EXPORTED)))
+    if (!elf_is_position_independent(&program->elf) || program->relates_functions ||
+        marks & PART_PINNED || !(marks & (PART_ADDRESS_TAKEN | PART_EXPORTED)))
         return false;
     // The linker's symbols for the start of a section, and for the end of the last, are there too.
     if (program_code_at(program, function->address)->start == function->address)

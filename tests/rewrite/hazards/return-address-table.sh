@@ -4,5 +4,5 @@
 
 build return-address-table.c return-address-table.S
 rewritten main
-left_alone 'keyed-by-address' absolute_caller relative_caller
+left_alone 'keyed-by-address|reads-own-code' absolute_caller relative_caller
 survives_rewriting
