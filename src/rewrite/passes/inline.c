@@ -105,7 +105,7 @@ static bool may_return_elsewhere(const Cfg *cfg, const Step *step)
 static bool can_be_inlined(const Cfg *cfg)
 {
     const Program *program = cfg->program;
-    uint32_t odd = PART_READS_FLAGS | PART_RETURNS_FLAGS | PART_WORKS_ON_RETURN;
+    uint32_t odd = PART_READS_FLAGS | PART_RETURNS_FLAGS | PART_WORKS_ON_RETURN | PART_CALLS_PROFILER;
     if (cfg->skip || !cfg->cie || cfg->jumps.count ||
         program->parts.items[cfg->function->part].marks & odd ||
         !cfg_has_no_frame(cfg, &cfg->steps.items[cfg->blocks.items[cfg->entry].first]))
