@@ -78,6 +78,7 @@ typedef enum {
     INSN_UNMOVABLE = 1 << 5,
     INSN_LANDING = 1 << 6,      // marks a valid target for indirect jumps (endbr64)
     INSN_UNTRACKED = 1 << 7,    // an indirect jump that needs no such mark (notrack)
+    INSN_SHIFTS = 1 << 8,       // by its immediate; `width` is the operand's
     INSN_FUSES = 1 << 9,        // runs as one with a branch that follows it
     INSN_SYSTEM = 1 << 10,      // enters the kernel
     INSN_SETS_STACK = 1 << 11,  // changes the stack pointer other than by a fixed step
@@ -100,7 +101,8 @@ static inline uint8_t condition_inverse(uint8_t condition)
     return condition ^ 1;
 }
 
-// All that does not depend on the values of the displacement and the immediate.
+// All that does not depend on the values of the displacement and the immediate, but
+// that a shift by zero kills no flags.
 typedef struct {
     RegSet reads;
     RegSet writes;  // may change

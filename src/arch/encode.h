@@ -82,6 +82,7 @@ void code_follow_jump(Reg reg, Reg scratch, Code three[3]);
 
 // These take the operand of an indirect call or jump, or of a load, which is not INSN_ODD_OPERAND.
 // `pushed` is how much has been put on the stack since. A pc-relative operand becomes the field.
+Code code_call_operand(const Insn *insn);
 Code code_push_operand(const Insn *insn, int32_t pushed);
 Code code_load_operand(Reg reg, const Insn *insn, int32_t pushed);
 Code code_compare_operand(Reg reg, const Insn *insn, int32_t pushed);

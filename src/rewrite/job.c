@@ -52,9 +52,11 @@ static Error *prepare(Job *job, const RewriteOptions *options)
     apply_filter(&options->filter, program, job->outcomes);
     VEC_EACH (rejection, job->rejections) {
         const Function *function = program_function_starting(program, rejection->function);
-        if (function)
-            job->outcomes[function - program->functions.items] =
-                (Outcome){SKIP_REJECTED, .problem = rejection->problem};
+        Outcome *outcome = function ? &job->outcomes[function - program->functions.items] : NULL;
+        if (outcome && outcome->problem)
+            outcome->skip = SKIP_REJECTED;
+        if (outcome)
+            outcome->problem = rejection->problem;
     }
     return NULL;
 }
@@ -96,9 +98,8 @@ static void copy_function(void *context, size_t index, unsigned worker)
     copy_start(&own->copy, &own->cfg);
     copying->transform(copying->context, &own->copy, index, worker);
     copy_settle(&own->copy);
-    outcome->problem = own->copy.problem;
-    if (outcome->problem)
-        outcome->skip = SKIP_REJECTED;
+    if (own->copy.problem)
+        *outcome = (Outcome){SKIP_REJECTED, .problem = own->copy.problem};
     else
         outcome->image = assemble(&own->copy, &job->assembly);
 }
@@ -135,13 +136,15 @@ void job_explain_called(Job *job)
 
 static void report_rejections(const Job *job)
 {
-    for (size_t i = 0; job->options->progress && i < job->program->functions.count; i++)
-        if (job->outcomes[i].problem)
+    for (size_t i = 0; job->options->progress && i < job->program->functions.count; i++) {
+        const Outcome *outcome = &job->outcomes[i];
+        if (outcome->problem)
             progress_note(job->options->progress,
-                          "%s: left the function at 0x%" PRIx64
-                          " alone, since its copy had %s; this is a bug in hone",
+                          "%s: the function at 0x%" PRIx64
+                          " is %s, since its copy had %s; this is a bug in hone",
                           job->options->input, job->program->functions.items[i].address,
-                          job->outcomes[i].problem);
+                          outcome->skip ? "left alone" : "only laid out", outcome->problem);
+    }
 }
 
 Error *job_build(Job *job)

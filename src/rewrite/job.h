@@ -14,7 +14,7 @@ typedef struct {
     bool is_wanted;
     Image *image;         // NULL if it was not copied
     uint64_t calls;       // from the copies, by the profile
-    const char *problem;  // for SKIP_REJECTED
+    const char *problem;  // why its last copy was rejected; the next is to be a plain one
 } Outcome;
 
 typedef struct {
@@ -34,11 +34,12 @@ typedef void Transform(void *context, Copy *copy, size_t index, unsigned worker)
 // Makes a whole output, in a job that it opens with `rejections`.
 typedef Error *Attempt(void *context, Rejections *rejections);
 
-// If the validator rejects some copies, the attempt is made again without them.
+// If the validator rejects some copies, the attempt is made again: with fewer passes
+// for those, and then without them.
 Error *attempt_until_valid(Attempt *attempt, void *context);
 
-// Release `job` even after an error. Every function starts as wanted. Those in `rejections` are
-// left alone, and job_build adds to it.
+// Release `job` even after an error. Every function starts as wanted. job_build adds to
+// `rejections`.
 Error *job_open(Job *job, const RewriteOptions *options, Rejections *rejections);
 // The same for bytes that the caller keeps; `options->input` only names them.
 Error *job_load(Job *job, const RewriteOptions *options, Rejections *rejections,

@@ -45,7 +45,7 @@ static void choose_functions(Optimizing *run)
     run->is_excluded = xcalloc(job->program->functions.count, sizeof(bool));
     for (size_t i = 0; i < job->program->functions.count; i++) {
         job->outcomes[i].is_wanted = false;
-        run->is_excluded[i] = job->outcomes[i].skip != SKIP_NONE;
+        run->is_excluded[i] = job->outcomes[i].skip || job->outcomes[i].problem;
     }
     VEC_EACH (counts, &run->profile.functions)
         if (outcome_at(job, counts->address))
@@ -89,10 +89,11 @@ static Inliner *inliner_of(Optimizing *run, unsigned worker)
 
 static void run_pass(Optimizing *run, Pass pass, Copy *copy, size_t index, unsigned worker)
 {
-    bool is_on = run->options->passes.on[pass];
+    bool is_layout = pass == PASS_ORDER_BLOCKS || pass == PASS_SPLIT_COLD || pass == PASS_ALIGN;
+    bool is_on = run->options->passes.on[pass] && (is_layout || !run->job.outcomes[index].problem);
     if (pass == PASS_PROMOTE_CALLS && is_on)
         promote_calls(copy, &run->heat);
-    else if (pass == PASS_SKIP_ENTRY_JUMPS && skips_entry_jumps(run))
+    else if (pass == PASS_SKIP_ENTRY_JUMPS && is_on && skips_entry_jumps(run))
         skip_entry_jumps(copy, &run->heat);
     else if (pass == PASS_INLINE && is_on)
         inline_calls(inliner_of(run, worker), copy, &run->calls[index].absorbed);

@@ -44,10 +44,10 @@ class Rewrite:
 def outcome_of(result: Result, output: Path) -> Outcome:
     if result.timed_out:
         return Outcome.HUNG
+    if result.status in (0, 1) and OWN_FAULT.search(result.errors):
+        return Outcome.UNVERIFIED
     if result.status == 0 and output.exists():
         return Outcome.REWRITTEN
-    if result.status == 1 and OWN_FAULT.search(result.errors):
-        return Outcome.UNVERIFIED
     if result.status == 1 and result.errors.count("\n") == 1 and not output.exists():
         return Outcome.REFUSED
     return Outcome.CRASHED

@@ -135,6 +135,9 @@ bool decode(Decoder *decoder, const uint8_t *bytes, size_t size, uint64_t addres
         insn->target = insn_end(insn) + (uint64_t)insn_immediate(insn);
     else if (insn_has(insn, INSN_PC_RELATIVE))
         insn->target = insn_end(insn) + (uint64_t)insn_displacement(insn);
+    if (insn_has(insn, INSN_SHIFTS) &&
+        insn_immediate(insn) & (insn->form.width == WORD_BYTES ? 63 : 31))
+        insn->form.kills |= insn->form.writes & REGS_FLAGS;
     return true;
 }
 

@@ -379,6 +379,11 @@ void code_follow_jump(Reg reg, Reg scratch, Code three[3])
     three[2] = code_add_quietly(reg, scratch, JUMP_BYTES);
 }
 
+Code code_call_operand(const Insn *insn)
+{
+    return assemble(0, REX, OPCODE_GROUP_5, GROUP_CALL, operand_of(insn, 0));
+}
+
 Code code_push_operand(const Insn *insn, int32_t pushed)
 {
     return pushing(assemble(0, REX, OPCODE_GROUP_5, GROUP_PUSH, operand_of(insn, pushed)),

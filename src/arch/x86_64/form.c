@@ -43,8 +43,13 @@ static void describe_flags(const Decoded *d, Form *form)
     form->writes |= written;
     // A count of zero leaves the flags as they were, and the kernel restores them.
     ZydisInstructionCategory category = d->insn.meta.category;
-    if (category != ZYDIS_CATEGORY_SHIFT && category != ZYDIS_CATEGORY_ROTATE &&
-        category != ZYDIS_CATEGORY_STRINGOP && !(form->traits & INSN_SYSTEM))
+    bool shifts = category == ZYDIS_CATEGORY_SHIFT || category == ZYDIS_CATEGORY_ROTATE;
+    bool by_one = shifts && (d->insn.opcode & 0xfe) == 0xd0;
+    if (shifts && form->immediate_size) {
+        form->traits |= INSN_SHIFTS;
+        form->width = d->insn.operand_width / 8;
+    }
+    if (by_one || (!shifts && category != ZYDIS_CATEGORY_STRINGOP && !(form->traits & INSN_SYSTEM)))
         form->kills |= written;
 }
 
@@ -189,7 +194,9 @@ static bool is_integer_operation(const Decoded *d)
     case ZYDIS_MNEMONIC_RDSSPQ:
         break;
     default:
-        return false;
+        if (d->insn.meta.category != ZYDIS_CATEGORY_CMOV &&
+            d->insn.meta.category != ZYDIS_CATEGORY_SETCC)
+            return false;
     }
     for (unsigned i = 0; i < d->insn.operand_count_visible; i++)
         if (d->operands[i].type == ZYDIS_OPERAND_TYPE_REGISTER &&

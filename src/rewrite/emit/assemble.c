@@ -15,13 +15,16 @@ static void note_span(Assembler *as, Role role, Place place)
 {
     Fragment *fragment = as->fragment;
     CodeSpan span = {(uint32_t)fragment->code.bytes.count,
-                     (int32_t)(place.origin - as->image->function->address), role, as->is_at_join,
-                     place.inlined};
+                     (int32_t)(place.origin - as->image->function->address),
+                     place.inlined,
+                     role,
+                     as->is_at_join,
+                     as->image->cie ? 0 : place.pushed};
     as->is_at_join = false;
     if (fragment->spans.count && !span.is_join) {
         const CodeSpan *last = &VEC_LAST(&fragment->spans);
         int64_t advance = role == ROLE_COPIED ? span.offset - last->offset : 0;
-        if (last->role == role && last->inlined == span.inlined &&
+        if (last->role == role && last->inlined == span.inlined && last->pushed == span.pushed &&
             last->origin + advance == span.origin)
             return;
     }
@@ -79,7 +82,7 @@ static void put_jump(Assembler *as, const ListingItem *item)
 
 static void put_item(Assembler *as, const ListingItem *item)
 {
-    for (unsigned left = item->padding; left > 0;) {
+    for (unsigned left = item->padding + (item->kind == ITEM_FILLER); left > 0;) {
         Code nop = code_nop(left);
         put_code(as, &nop, ROLE_GLUE, item->place);
         left -= nop.size;
@@ -93,7 +96,7 @@ static void put_item(Assembler *as, const ListingItem *item)
         put_code(as, &code, item->role, item->place);
     } else if (item->kind == ITEM_NODE) {
         as->is_at_join |= copy_node(as->listing->copy, item->node)->is_join;
-    } else {
+    } else if (item->kind != ITEM_FILLER) {
         put_jump(as, item);
     }
 }

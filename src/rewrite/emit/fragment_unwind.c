@@ -12,33 +12,49 @@ typedef struct {
     size_t count;
 } RunItems;
 
+typedef struct {
+    const CfiRow *rows;
+    Buffer *out;
+    CfiRow initial, shifted[2];
+    const CfiRow *current;
+    Place place;
+    uint32_t offset;
+} RowWriter;
+
+static void put_row(RowWriter *w, uint32_t offset, Place place)
+{
+    if (place.row == w->place.row && place.pushed == w->place.pushed)
+        return;
+    w->place = place;
+    const CfiRow *wanted = &w->rows[place.row];
+    if (place.pushed) {
+        CfiRow *unused = &w->shifted[w->current == &w->shifted[0]];
+        *unused = *wanted;
+        cfi_shift_stack(unused, place.pushed);
+        wanted = unused;
+    }
+    if (cfi_row_equal(w->current, wanted))
+        return;
+    cfi_encode_advance(w->out, offset - w->offset);
+    cfi_encode_change(w->out, &w->initial, w->current, wanted);
+    w->offset = offset;
+    w->current = wanted;
+}
+
 static void encode_cfi(const Listing *listing, const RunItems *items, FrameRun *run)
 {
-    Buffer *out = &run->cfi;
-    const CfiRow *rows = listing->copy->cfg->cfi.rows.items;
-    const CfiRow initial = entry_row();
-    CfiRow shifted[2];
-    const CfiRow *current = &initial;
-    Place place = {.row = NONE};
-    uint32_t offset = run->offset;
+    RowWriter w = {listing->copy->cfg->cfi.rows.items, &run->cfi, entry_row(), .place.row = NONE,
+                   .offset = run->offset};
+    w.current = &w.initial;
     VEC_EACH (item, items) {
-        if (!takes_room(item) ||
-            (item->place.row == place.row && item->place.pushed == place.pushed))
-            continue;
-        place = item->place;
-        const CfiRow *wanted = &rows[place.row];
-        if (place.pushed) {
-            CfiRow *unused = &shifted[current == &shifted[0]];
-            *unused = *wanted;
-            cfi_shift_stack(unused, place.pushed);
-            wanted = unused;
-        }
-        if (!cfi_row_equal(current, wanted)) {
-            cfi_encode_advance(out, item->offset - item->padding - offset);
-            cfi_encode_change(out, &initial, current, wanted);
-            offset = item->offset - item->padding;
-            current = wanted;
-        }
+        Place place = item->place;
+        if (takes_room(item))
+            put_row(&w, item->offset - item->padding, place);
+        // An unwinder looks a caller up by the byte before the return address, and LLVM's by the
+        // one before that. No instruction starts there.
+        place.pushed = 0;
+        if (item->kind == ITEM_OP && item->role == ROLE_RETURN)
+            put_row(&w, item->offset + item->size - MIN_CALL_BYTES, place);
     }
 }
 

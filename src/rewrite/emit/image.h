@@ -33,10 +33,11 @@ typedef struct {
 // its role is ROLE_COPIED.
 typedef struct {
     uint32_t offset;
-    int32_t origin;  // from the function's old address
-    uint8_t role;
-    bool is_join;      // as in Node
-    uint16_t inlined;  // as in Place
+    int32_t origin;         // from the function's old address
+    uint16_t inlined : 13;  // as in Place
+    uint16_t role : 3;
+    uint16_t is_join : 1;  // as in Node
+    uint16_t pushed : 15;  // as in Place, but kept only for a function with no unwind entry
 } CodeSpan;
 
 // Code in a row that runs in one function's frame: the image's own, or an inlined callee's. Each

@@ -133,8 +133,9 @@ static void list_fragment(Listing *listing, FragmentKind kind)
             items->items[items->count++] = (ListingItem){
                 op, op->place, NONE, .kind = ITEM_OP, op->role, .size = op->code.size};
         if (returns_into_other_run(copy, node)) {
-            VEC_PUSH(items, VEC_LAST(items));
-            VEC_LAST(items).role = ROLE_GLUE;
+            Place place = VEC_LAST(items).place;
+            place.pushed = 0;
+            VEC_PUSH(items, {.place = place, NONE, .kind = ITEM_FILLER, ROLE_GLUE, .size = 1});
         }
     }
     if (previous != NONE)

@@ -5,6 +5,7 @@
 
 typedef enum {
     ITEM_NODE,  // takes no room: a node starts here
+    ITEM_FILLER,
     ITEM_OP,
     ITEM_JUMP,
     ITEM_BRANCH,

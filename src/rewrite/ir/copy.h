@@ -13,7 +13,7 @@ typedef enum {
     REF_CALLEE,   // the copy of the function at this address, or else the address itself
     REF_POINTER,  // the value that pointers to this old address have in the output
     REF_TABLE,    // one of this copy's tables
-    REF_RETURN,   // the end of the no-op that this node starts with: an inlined call returns there
+    REF_RETURN,   // the end of the ROLE_RETURN that this node starts with
     // Numbered within the function:
     REF_COUNTER,
     REF_COUNTDOWN,
@@ -44,10 +44,10 @@ typedef enum {
     ROLE_COPIED,
     ROLE_CHANGED,  // does its work in another way
     // These do none of its work.
-    ROLE_GLUE,    // a jump, or padding
-    ROLE_PROBE,   // inserted, and invisible to the program
-    ROLE_RETURN,  // a no-op that stands for the end of an inlined call, whose return address
-                  // follows
+    ROLE_GLUE,   // a jump, or padding
+    ROLE_PROBE,  // inserted, and invisible to the program
+    // An inlined call's return address follows it, so to an unwinder its last bytes are that call.
+    ROLE_RETURN,
 } Role;
 
 // The state of the original program that a point in the copy corresponds to.

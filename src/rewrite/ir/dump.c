@@ -77,7 +77,11 @@ static void write_node(Buffer *out, const Copy *copy, uint32_t index, RegSet liv
     VEC_PUSH(out, '\n');
     VEC_EACH (op, &node->ops)
         write_op(out, copy, op);
-    write_edge(out, copy, "taken", node->taken, node->taken_count);
+    char text[MAX_INSN_TEXT];
+    Code branch = node->rigid ? code_copy(node->rigid) : code_branch(node->condition, true, 0);
+    format_instruction(branch.bytes, branch.size, 0, false, text);
+    text[strcspn(text, " ")] = 0;
+    write_edge(out, copy, text, node->taken, node->taken_count);
     write_edge(out, copy, "next", node->next, node->next_count);
     const Clone *clone = node->kind == BLOCK_HUB ? &copy->clones.items[node->table] : NULL;
     for (size_t i = 0; clone && i < clone->entries.count; i++)

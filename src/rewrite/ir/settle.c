@@ -47,12 +47,12 @@ static void reach(Settling *settling, uint64_t index, int32_t depth)
     *visit = (Visit){true, depth};
 }
 
-// For a node that control comes to by no edge.
-static void reach_root(Settling *settling, uint64_t index)
+// For a node that control comes to by no edge, with `pushed` more than its frame.
+static void reach_root(Settling *settling, uint64_t index, int32_t pushed)
 {
     const Copy *copy = settling->copy;
     uint16_t inlined = index < copy->nodes.count ? copy_node(copy, index)->start.inlined : 0;
-    reach(settling, index, return_address_bytes(copy, inlined));
+    reach(settling, index, return_address_bytes(copy, inlined) + pushed);
 }
 
 static int32_t settle_ops(Settling *settling, Node *node, int32_t depth)
@@ -65,9 +65,10 @@ static int32_t settle_ops(Settling *settling, Node *node, int32_t depth)
                 "a jump within a node");
         require(copy, !op->code.field_at == (op->ref.kind == REF_NONE), "a field with no target");
         if (op_pad(copy, op) != NONE)
-            reach_root(settling, op_pad(copy, op));
+            reach_root(settling, op_pad(copy, op), 0);
         if (op->ref.kind == REF_RETURN)
-            reach_root(settling, op->ref.target);
+            reach_root(settling, op->ref.target,
+                       -copy_node(copy, (uint32_t)op->ref.target)->ops.items[0].code.pushes);
     }
     return depth;
 }
@@ -91,9 +92,9 @@ static void settle_node(Settling *settling, uint32_t index)
 void copy_settle(Copy *copy)
 {
     Settling settling = {copy, .visits = xcalloc(copy->nodes.count, sizeof(Visit))};
-    reach_root(&settling, copy->entry);
+    reach_root(&settling, copy->entry, 0);
     if (copy->outer_entry != copy->entry)
-        reach_root(&settling, copy->outer_entry);
+        reach_root(&settling, copy->outer_entry, 0);
     while (settling.pending.count)
         settle_node(&settling, VEC_POP(&settling.pending));
     free(settling.visits);

@@ -3,9 +3,9 @@
 #include "rewrite/passes/splice.h"
 
 enum {
-    MAX_DEPTH = 3,
+    MAX_DEPTH = 5,
     MAX_CALLEE_BYTES = 8192,
-    MAX_MOVED_BYTES = 4096,
+    MAX_MOVED_BYTES = 8192,
     BYTES_PER_HEAT = 4,
     COLD_BYTES_PER_BYTE = 4,
     MAX_CONTEXTS = 4096,
@@ -102,14 +102,27 @@ static bool may_return_elsewhere(const Cfg *cfg, const Step *step)
            (form->operation != DOES_MOVE || insn_has(insn, INSN_WRITES_MEMORY));
 }
 
+// Whether it is a tail call through a pointer that can be made as a call.
+static bool is_plain_tail_jump(const Cfg *cfg, const IndirectJump *jump)
+{
+    const Step *step = &cfg->steps.items[jump->step];
+    return jump->kind == JUMP_POINTER && jump->table == NONE && !cfg_jump_is_open(cfg, jump) &&
+           cfg_has_no_frame(cfg, step) &&
+           !insn_has(&step->insn, INSN_ODD_OPERAND | INSN_UNTRACKED) &&
+           !(step->insn.form.reads & reg_bit(REG_STACK));
+}
+
 static bool can_be_inlined(const Cfg *cfg)
 {
     const Program *program = cfg->program;
-    uint32_t odd = PART_READS_FLAGS | PART_RETURNS_FLAGS | PART_WORKS_ON_RETURN | PART_CALLS_PROFILER;
-    if (cfg->skip || !cfg->cie || cfg->jumps.count ||
-        program->parts.items[cfg->function->part].marks & odd ||
+    uint32_t odd =
+        PART_READS_FLAGS | PART_RETURNS_FLAGS | PART_WORKS_ON_RETURN | PART_CALLS_PROFILER;
+    if (cfg->skip || !cfg->cie || program->parts.items[cfg->function->part].marks & odd ||
         !cfg_has_no_frame(cfg, &cfg->steps.items[cfg->blocks.items[cfg->entry].first]))
         return false;
+    VEC_EACH (jump, &cfg->jumps)
+        if (!is_plain_tail_jump(cfg, jump))
+            return false;
     VEC_EACH (step, &cfg->steps) {
         const Insn *insn = &step->insn;
         bool is_probe = program->has_probes && insn->form.flow == FLOW_NOP && insn->form.size == 1;
@@ -126,7 +139,8 @@ static bool leaves_by_other_than_a_call(const Cfg *cfg, uint32_t to)
            !is_ordinary_callee(cfg->program, cfg->blocks.items[to].address);
 }
 
-// Only a leaf that never looks at the stack, and means nothing to an unwinder, does without.
+// Only a leaf that cannot fault, never looks at the stack and means nothing to an unwinder does
+// without. A signal that comes in one could as well have come just before its call.
 static bool needs_frame(const Copy *body)
 {
     const Cfg *cfg = body->cfg;
@@ -135,8 +149,9 @@ static bool needs_frame(const Copy *body)
         return true;
     VEC_EACH (node, &body->nodes)
         VEC_EACH (op, &node->ops)
-            if (op->form.flow != FLOW_RETURN &&
-                (op->form.reads | op->form.writes) & reg_bit(REG_STACK))
+            if (op->form.flow != FLOW_RETURN && !(op->form.traits & INSN_LANDING) &&
+                (!form_is_pure(&op->form) ||
+                 (op->form.reads | op->form.writes) & reg_bit(REG_STACK)))
                 return true;
     VEC_EACH (block, &cfg->blocks)
         if (block->reached && (leaves_by_other_than_a_call(cfg, block->next) ||

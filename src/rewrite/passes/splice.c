@@ -8,6 +8,7 @@ typedef struct {
     Copy *host;
     const Copy *body;
     bool has_frame;
+    bool drops_early;  // each way out drops the return address, and not the node that they lead to
     Op call;
     U32Vec rows;
     uint32_t first_node, first_site;
@@ -19,8 +20,14 @@ bool is_ordinary_callee(const Program *program, uint64_t address)
 {
     const Part *part = program_part_at(program, address);
     return program_stub(program, address) ||
-           (program_function_starting(program, address) && part->marks & PART_CALLED &&
-            !(part->marks & PART_WORKS_ON_RETURN));
+           (program_function_starting(program, address) && !(part->marks & PART_WORKS_ON_RETURN));
+}
+
+// The body's own tail call through a pointer that the op is, or NULL.
+static const Insn *tail_jump_of(const Copy *body, const Op *op)
+{
+    bool is_one = op->form.flow == FLOW_JUMP_INDIRECT && !op->place.inlined;
+    return is_one ? &body->cfg->steps.items[cfg_step_at(body->cfg, op->place.origin)].insn : NULL;
 }
 
 static uint32_t add_counted_node(Copy *host, Place place, uint32_t next, uint64_t count)
@@ -44,30 +51,77 @@ static Place moved_place(const Move *move, Place place)
 static uint32_t add_way_out(const Move *move, Place place, uint64_t count)
 {
     Probe probe = {move->host, add_counted_node(move->host, place, move->back, count), place};
-    if (move->has_frame)
+    if (move->drops_early)
         probe_add(&probe, code_grow_stack(-CALL_PUSH_BYTES));
     return probe.node;
 }
 
+static bool is_tail_call(const Copy *body, const Node *from, bool taken)
+{
+    uint32_t to = taken ? from->taken : from->next;
+    Place place = taken ? from->branch : from->leaving;
+    return from->kind == BLOCK_CODE && from->start.origin && to != NONE &&
+           copy_node(body, to)->kind == BLOCK_EXIT && !place.inlined &&
+           row_has_no_frame(&body->cfg->cfi.rows.items[place.row]) &&
+           is_ordinary_callee(body->cfg->program, copy_node(body, to)->address);
+}
+
+static bool leaves_by_jump(const Copy *body, const Node *from, bool taken)
+{
+    uint32_t to = taken ? from->taken : from->next;
+    return (taken ? from->taken_count : from->next_count) && to != NONE &&
+           copy_node(body, to)->kind == BLOCK_EXIT && !is_tail_call(body, from, taken);
+}
+
+// The return that follows would be mispredicted, and so would those of all its callers.
+static bool was_seen_leaving(const Copy *body)
+{
+    VEC_EACH (node, &body->nodes)
+        if (leaves_by_jump(body, node, false) || leaves_by_jump(body, node, true))
+            return true;
+    return false;
+}
+
+static bool has_tail_call(const Copy *body)
+{
+    VEC_EACH (node, &body->nodes)
+        if (is_tail_call(body, node, false) || is_tail_call(body, node, true) ||
+            (node->ops.count && tail_jump_of(body, &VEC_LAST(&node->ops))))
+            return true;
+    return false;
+}
+
 // A tail call becomes a call, so that the CPU can predict its return.
+static uint32_t add_tail_call(const Move *move, Place place, uint64_t count, Code call, Ref ref)
+{
+    uint32_t way = add_way_out(move, place, count);
+    VEC_PUSH(&copy_node(move->host, way)->ops,
+             op_of_code(move->host, call, ROLE_CHANGED, ref, move->call.place));
+    return way;
+}
+
 static uint32_t moved_edge(const Move *move, const Node *from, bool taken)
 {
     uint32_t to = taken ? from->taken : from->next;
-    if (to == NONE)
-        return NONE;
-    const Cfg *cfg = move->body->cfg;
-    const Node *target = copy_node(move->body, to);
-    Place place = taken ? from->branch : from->leaving;
-    uint64_t count = taken ? from->taken_count : from->next_count;
-    if (target->kind == BLOCK_CODE || place.inlined ||
-        !row_has_no_frame(&cfg->cfi.rows.items[place.row]) ||
-        !is_ordinary_callee(cfg->program, target->address))
-        return move->first_node + to;
-    uint32_t way = add_way_out(move, moved_place(move, place), count);
-    Ref callee = {target->address, .kind = REF_CALLEE};
-    VEC_PUSH(&copy_node(move->host, way)->ops,
-             op_of_code(move->host, code_call(), ROLE_CHANGED, callee, move->call.place));
-    return way;
+    if (!is_tail_call(move->body, from, taken))
+        return to == NONE ? NONE : move->first_node + to;
+    return add_tail_call(move, moved_place(move, taken ? from->branch : from->leaving),
+                         taken ? from->taken_count : from->next_count, code_call(),
+                         (Ref){copy_node(move->body, to)->address, .kind = REF_CALLEE});
+}
+
+static void move_op(const Move *move, Op op, Node *node)
+{
+    const Insn *jump = tail_jump_of(move->body, &op);
+    op.place = moved_place(move, op.place);
+    op.ref.target += op.ref.kind == REF_RETURN ? move->first_node : 0;
+    if (op.form.flow != FLOW_RETURN && !jump) {
+        VEC_PUSH(&node->ops, op);
+        return;
+    }
+    node->next = jump ? add_tail_call(move, op.place, node->count, code_call_operand(jump), op.ref)
+                      : add_way_out(move, op.place, node->count);
+    node->next_count = node->count;
 }
 
 static void move_node(const Move *move, uint32_t index)
@@ -75,26 +129,16 @@ static void move_node(const Move *move, uint32_t index)
     const Node *old = copy_node(move->body, index);
     Node node = *old;
     node.ops = copy_node(move->host, move->first_node + index)->ops;
+    node.next = node.taken = NONE;
     if (old->kind == BLOCK_CODE && old->start.origin) {
         node.next = moved_edge(move, old, false);
         node.taken = moved_edge(move, old, true);
         node.start = moved_place(move, old->start);
         node.branch = moved_place(move, old->branch);
         node.leaving = moved_place(move, old->leaving);
-    } else {
-        node.next = node.taken = NONE;
     }
-    VEC_EACH (each, &old->ops) {
-        Op op = *each;
-        op.place = moved_place(move, op.place);
-        op.ref.target += op.ref.kind == REF_RETURN ? move->first_node : 0;
-        if (op.form.flow != FLOW_RETURN) {
-            VEC_PUSH(&node.ops, op);
-            continue;
-        }
-        node.next = add_way_out(move, op.place, node.count);
-        node.next_count = node.count;
-    }
+    VEC_EACH (op, &old->ops)
+        move_op(move, *op, &node);
     *copy_node(move->host, move->first_node + index) = node;
 }
 
@@ -179,7 +223,7 @@ uint32_t splice_body(const Splice *splice, uint32_t index, size_t at)
     const Node *node = copy_node(host, index);
     Move move = {host, splice->body, splice->has_frame, .call = node->ops.items[at]};
     bool is_guarded = splice->has_frame && splice->has_shadow_stack;
-    if (is_guarded && op_needs_flags(host, &move.call))
+    if (was_seen_leaving(splice->body) || (is_guarded && op_needs_flags(host, &move.call)))
         return NONE;
     uint64_t runs = node->count;
     Scratch scratch = choose_scratch(splice, node, at);
@@ -189,12 +233,11 @@ uint32_t splice_body(const Splice *splice, uint32_t index, size_t at)
     if (is_guarded)
         test_for_shadow_stack(&probe, scratch.reg, set_up);
     if (splice->has_frame) {
-        // An unwinder looks the caller up by the byte before the return address, and LLVM's by the
-        // one before that.
+        move.drops_early = host->is_debugged || has_tail_call(splice->body);
+        Code last = move.drops_early ? code_nop(MIN_CALL_BYTES) : code_grow_stack(-CALL_PUSH_BYTES);
         move.back = add_counted_node(host, move.call.place, move.back, runs);
-        VEC_PUSH(
-            &copy_node(host, move.back)->ops,
-            op_of_code(host, code_nop(MIN_CALL_BYTES), ROLE_RETURN, (Ref){0}, move.call.place));
+        VEC_PUSH(&copy_node(host, move.back)->ops,
+                 op_of_code(host, last, ROLE_RETURN, (Ref){0}, move.call.place));
         push_return_address(&probe, scratch.reg, move.back);
     }
     move_body(&move);

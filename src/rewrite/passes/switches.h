@@ -3,6 +3,10 @@
 
 #include <stdbool.h>
 
+enum {
+    ON_REQUEST = 4
+};  // above every level
+
 #define PASSES(X) \
     X(ORDER_BLOCKS, "order-blocks", 1, "order blocks so that hot paths fall through") \
     X(SPLIT_COLD, "split-cold", 1, "move blocks that never ran away from the hot code") \
@@ -14,7 +18,8 @@
     X(BYPASS_PLT, "bypass-plt", 2, "call through the GOT, not through linker stubs") \
     X(PROMOTE_CALLS, "promote-calls", 2, \
       "test for an indirect call's common targets, and call them directly") \
-    X(SKIP_ENTRY_JUMPS, "skip-entry-jumps", 2, "let hot indirect calls pass over old entries") \
+    X(SKIP_ENTRY_JUMPS, "skip-entry-jumps", ON_REQUEST, \
+      "let hot indirect calls pass over old entries") \
     X(INLINE, "inline", 2, "inline small and hot callees") \
     X(HUGE_PAGES, "huge-pages", 2, "put large hot code on 2 MB pages") \
     X(MOVE_POINTERS, "move-pointers", 3, "point function pointers at the copies")

@@ -111,8 +111,13 @@ static bool go_to_one_place(CopyChecker *c, const State *s, uint64_t old, uint64
 static const char *reach_tail_call(CopyChecker *c, State *s, uint64_t target, Insn *call)
 {
     bool is_there = false;
-    CHECK(approach_destination(c, s, destination_of(c, s, target), s->inlined, call, &is_there));
-    REQUIRE(is_there, "a call to the wrong place");
+    uint16_t within = s->inlined;
+    CHECK(approach_destination(c, s, destination_of(c, s, target), within, call, &is_there));
+    uint64_t wanted = target;
+    if (!is_there)
+        CHECK(read_target(c, s, &s->old, call, &wanted));
+    REQUIRE(s->inlined == within && go_to_one_place(c, s, wanted, target),
+            "a call to the wrong place");
     leave_inlined(c, s, call);
     return NULL;
 }

@@ -8,7 +8,6 @@
 
 typedef struct {
     const Output *output;
-    Decoder *decoder;
     EhFrame old;
     CfiTable rows;  // of the function at hand, by address
     // The FDE that is being made.
@@ -62,68 +61,20 @@ static void describe_copied(Describer *d, Range range, uint64_t origin)
     }
 }
 
-static bool decode_new(Describer *d, uint64_t address, Range range, Insn *insn)
-{
-    const uint8_t *bytes = d->output->file.items + (address - d->output->bias);
-    return address < range.end && decode(d->decoder, bytes, range.end - address, address, insn);
-}
-
-// Of an instruction that hone inserted.
-static int32_t stack_growth(const Insn *insn)
-{
-    Operation does = insn->form.operation;
-    if (does == DOES_PUSH || does == DOES_PUSH_FLAGS)
-        return WORD_BYTES;
-    if (does == DOES_POP || does == DOES_POP_FLAGS)
-        return -WORD_BYTES;
-    bool is_step = does == DOES_ADDRESS && insn->form.writes & reg_bit(REG_STACK);
-    return is_step ? (int32_t)-insn_displacement(insn) : 0;
-}
-
-// Inserted code pops what it pushes. Where it pops more, it was entered with that much.
-static int32_t pushed_on_entry(Describer *d, Range range, uint64_t address)
-{
-    int32_t pushed = 0;
-    int32_t least = 0;
-    for (Insn insn; decode_new(d, address, range, &insn); address = insn_end(&insn)) {
-        pushed += stack_growth(&insn);
-        least = MIN(least, pushed);
-        if (!insn_continues(&insn))
-            break;
-    }
-    return -least;
-}
-
-static void describe_inserted(Describer *d, Range range, uint64_t origin)
-{
-    int32_t pushed = pushed_on_entry(d, range, range.start);
-    Insn insn;
-    for (uint64_t at = range.start; decode_new(d, at, range, &insn); at = insn_end(&insn)) {
-        put_row(d, at, origin, pushed);
-        pushed = insn_continues(&insn) ? pushed + stack_growth(&insn)
-                                       : pushed_on_entry(d, range, insn_end(&insn));
-    }
-}
-
 // Without rows in .eh_frame nothing is inlined, so the run is a whole fragment.
 static void describe_run(Describer *d, const PlacedRun *run)
 {
     const Fragment *fragment = &run->image->fragments[run->kind];
-    const CodeSpan *end = fragment->spans.items + fragment->spans.count;
     start_fde(d, run->range.start);
-    for (const CodeSpan *span = fragment->spans.items, *next; span < end; span = next) {
-        bool is_copied = span->role == ROLE_COPIED;
-        next = span + 1;
-        while (!is_copied && next < end && next->role != ROLE_COPIED &&
-               next->origin == span->origin)
-            next++;
+    VEC_EACH (span, &fragment->spans) {
         Range range = {fragment->code.address + span->offset,
-                       fragment->code.address + (next < end ? next->offset : fragment->size)};
+                       fragment->code.address +
+                           (span == &VEC_LAST(&fragment->spans) ? fragment->size : span[1].offset)};
         uint64_t origin = span_origin(run->image, span);
-        if (is_copied)
+        if (span->role == ROLE_COPIED)
             describe_copied(d, range, origin);
         else if (program_function_at(d->output->program, origin) == run->run->function)
-            describe_inserted(d, range, origin);
+            put_row(d, range.start, origin, span->pushed);
     }
 }
 
@@ -150,7 +101,7 @@ static void add_island(Describer *d, const EntryPatch *patch, FrameWriter *write
 
 bool extend_debug_frame(const Output *output, Cursor old, Buffer *out)
 {
-    Describer d = {output, .decoder = decoder_create()};
+    Describer d = {.output = output};
     bool is_read = old.size <= INT32_MAX && debug_frame_read_all(old, &d.old);
     if (is_read) {
         FrameWriter writer = {0};
@@ -168,6 +119,5 @@ bool extend_debug_frame(const Output *output, Cursor old, Buffer *out)
     VEC_FREE(&d.cfi);
     cfi_table_deinit(&d.rows);
     eh_frame_deinit(&d.old);
-    decoder_destroy(d.decoder);
     return is_read;
 }
