@@ -82,6 +82,7 @@ soak: all
 
 suites: all
 	@scripts/setup test suites
+	@cmake --build $(BUILD) --target corrupt
 	@tests/field/run suites --work $(BUILD)/field $(ARGS)
 
 fuzz: all

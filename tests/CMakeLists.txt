@@ -57,6 +57,11 @@ foreach(unit ${units})
   set_tests_properties(unit/${name} PROPERTIES TIMEOUT 180)
 endforeach()
 
+add_executable(corrupt EXCLUDE_FROM_ALL field/sources/corrupt.c)
+target_link_libraries(corrupt PRIVATE hone_core -Wl,--wrap=verify_output)
+set_target_properties(corrupt PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
+add_dependencies(unit_tests corrupt)
+
 if(HONE_SANITIZE MATCHES fuzzer)
   add_subdirectory(fuzz)
 endif()

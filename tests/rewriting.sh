@@ -1,14 +1,20 @@
 # Steps and questions for tests that rewrite one file, `prog` unless another is named.
 
+# validly ARGUMENT...: runs hone, whose validator must accept every copy.
+validly() {
+    hone "$@" 2>.notes || fail "status $? from: hone $*"$'\n'"$(cat .notes)"
+    expect_no_match 'a bug in hone' .notes
+}
+
 # train [ARGUMENT...]: prog.instr runs and fills prog.nprof; `expected` is the original's output.
 train() {
     ./prog "$@" >expected
-    hone instrument prog >/dev/null
+    validly instrument prog >/dev/null
     same_output ./prog.instr "$@"
 }
 
 # optimize [OPTION...]: makes prog.fdpr.
-optimize() { hone optimize prog "$@" >/dev/null; }
+optimize() { validly optimize prog "$@" >/dev/null; }
 
 # same_output [COMMAND...]: prints what the original did, and no warning.
 same_output() {

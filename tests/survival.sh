@@ -47,15 +47,15 @@ survives_rewriting() {
 
     for input in "$work/full" "$work/stripped"; do
         check_skip_reasons "$input"
-        hone instrument "$input" -o "$input.instr" -f "$input.nprof" >/dev/null
+        validly instrument "$input" -o "$input.instr" -f "$input.nprof" >/dev/null
         if [[ $LEVEL == Os ]]; then excuse_unpatched "$input"; fi
         try_output "$input.instr" instrumented
         for option in "${OPTIMIZE_LEVELS[@]}"; do
-            hone optimize "$input" -f "$input.nprof" "$option" -o "$input$option" --json >summary.json
+            validly optimize "$input" -f "$input.nprof" "$option" -o "$input$option" --json >summary.json
             try_output "$input$option" optimized
         done
         record_share summary.json
-        hone optimize "$input" --stress $((seed++)) -o "$input.stress" >/dev/null
+        validly optimize "$input" --stress $((seed++)) -o "$input.stress" >/dev/null
         try_output "$input.stress" stressed
     done
     COPIED=() NEVER_RUN=() LEFT_ALONE=()

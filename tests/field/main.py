@@ -10,14 +10,14 @@ from pathlib import Path
 from harness.commands import Failure
 from harness.files import ROOT
 
-from . import cpython, csmith, files, generated, openssl, own_suite, postgres, programs
+from . import corruptions, cpython, csmith, files, generated, openssl, own_suite, postgres, programs
 from .settings import Score, Settings, stage_hone
 
 PARTS = {"files": files.main, "programs": programs.main, "cpython": cpython.main,
          "postgres": postgres.main, "openssl": openssl.main, "self": own_suite.main,
-         "csmith": csmith.main, "generated": generated.main}
+         "csmith": csmith.main, "generated": generated.main, "corrupt": corruptions.main}
 GROUPS = {"soak": ["files", "programs"],
-          "suites": ["postgres", "openssl", "csmith", "generated", "self", "cpython"]}
+          "suites": ["postgres", "openssl", "csmith", "generated", "corrupt", "self", "cpython"]}
 
 DESCRIPTION = """\
 Rewrites copies of this machine's programs, and compares their results with the originals'.
@@ -32,6 +32,7 @@ parts:
     openssl   OpenSSL's digests, ciphers and signatures
     csmith    1,000 random C programs
     generated 220 random C++ programs with exceptions, longjmp and backtraces
+    corrupt   10,000 random corruptions of outputs, for the validator to catch
     self      hone's own tests, with hone optimized by itself
     cpython   CPython's test suite
 

@@ -1,5 +1,5 @@
-// Rewrites one function of this very program in memory, damages one thing in the result, and
-// expects the verifier to name it.
+// Rewrites one function of this very program in memory, damages one thing in the result or inserts
+// wrong code, and expects the validator to name it.
 #include "rewrite/verify/verify.h"
 #include "rewrite/job.h"
 #include "rewrite/passes/passes.h"
@@ -19,6 +19,7 @@ __asm__("    .pushsection .text\n"
         "    sub $0x58, %rsp\n"
         "    .cfi_def_cfa_offset 0x60\n"
         "    mov $0x111, %esi\n"
+        "    mov %rsi, 16(%rsp)\n"
         "    cmp $1, %rdi\n"
         "    ja .Ldone\n"
         "    lea .Lcases(%rip), %rdx\n"
@@ -37,6 +38,8 @@ __asm__("    .pushsection .text\n"
         ".Lthird:\n"
         "    inc %esi\n"
         ".Ldone:\n"
+        "    cmp $9, %esi\n"
+        "    call specimen_callee\n"
         "    mov %esi, %eax\n"
         "    add $0x58, %rsp\n"
         "    .cfi_def_cfa_offset 8\n"
@@ -48,6 +51,11 @@ __asm__("    .pushsection .text\n"
         "    jmp .Ldone\n"
         "    .cfi_endproc\n"
         "    .size specimen, . - specimen\n"
+        "specimen_callee:\n"
+        "    .cfi_startproc\n"
+        "    adc $0, %esi\n"
+        "    ret\n"
+        "    .cfi_endproc\n"
         "specimen_personality:\n"
         "    ret\n"
         "    .section .rodata\n"
@@ -69,6 +77,11 @@ enum {
     FRAME_BYTES = 0x60,
     DEF_CFA_OFFSET = 0x0e,
     FIRST_PAD_IN_LSDA = 6,
+    MAX_INSERTED = 5,
+    RAX = 0,
+    RBX = 3,
+    RSI = 6,
+    R11 = 11,
 };
 
 static RewriteOptions options = {"/proc/self/exe", "never written", .threads = 1};
@@ -133,6 +146,7 @@ static void expect_rejection(uint64_t address, uint8_t added, const char *proble
     uint8_t *byte = output_at(&job.output, address);
     *byte += added;
     Error *error = verify_output(&job.output, 1, &rejections);
+    VEC_FREE(&rejections);
     *byte -= added;
     const char *message = error ? error->message : "accepted";
     if (!strstr(message, problem))
@@ -145,38 +159,45 @@ static void changed_instruction_is_rejected(void **state)
 {
     (void)state;
     Insn insn = find_instruction(FLOW_NEXT, DOES_CONSTANT);
-    expect_rejection(insn.address + insn.form.immediate_at, 1, "a changed instruction");
+    expect_rejection(insn.address + insn.form.immediate_at, 1, "reads a changed register");
+    insn = find_instruction(FLOW_NEXT, DOES_STORE);
+    expect_rejection(insn.address + insn.form.displacement_at, WORD_BYTES, "a changed instruction");
+    expect_rejection(insn.address + 1, (uint8_t)(0x06 - 0x89), "bytes that are no instruction");
 }
 
 static void wrong_branch_is_rejected(void **state)
 {
     (void)state;
     Insn insn = find_instruction(FLOW_BRANCH, DOES_OTHER);
-    expect_rejection(insn.address + insn.form.immediate_at, ONE_INSTRUCTION, "out of order");
+    expect_rejection(insn.address + insn.form.immediate_at, 1, "out of order");
     expect_rejection(insn.address, 2, "a changed branch");
 }
 
-static void wrong_relative_operand_is_rejected(void **state)
+static void wrong_call_is_rejected(void **state)
 {
     (void)state;
-    Insn insn = find_instruction(FLOW_NEXT, DOES_ADDRESS);
-    assert_true(insn_has(&insn, INSN_PC_RELATIVE));
-    expect_rejection(insn.address + insn.form.displacement_at, 4, "a changed instruction");
+    Insn insn = find_instruction(FLOW_CALL, DOES_OTHER);
+    expect_rejection(insn.address + 1, 3, "a call to the wrong place");
+    expect_rejection(insn.address, 1, "a jump to the wrong place");
+    insn = find_instruction(FLOW_CALL_INDIRECT, DOES_OTHER);
+    expect_rejection(insn.address + 1, 1, "a call to the wrong place");
 }
 
 static void wrong_table_is_rejected(void **state)
 {
     (void)state;
-    // Both tables are equally far from their clones, so a load does not say which it reads.
-    const TableImage *two = image->tables.items;
     assert_int_equal(image->tables.count, 2);
-    assert_int_equal(two[0].piece.address - two[0].address, two[1].piece.address - two[1].address);
     VEC_EACH (table, &image->tables) {
-        expect_rejection(table->piece.address, ONE_INSTRUCTION, "out of order");
-        expect_rejection(table->piece.address + 4, ONE_INSTRUCTION, "out of order");
+        expect_rejection(table->piece.address + 3, 1, "a jump to the wrong place");
+        expect_rejection(table->piece.address + 7, 1, "a jump to the wrong place");
     }
+    expect_rejection(image->tables.items[0].piece.address, ONE_INSTRUCTION, "out of order");
     Insn load = find_instruction(FLOW_NEXT, DOES_MOVE_SIGNED);
-    expect_rejection(load.address + load.form.displacement_at, 4, "the wrong table");
+    expect_rejection(load.address + load.form.displacement_at + 3, 1, "a changed instruction");
+    expect_rejection(load.address + load.form.displacement_at - 1, (uint8_t)-0x40,
+                     "the wrong table");
+    Insn jump = find_instruction(FLOW_JUMP_INDIRECT, DOES_OTHER);
+    expect_rejection(jump.address + 1, 1, "a jump through no table");
 }
 
 static void wrong_unwind_row_is_rejected(void **state)
@@ -196,6 +217,7 @@ static void wrong_unwind_row_is_rejected(void **state)
     eh_frame_deinit(&frames);
     elf_deinit(&elf);
     expect_rejection(address, WORD_BYTES, "a wrong unwind row");
+    expect_rejection(address - 1, 0x3f - DEF_CFA_OFFSET, "code with no unwind row");
 }
 
 static void wrong_unwind_index_is_rejected(void **state)
@@ -210,7 +232,7 @@ static void wrong_landing_pad_is_rejected(void **state)
     (void)state;
     assert_true(hot->runs.items->lsda.address);
     uint64_t pad = hot->runs.items->lsda.address + FIRST_PAD_IN_LSDA;
-    expect_rejection(pad, ONE_INSTRUCTION, "out of order");
+    expect_rejection(pad, ONE_INSTRUCTION, "a changed register");
     expect_rejection(pad, (uint8_t)(0 - *output_at(&job.output, pad)), "a lost or added exception");
 }
 
@@ -227,18 +249,154 @@ static void changed_old_code_is_rejected(void **state)
     expect_rejection(image->function->address + image->function->size - 1, 1, "changed old code");
 }
 
+// Code to insert before the first instruction of the specimen that has this flow and operation.
+typedef struct {
+    const char *problem;  // NULL if it is harmless
+    Flow flow;
+    Operation operation;
+    Code code[MAX_INSERTED];
+} Insertion;
+
+static void copy_with_insertion(void *context, Copy *copy, size_t index, unsigned worker)
+{
+    const Insertion *insertion = context;
+    const Step *step = copy->cfg->steps.items;
+    while (step->insn.form.flow != insertion->flow ||
+           step->insn.form.operation != insertion->operation)
+        step++;
+    if (step->insn.form.flow != FLOW_BRANCH)
+        copy_split_node(copy, step->block,
+                        node_find_op(copy_node(copy, step->block), step->insn.address));
+    Probe probe = {copy, step->block, place_of_step(step)};
+    for (const Code *code = insertion->code; code < insertion->code + MAX_INSERTED && code->size;
+         code++)
+        probe_add_ref(&probe, *code, REF_OLD, copy->cfg->function->address);
+    copy_in_order(NULL, copy, index, worker);
+}
+
+typedef struct {
+    const Insertion *insertion;
+    const char *problem;
+    unsigned attempts;
+    size_t copies;
+} Trial;
+
+static Error *attempt_insertion(void *context, Rejections *found)
+{
+    Trial *trial = context;
+    Job own;
+    assert_no_error(job_open(&own, &options, found));
+    job_copy_functions(&own, copy_with_insertion, (void *)trial->insertion);
+    Error *error = job_build(&own);
+    for (size_t i = 0; i < own.program->functions.count; i++)
+        trial->problem = own.outcomes[i].problem ? own.outcomes[i].problem : trial->problem;
+    trial->attempts++;
+    trial->copies = own.output.images.count;
+    job_close(&own);
+    return error;
+}
+
+// Its rows say nothing of what it pushes.
+static Code undeclared(Code code)
+{
+    code.pushes = 0;
+    return code;
+}
+
+static void expect_verdict(const Insertion *insertion)
+{
+    Trial trial = {.insertion = insertion};
+    Rejections found = {0};
+    error_destroy(attempt_insertion(&trial, &found));
+    const char *verdict = found.count     ? found.items[0].problem
+                          : trial.problem ? trial.problem
+                                          : "accepted";
+    const char *wanted = insertion->problem ? insertion->problem : "accepted";
+    if (!strstr(verdict, wanted))
+        fail_msg("expected '%s', got '%s'", wanted, verdict);
+    VEC_FREE(&found);
+}
+
+static void inserted_code_is_judged_by_its_effect(void **state)
+{
+    (void)state;
+    const Code down = code_grow_stack(RED_ZONE_BYTES);
+    const Code up = code_grow_stack(-RED_ZONE_BYTES);
+    const Code flags = code_compare_number(RAX, 0);
+    const Code push = code_push(RAX);
+    const Insertion insertions[] = {
+        {NULL, FLOW_NEXT, DOES_CONSTANT, {code_move(RSI, RAX), flags}},
+        {NULL, FLOW_BRANCH, DOES_OTHER, {down, code_push_flags(), flags, code_pop_flags(), up}},
+        {NULL,
+         FLOW_NEXT,
+         DOES_STORE,
+         {code_add_quietly(RSI, REG_NONE, 1), code_add_quietly(RSI, REG_NONE, -1)}},
+        {NULL,
+         FLOW_CALL_INDIRECT,
+         DOES_OTHER,
+         {code_push(R11), code_move(R11, RAX), code_pop(R11)}},
+        {"a changed register where control leaves",
+         FLOW_CALL_INDIRECT,
+         DOES_OTHER,
+         {code_move(R11, RSI)}},
+        {"a changed register where control leaves", FLOW_RETURN, DOES_OTHER, {code_move(R11, RSI)}},
+        {"changed flags where control leaves", FLOW_CALL, DOES_OTHER, {flags}},
+        {"a branch on changed flags", FLOW_BRANCH, DOES_OTHER, {flags}},
+        {"reads a changed register", FLOW_NEXT, DOES_STORE, {code_move(RSI, RAX)}},
+        {"an unwinder takes as it is",
+         FLOW_NEXT,
+         DOES_STORE,
+         {down, code_push(RBX), code_move(RBX, RAX), code_pop(RBX), up}},
+        {"a changed red zone", FLOW_NEXT, DOES_STORE, {push, code_pop(RAX)}},
+        {"a store to the program's memory", FLOW_NEXT, DOES_STORE, {code_store_stack(RAX, 0)}},
+        {"a store to the program's memory",
+         FLOW_NEXT,
+         DOES_CONSTANT,
+         {code_increment_atomically()}},
+        {"a load that the original does not make",
+         FLOW_NEXT,
+         DOES_CONSTANT,
+         {code_load_stack(RSI, 0)}},
+        {"a pop of what was not pushed", FLOW_NEXT, DOES_CONSTANT, {down, code_pop(RSI), push, up}},
+        {"a pop of what was not pushed",
+         FLOW_NEXT,
+         DOES_CONSTANT,
+         {down, push, code_pop_flags(), up}},
+        {"a lost stack pointer", FLOW_NEXT, DOES_CONSTANT, {up, down}},
+        {"a wrong unwind row", FLOW_NEXT, DOES_CONSTANT, {undeclared(down), undeclared(up)}},
+        {"unbalanced where paths rejoin", FLOW_CALL_INDIRECT, DOES_OTHER, {push}},
+        {"reads a changed register", FLOW_RETURN, DOES_OTHER, {down}},
+        {"a call that the original does not make", FLOW_NEXT, DOES_CONSTANT, {code_call()}},
+        {"a stray instruction", FLOW_NEXT, DOES_CONSTANT, {code_trap()}},
+    };
+    for (size_t i = 0; i < COUNT_OF(insertions); i++)
+        expect_verdict(&insertions[i]);
+}
+
+static void rejected_function_is_tried_again_and_then_left_alone(void **state)
+{
+    (void)state;
+    Trial trial = {.insertion = &(Insertion){"", FLOW_RETURN, DOES_OTHER, {code_move(R11, RSI)}}};
+    assert_no_error(attempt_until_valid(attempt_insertion, &trial));
+    assert_int_equal(trial.attempts, 3);
+    assert_int_equal(trial.copies, 0);
+    assert_string_equal(trial.problem, "a changed register where control leaves");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(changed_instruction_is_rejected),
         cmocka_unit_test(wrong_branch_is_rejected),
-        cmocka_unit_test(wrong_relative_operand_is_rejected),
+        cmocka_unit_test(wrong_call_is_rejected),
         cmocka_unit_test(wrong_table_is_rejected),
         cmocka_unit_test(wrong_unwind_row_is_rejected),
         cmocka_unit_test(wrong_unwind_index_is_rejected),
         cmocka_unit_test(wrong_landing_pad_is_rejected),
         cmocka_unit_test(wrong_entry_jump_is_rejected),
         cmocka_unit_test(changed_old_code_is_rejected),
+        cmocka_unit_test(inserted_code_is_judged_by_its_effect),
+        cmocka_unit_test(rejected_function_is_tried_again_and_then_left_alone),
     };
     return cmocka_run_group_tests(tests, rewrite_specimen, release_specimen);
 }

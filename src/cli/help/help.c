@@ -103,7 +103,8 @@ static void write_option(Buffer *out, const Option *option)
 static void write_passes(Buffer *out)
 {
     buffer_format(out, "\nPasses, with the level that turns each on:\n");
-#define X(name, key, level, text) write_entry(out, key, text " (-O" #level ")");
+#define X(name, key, level, text) \
+    write_entry(out, key, (level) == ON_REQUEST ? text " (none)" : text " (-O" #level ")");
     PASSES(X)
 #undef X
 }

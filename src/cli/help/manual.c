@@ -76,7 +76,8 @@ static void write_options(Buffer *out, const CommandSpec *spec)
 static void write_passes(Buffer *out)
 {
     write_section(out, ".SH PASSES", "Each with the level that turns it on.");
-#define X(name, key, level, text) write_item(out, key, text " (-O" #level ")");
+#define X(name, key, level, text) \
+    write_item(out, key, (level) == ON_REQUEST ? text " (none)" : text " (-O" #level ")");
     PASSES(X)
 #undef X
 }

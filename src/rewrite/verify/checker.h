@@ -45,7 +45,7 @@ typedef struct {
     bool is_queued, is_at_join;
     int32_t pushed;
     RegSet differs, spent;
-    uint64_t addresses[REG_COUNT];  // the original's registers that are known to hold one
+    uint64_t addresses[REG_COUNT];  // the original's registers that hold one, or a switch's entry
     // For tables.
     uint64_t count;
     Targets old_targets, new_targets;

@@ -117,8 +117,7 @@ void leave_inlined(CopyChecker *c, State *s, Insn *call)
 
 static bool is_skipped(const Insn *insn)
 {
-    return insn->form.flow == FLOW_NOP || insn->form.flow == FLOW_JUMP ||
-           insn_has(insn, INSN_LANDING);
+    return insn->form.flow == FLOW_NOP || insn->form.flow == FLOW_JUMP;
 }
 
 static uint64_t address_after(const Insn *insn)

@@ -16,7 +16,8 @@ static const char *summarize(const CopyChecker *c, const State *s, Agreement *po
     point->spent = spent_among(s, point->differs);
     point->differs &= ~point->spent;
     for (unsigned reg = 0; c->image->tables.count && reg < REG_COUNT; reg++)
-        if (is_in_file(c, whole(s->old.regs[reg])))
+        if (is_in_file(c, whole(s->old.regs[reg])) ||
+            (point->spent >> reg & 1 && is_number(whole(s->old.regs[reg]))))
             point->addresses[reg] = s->old.regs[reg].id;
     return NULL;
 }

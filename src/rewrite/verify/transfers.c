@@ -44,7 +44,9 @@ static bool is_mid_function(const CopyChecker *c, uint64_t address)
     return part && part->start != address && !(part->marks & PART_STUBS);
 }
 
-static const char *check_handover(CopyChecker *c, const State *s, uint64_t destination)
+// Flags are taken not to cross a jump through a pointer or a table, unless its target reads them.
+static const char *check_handover(CopyChecker *c, const State *s, uint64_t destination,
+                                  bool is_direct)
 {
     REQUIRE(!s->owed, "a load that the original does not make");
     REQUIRE(!lacks_frame(c, s->inlined) && !pushed_bytes(s),
@@ -57,7 +59,7 @@ static const char *check_handover(CopyChecker *c, const State *s, uint64_t desti
     Summary summary = summarize_code(c, address);
     differs &= ~summary.kills;
     REQUIRE(!(differs & REGS_GENERAL), changed_register);
-    if (differs && !is_mid_function(c, address) && !returns_flags(c, address))
+    if (!is_direct || (differs && !is_mid_function(c, address) && !returns_flags(c, address)))
         differs &= summary.reads;
     return differs ? "changed flags where control leaves" : NULL;
 }
@@ -148,7 +150,7 @@ const char *check_call(CopyChecker *c, State *s, Origin origin, const Insn *now)
     CHECK(reach_call(c, s, origin, now, &old, &target));
     CHECK(check_row(c, s, origin, now->address));
     CHECK(check_row(c, s, origin, insn_end(now) - 1));
-    CHECK(check_handover(c, s, destination_of(c, s, target)));
+    CHECK(check_handover(c, s, destination_of(c, s, target), true));
     CHECK(check_handler(c, s, &old, insn_end(now) - 1));
     forget_at_call(c, s);
     s->last = old.address;
@@ -159,7 +161,7 @@ const char *check_call(CopyChecker *c, State *s, Origin origin, const Insn *now)
 const char *check_return(CopyChecker *c, const State *s, uint16_t from)
 {
     uint64_t function = from ? inlined_call(c, from)->callee : c->image->function->address;
-    CHECK(check_handover(c, s, 0));
+    CHECK(check_handover(c, s, 0, true));
     return differing(s, REGS_FLAGS) && returns_flags(c, function)
                ? "changed flags where control leaves"
                : NULL;
@@ -178,7 +180,8 @@ static const char *check_jump(CopyChecker *c, State *s, uint64_t target)
     }
     REQUIRE(!s->is_red_zone_changed, "a changed red zone");
     if (go_to_one_place(c, s, wanted, target))
-        return check_handover(c, s, destination);
+        return check_handover(c, s, destination,
+                              !decode_old(c, s->last, &old) || old.form.flow != FLOW_JUMP_INDIRECT);
     REQUIRE(!s->owed && !is_in_file(c, target), "a jump to the wrong place");
     return agree_at_table(c, s, wanted, target);
 }

@@ -34,7 +34,7 @@ static struct UnwindPart *part_at(Unwinding *unwinding, uint64_t address)
 uint32_t unwinding_row(Unwinding *unwinding, uint64_t address)
 {
     struct UnwindPart *part = part_at(unwinding, address);
-    if (!part || part->end_row == part->first_row)
+    if (!part || !part->is_readable || part->end_row == part->first_row)
         return NONE;
     const RowStart *starts = unwinding->cfi.starts.items;
     size_t at = part->last_found;

@@ -4,6 +4,6 @@
 build throw-under-callee.cpp
 train
 inlines_unless_disabled plain_caller framed
-inlined guarded_caller forwarder
-# A landing pad cannot be entered from under a callee's frame.
-calls guarded_caller framed_too
+inlined guarded_caller forwarder framed_too
+# The callee has a table of its own, with other types than its caller's.
+inlined sorting_caller sorter

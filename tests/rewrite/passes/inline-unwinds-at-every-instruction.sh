@@ -8,8 +8,3 @@ inlines_unless_disabled workload calls_middle
 inlined workload calls_leaf calls_framed calls_forwarder calls_with_stack_arguments
 expect_no_match '<(leaf|framed|middle|inner|forwarder|subtract_on_stack)>' code
 same_output ./prog.fdpr step
-
-train step
-optimize
-same_output ./prog.fdpr step
-calls workload calls_middle

@@ -13,11 +13,11 @@ KIND=no-pie build dispatch.c
 train
 ./prog others >expected
 
-optimize --disable inline,promote-calls
+optimize --disable inline,promote-calls --enable skip-entry-jumps
 same_output ./prog.fdpr others
 has_symbol common__fdpr_old
 if runs_old_entry; then fail "the call went by way of the old entry"; fi
 
-optimize --disable inline,promote-calls,skip-entry-jumps
+optimize --disable inline,promote-calls
 same_output ./prog.fdpr others
 runs_old_entry || fail "the call did not go by way of the old entry"

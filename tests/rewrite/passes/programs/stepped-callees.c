@@ -40,7 +40,6 @@ FUNCTION int workload(void)
     return (int)sum;
 }
 
-// Without an argument it does not step, since a program that unwinds in training gets no inlining.
 int main(int argc, char **argv)
 {
     (void)argv;

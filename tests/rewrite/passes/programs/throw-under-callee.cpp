@@ -43,6 +43,29 @@ FUNCTION long guarded_caller(long x)
     return forwarder(x) + framed_too(x);
 }
 
+FUNCTION long sorter(long x)
+{
+    Guard guard;
+    try {
+        if (x % 700 == 699)
+            throw 'c';
+        return thrower(x);
+    } catch (char letter) {
+        return letter;
+    }
+}
+
+FUNCTION long sorting_caller(long x)
+{
+    try {
+        return sorter(x) + 1;
+    } catch (double) {
+        return -1;
+    } catch (long value) {
+        return 2 * value;
+    }
+}
+
 // The sums live in the saved registers that `framed` borrows.
 FUNCTION long catcher(long (*function)(long))
 {
@@ -62,4 +85,6 @@ int main()
 {
     printf("%ld %ld\n", catcher(plain_caller), catcher(guarded_caller));
     CHECK(destroyed == 2000);
+    printf("%ld\n", catcher(sorting_caller));
+    CHECK(destroyed == 4000);
 }
