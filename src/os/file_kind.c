@@ -9,6 +9,7 @@
 #include <zlib.h>
 
 enum {
+    JUDGED_BYTES = 16 << 20,  // of a file with no mark
     HEAD_BYTES = 16 << 10
 };
 
@@ -41,8 +42,11 @@ static bool matches(const char *expression, const char *text)
 // Folded stacks and BOLT's profiles have no mark, but each of their lines has a name, then a count.
 static bool is_lines_of_counts(Cursor bytes)
 {
-    for (const uint8_t *line = bytes.data, *end = line + bytes.size; line < end;) {
+    for (const uint8_t *line = bytes.data, *end = line + MIN(bytes.size, JUDGED_BYTES);
+         line < end;) {
         const uint8_t *stop = memchr(line, '\n', (size_t)(end - line));
+        if (!stop && bytes.size > JUDGED_BYTES)
+            return line > bytes.data;
         const uint8_t *count = stop;
         while (count && count > line && isdigit(count[-1]))
             count--;

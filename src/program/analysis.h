@@ -16,6 +16,8 @@ bool attach_call_sites(Cfg *cfg);
 bool mark_references(Cfg *cfg);
 bool check_data_references(Cfg *cfg);
 
+// In an output of hone: the step that an inlined call returns to, if this one names it; or NONE.
+uint32_t inlined_return_named(const Cfg *cfg, const Step *step);
 // A block begins after the step, and another where any filler there ends.
 void end_block(Cfg *cfg, Step *step, bool falls_through);
 // Cuts the steps into blocks at their marks, joins them, and finds which are reached.

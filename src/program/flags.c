@@ -159,7 +159,8 @@ static bool pass_on_returning(Program *program, Decoder *decoder, const Part *pa
         const Part *callee = known_callee(program, &insn);
         if (callee && hands_back)
             *changed |= add_marks(callee, PART_RETURNS_FLAGS);
-        else if (!callee && (hands_back || flags_read(&end)))
+        else if (!callee &&
+                 (hands_back || (flags_read(&end) && end.form.operation != DOES_PUSH_FLAGS)))
             needs_unknown |= !program_never_returns(program, &insn) &&
                              !is_jumped_to(program, decoder, &targets, insn_end(&insn));
     }

@@ -39,6 +39,17 @@ static uint32_t block_for(Cfg *cfg, Map *exits, uint64_t address)
     return block != NONE ? block : exit_to(cfg, exits, address);
 }
 
+// An inlined body belongs to its callee, so its host's graph steps over it, as over a call.
+static uint32_t step_over_inlined(const Cfg *cfg, const Block *block, uint32_t next)
+{
+    for (uint32_t i = 0;
+         next != NONE && cfg->blocks.items[next].kind == BLOCK_EXIT && i < block->count; i++) {
+        uint32_t back = inlined_return_named(cfg, &cfg->steps.items[block->first + i]);
+        next = back == NONE ? next : cfg->steps.items[back].block;
+    }
+    return next;
+}
+
 static void link_code_block(Cfg *cfg, Map *exits, uint32_t index)
 {
     const Step *last = cfg_last_step(cfg, &cfg->blocks.items[index]);
@@ -55,6 +66,8 @@ static void link_code_block(Cfg *cfg, Map *exits, uint32_t index)
         next = index + 1 < cfg->code_blocks && cfg->blocks.items[index + 1].address == after
                    ? index + 1
                    : block_for(cfg, exits, after);
+    if (cfg->program->is_output)
+        next = step_over_inlined(cfg, &cfg->blocks.items[index], next);
     cfg->blocks.items[index].next = next;
     cfg->blocks.items[index].taken = taken;
 }

@@ -310,8 +310,9 @@ bool resolve_jumps(Cfg *cfg)
 static bool changes_live_flags(const Cfg *cfg, const IndirectJump *jump)
 {
     const JumpTable *table = &cfg->tables.items[jump->table];
-    uint32_t sum =
-        table->kind == TABLE_OFFSETS ? writer_before(cfg, jump->step, table->kept, false) : NONE;
+    uint32_t sum = table->kind == TABLE_OFFSETS && !table_is_switch(table)
+                       ? writer_before(cfg, jump->step, table->kept, false)
+                       : NONE;
     if (sum != NONE && cfg_live_before(cfg, sum + 1) & insn_at(cfg, sum)->form.writes & REGS_FLAGS)
         return true;
     if (table->kind == TABLE_LABELS)

@@ -14,6 +14,7 @@ enum {
     NEARBY_BYTES = 128,
     RECORD_BYTES = 32,
     RSEQ_ALIGNMENT = 32,
+    GOT_STEPS = 16,
 };
 
 static bool is_from_data(const Reference *reference)
@@ -61,6 +62,20 @@ static bool is_meant_as_address(const Cfg *cfg, const Reference *reference)
                                  .uses);
 }
 
+// The large code model finds the GOT by adding a number to an address in the function.
+static bool leads_to_got(const Cfg *cfg, const Reference *reference)
+{
+    uint32_t taker = cfg_step_at(cfg, reference->source);
+    for (size_t i = taker - MIN(taker, GOT_STEPS);
+         taker != NONE && i < MIN(cfg->steps.count, taker + GOT_STEPS); i++) {
+        const Insn *insn = &cfg->steps.items[i].insn;
+        if (insn->form.immediate_size == WORD_BYTES && cfg->program->got &&
+            reference->target + (uint64_t)insn_immediate(insn) == cfg->program->got)
+            return true;
+    }
+    return false;
+}
+
 static void mark_reference(Cfg *cfg, const Reference *reference, bool may_be_label)
 {
     uint32_t index = cfg_step_at(cfg, reference->target);
@@ -72,7 +87,7 @@ static void mark_reference(Cfg *cfg, const Reference *reference, bool may_be_lab
         return;
     }
     Step *step = &cfg->steps.items[index];
-    bool is_taken = is_taken_by_own_code(cfg, reference);
+    bool is_taken = is_taken_by_own_code(cfg, reference) && !leads_to_got(cfg, reference);
     if (is_entry)
         step->marks |= STEP_LEADS;
     if (may_be_label && (is_taken || is_in_label_table(cfg, reference)))

@@ -1,5 +1,6 @@
 // Reads a file, and runs the steps that find its functions.
 #include "base/pool.h"
+#include "elf/original.h"
 #include "program/discover.h"
 
 // Code and the data that it reaches with 32-bit offsets lie within this distance.
@@ -83,6 +84,7 @@ Error *program_load(const char *path, const uint8_t *data, size_t size, unsigned
     elf_read_symbols(elf, elf_section_of_type(elf, SHT_SYMTAB), &program->symbols);
     const Section *got = elf_section(elf, elf_section(elf, ".got.plt") ? ".got.plt" : ".got");
     program->got = got ? got->header.sh_addr : 0;
+    program->is_output = is_rewritten(elf);
     program->has_probes = elf_section(elf, ".note.stapsdt") != NULL;
     discover(program, threads);
     return NULL;

@@ -161,13 +161,14 @@ static void weigh_label(const Program *program, const Reference *naming, const P
         mark_part(part, PART_MEASURED);
 }
 
-// The other side of a sum or a difference may be any function, as with Clang's control-flow
+// The other side of a difference may be any function, as with Clang's control-flow
 // integrity. Code that starts from its own address looks only for itself or the GOT.
 static void weigh_pointer(Program *program, const Reference *naming, const Part *part, Fate fate)
 {
     if (fate.uses & (ARITHMETIC | USE_ALTERED | USE_ACCESSED))
         mark_part(part, PART_PINNED);
-    if (fate.uses & ARITHMETIC && part != program_part_at(program, naming->source) &&
+    if (fate.uses & (USE_SUBTRACTED | USE_ORDERED) &&
+        part != program_part_at(program, naming->source) &&
         program_code_at(program, part->start)->start != part->start)
         program->relates_functions = true;
 }

@@ -120,6 +120,7 @@ typedef struct {
     bool has_unwind_entries;   // for most of its code
     bool relates_functions;    // it computes with the distances between them
     bool pointers_read_flags;  // a function whose address is taken reads its caller's
+    bool is_output;            // of hone
     bool has_probes;           // SystemTap's static probes
 } Program;
 

@@ -127,6 +127,18 @@ static void mark_step(Cfg *cfg, Step *step)
         end_block(cfg, step, insn->form.flow == FLOW_BRANCH);
 }
 
+uint32_t inlined_return_named(const Cfg *cfg, const Step *step)
+{
+    const Insn *insn = &step->insn;
+    if (insn->form.operation == DOES_PUSH && insn->form.immediate_size)
+        return cfg_step_at(cfg, (uint64_t)insn_immediate(insn));
+    bool is_pushed = insn->form.operation == DOES_ADDRESS && step < &VEC_LAST(&cfg->steps) &&
+                     step[1].insn.form.operation == DOES_PUSH &&
+                     step[1].insn.form.src == insn->form.dst;
+    return is_pushed && insn->target != cfg->function->address ? cfg_step_at(cfg, insn->target)
+                                                               : NONE;
+}
+
 bool decode_function(Cfg *cfg)
 {
     if (cfg->function->size > MAX_FUNCTION_BYTES)
@@ -144,5 +156,10 @@ bool decode_function(Cfg *cfg)
     VEC_EACH (step, &cfg->steps)
         if (step->insn.form.flow > FLOW_NOP || insn_has(&step->insn, INSN_UNMOVABLE | INSN_SYSTEM))
             mark_step(cfg, step);
+    for (size_t i = 0; cfg->program->is_output && i < cfg->steps.count; i++) {
+        uint32_t back = inlined_return_named(cfg, &cfg->steps.items[i]);
+        if (back != NONE)
+            cfg->steps.items[back].marks |= STEP_LEADS;
+    }
     return true;
 }

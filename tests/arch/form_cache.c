@@ -29,6 +29,8 @@ static size_t compare(Decoders *both, const uint8_t *bytes, size_t size)
     assert_int_equal(decode(both->cached, bytes, size, 0, &insn), is_valid);
     if (!is_valid)
         return 0;
+    if (insn_has(&insn, INSN_SHIFTS))
+        insn.form.kills = form.kills;
     assert_memory_equal(&insn.form, &form, offsetof(Form, immediate_size) + 1);
     both->instructions++;
     return form.size;

@@ -28,7 +28,7 @@ expect_json '[.rows[] | [.name, .count]] == [["main", 5]]' stdout
 expect_error 'clangO0.nprof' hone inspect prog --loops -f clangO0.nprof
 
 # The pieces of a copied function are one, and its old body adds no loops.
-hone optimize -q prog -f counts
+hone optimize -q prog -f counts --disable inline
 for file in prog.fdpr prog.instr; do
     expect_status 0 hone inspect -q $file --loops --json
     expect_json '[.rows[].function | select(test("sweep|main|clones"))] | sort ==
@@ -36,3 +36,9 @@ for file in prog.fdpr prog.instr; do
     expect_status 0 hone inspect -q $file --cfg "$(start_of sweep__fdpr_old $file)" --json
     expect_json '.function == "sweep"' stdout
 done
+
+# A loop is still one when a call in it is inlined. The inlined body's loops are its callee's.
+hone optimize -q prog -f counts
+expect_status 0 hone inspect -q prog.fdpr --loops --json
+expect_json '[.rows[].function | select(test("sweep|main"))] | sort ==
+    ["main", "sweep", "sweep", "sweep", "sweep"]' stdout

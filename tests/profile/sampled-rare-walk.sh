@@ -1,4 +1,4 @@
-# Samples cannot show that the stack is never walked, so only leaves lose their frames. Counts can.
+# A walk of the stack that no sample saw finds every frame, though the calls are inlined.
 . "$TESTS/recording/common.bash"
 
 calls() { disassemble_copy spin | grep -c "call.*<$1>" || true; }
@@ -19,12 +19,5 @@ for profiles in hone.data merged.nprof 'old.nprof --match-stale' 'prog.nprof -f 
     # shellcheck disable=SC2086
     optimize -q -f $profiles
     expect_equal "$(./prog.fdpr walk)" "$(cat walked)"
-    expect_equal "$(calls step) $(calls calling) $(calls outer)" '0 1 1'
-    expect_equal "$(disassemble_copy outer | grep -c 'call.*<report>')" 1
+    expect_equal "$(calls step) $(calls calling) $(calls outer)" '0 0 0'
 done
-
-# A walk that was counted keeps every frame, whatever samples are added.
-./prog.instr walk >/dev/null
-optimize -q -f prog.nprof -f hone.data
-expect_equal "$(./prog.fdpr walk)" "$(cat walked)"
-expect_equal "$(calls step)" 1

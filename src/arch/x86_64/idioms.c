@@ -3,6 +3,7 @@
 enum {
     PREFIX_LOCK = 0xf0,
     RAX = 0,
+    R10 = 10,
     R11 = 11,
     SYSCALL_RT_SIGRETURN = 15,
 };
@@ -17,7 +18,7 @@ static bool sets_constant(const Insn *insn, Reg reg)
 bool is_split_stack_call(const Insn *three)
 {
     return insn_is_call(&three[1]) && three[2].form.flow == FLOW_RETURN &&
-           (three[0].form.writes & reg_bit(R11));
+           three[0].form.writes & (reg_bit(R10) | reg_bit(R11));
 }
 
 bool is_signal_return(const Insn *two)

@@ -96,7 +96,7 @@ const char *enter_inlined(CopyChecker *c, State *s, const Insn *call)
         CHECK(check_return_address(c, s, call, inlined));
         s->slot_count = 0;
     }
-    renew(c, s, spent_among(s, REGS_GENERAL));
+    renew(c, s, spent_among(s, REGS_ALL));
     move_stack(&s->old, -CALL_PUSH_BYTES);
     s->is_red_zone_changed = false;
     s->inlined = inlined;

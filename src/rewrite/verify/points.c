@@ -119,6 +119,7 @@ static void note_held_values(const State *s, uint64_t old, uint64_t now, Agreeme
     if (seen->old_targets.width == 4 && seen->old_targets.rest == seen->new_targets.rest) {
         RegSet spent = (seen->holds_target & registers_with(&s->now, now)) |
                        (seen->holds_entry & registers_with(&s->now, now - seen->new_targets.rest));
+        spent |= seen->differs & REGS_FLAGS;
         seen->spent |= spent;
         seen->differs &= ~spent;
     }

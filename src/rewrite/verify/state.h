@@ -108,8 +108,8 @@ static inline RegSet differing(const State *s, RegSet regs)
     return found;
 }
 
-// A switch leaves its target in a register: the old one on one side, and the copy's on the other.
-// The copy may not read that, but may leave it for a callee to overwrite.
+// A switch leaves its target in a register: the old one on one side, and the copy's on the other;
+// and flags to match. The copy may not read that, but may leave it for a callee to overwrite.
 static inline Value spent_twin(Value old)
 {
     return word_value(whole(old) + fingerprint(1));
@@ -118,7 +118,7 @@ static inline Value spent_twin(Value old)
 static inline RegSet spent_among(const State *s, RegSet regs)
 {
     RegSet found = 0;
-    for (regs &= REGS_GENERAL; regs; regs &= regs - 1)
+    for (; regs; regs &= regs - 1)
         if (same_value(spent_twin(s->old.regs[__builtin_ctz(regs)]),
                        s->now.regs[__builtin_ctz(regs)]))
             found |= regs & -regs;

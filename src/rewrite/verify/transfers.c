@@ -162,7 +162,7 @@ const char *check_return(CopyChecker *c, const State *s, uint16_t from)
 {
     uint64_t function = from ? inlined_call(c, from)->callee : c->image->function->address;
     CHECK(check_handover(c, s, 0, true));
-    return differing(s, REGS_FLAGS) && returns_flags(c, function)
+    return differing(s, REGS_FLAGS) & ~spent_among(s, REGS_FLAGS) && returns_flags(c, function)
                ? "changed flags where control leaves"
                : NULL;
 }

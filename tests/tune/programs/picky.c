@@ -28,7 +28,9 @@ FUNCTION(calm_5, 7)
 
 static int called_from(void (*function)(void))
 {
-    return (uintptr_t)frames[1] - (uintptr_t)function < 64;
+    static volatile uintptr_t start;  // hides the test from the analysis
+    start = (uintptr_t)function;
+    return (uintptr_t)frames[1] - start < 64;
 }
 
 int main(int argc, char **argv)
