@@ -48,7 +48,7 @@ survives_rewriting() {
     for input in "$work/full" "$work/stripped"; do
         check_skip_reasons "$input"
         validly instrument "$input" -o "$input.instr" -f "$input.nprof" >/dev/null
-        if [[ $LEVEL == Os ]]; then excuse_unpatched "$input"; fi
+        if [[ $LEVEL == Os || $FEATURE == large-model ]]; then excuse_unpatched "$input"; fi
         try_output "$input.instr" instrumented
         for option in "${OPTIMIZE_LEVELS[@]}"; do
             validly optimize "$input" -f "$input.nprof" "$option" -o "$input$option" --json >summary.json
@@ -70,7 +70,7 @@ first_bytes() {
 }
 
 # -Os leaves no padding, so a loop head in a function's first five bytes rules out any entry jump.
-# Its old body then serves calls through pointers, uncounted.
+# Its old body then serves calls through pointers, uncounted. In the large code model all are such.
 excuse_unpatched() {
     local list name address
     for list in COPIED NEVER_RUN; do

@@ -46,9 +46,9 @@ fi
 # check_marks FILE: in a variant with shadow stacks, a program header still leads to the marks.
 check_marks() {
     [[ $FEATURE == shadow-stack ]] || return 0
-    llvm-objcopy --strip-sections "$1" segments-only
-    readelf --notes segments-only >notes
+    readelf --notes --segments --wide "$1" >notes
     expect_match 'x86 feature: IBT, SHSTK' notes
+    expect_match '^ +[0-9]+ +[.]note[.]gnu[.]property( [.]note[^ ]*)* $' notes
 }
 
 # source_path NAME: a source is looked for here, then in $HERE, then among the shared ones.

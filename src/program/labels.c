@@ -107,6 +107,20 @@ bool mark_references(Cfg *cfg)
     return cfg->skip == SKIP_NONE;
 }
 
+static bool mark_offset_table(Cfg *cfg, uint64_t table, unsigned entry_size)
+{
+    bool changed = false;
+    Cursor in = elf_bytes_at(&cfg->program->elf, table);
+    do {
+        uint32_t step = cfg_step_at(cfg, table + (uint64_t)cursor_int(&in, entry_size));
+        if (step == NONE || in.failed)
+            break;
+        changed |= !(cfg->steps.items[step].marks & STEP_LABEL);
+        cfg->steps.items[step].marks |= STEP_LEADS | STEP_TARGET | STEP_LABEL;
+    } while (!bitmap_has(&cfg->program->data_targets, cursor_address(&in)));
+    return changed;
+}
+
 // A computed jump whose base was lost may still go through a table that the function loads.
 static bool mark_offset_tables(Cfg *cfg)
 {
@@ -117,14 +131,9 @@ static bool mark_offset_tables(Cfg *cfg)
         if (insn->form.operation != DOES_ADDRESS || !insn_has(insn, INSN_PC_RELATIVE) ||
             ++*map_at(&loads, insn->target) > 1)
             continue;
-        Cursor in = elf_bytes_at(&cfg->program->elf, insn->target);
-        do {
-            uint32_t step = cfg_step_at(cfg, insn->target + (uint64_t)cursor_int(&in, 4));
-            if (step == NONE || in.failed)
-                break;
-            changed |= !(cfg->steps.items[step].marks & STEP_LABEL);
-            cfg->steps.items[step].marks |= STEP_LEADS | STEP_TARGET | STEP_LABEL;
-        } while (!bitmap_has(&cfg->program->data_targets, cursor_address(&in)));
+        // The large code model's entries are whole words.
+        changed |= mark_offset_table(cfg, insn->target, 4);
+        changed |= mark_offset_table(cfg, insn->target, WORD_BYTES);
     }
     map_deinit(&loads);
     return changed;

@@ -11,6 +11,7 @@ Error *find_code(Program *program)
     const ElfFile *elf = &program->elf;
     if (elf->sections.count == 0)
         return bad_input(elf, "has no section headers: it is packed, or was cut down by sstrip");
+    program->is_output = is_rewritten(elf);
     VEC_EACH (section, &elf->sections) {
         const Elf64_Shdr *header = &section->header;
         if (!section_is_code(section))
@@ -84,7 +85,6 @@ Error *program_load(const char *path, const uint8_t *data, size_t size, unsigned
     elf_read_symbols(elf, elf_section_of_type(elf, SHT_SYMTAB), &program->symbols);
     const Section *got = elf_section(elf, elf_section(elf, ".got.plt") ? ".got.plt" : ".got");
     program->got = got ? got->header.sh_addr : 0;
-    program->is_output = is_rewritten(elf);
     program->has_probes = elf_section(elf, ".note.stapsdt") != NULL;
     discover(program, threads);
     return NULL;

@@ -69,6 +69,10 @@ static bool is_tail_call(const Copy *body, const Node *from, bool taken)
 static bool leaves_by_jump(const Copy *body, const Node *from, bool taken)
 {
     uint32_t to = taken ? from->taken : from->next;
+    // A call at the very end does not return, whatever its block's count.
+    if (from->taken == NONE && from->ops.count && VEC_LAST(&from->ops).form.flow >= FLOW_STOP &&
+        VEC_LAST(&from->ops).place.origin == from->leaving.origin)
+        return false;
     return (taken ? from->taken_count : from->next_count) && to != NONE &&
            copy_node(body, to)->kind == BLOCK_EXIT && !is_tail_call(body, from, taken);
 }

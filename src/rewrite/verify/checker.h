@@ -119,6 +119,7 @@ const char *run_inserted(CopyChecker *c, State *s, const Insn *insn);
 // points.c
 // Ends the path at an agreed point, and queues that if it is new or has changed.
 const char *agree(CopyChecker *c, const State *s, bool is_at_join);
+const char *agree_on_return(CopyChecker *c, const State *s);
 const char *agree_at_pad(CopyChecker *c, const State *s, uint64_t old, uint64_t now);
 // For a jump whose targets are not the same value.
 const char *agree_at_table(CopyChecker *c, const State *s, uint64_t old, uint64_t now);
@@ -150,7 +151,7 @@ bool loops_for_ever(CopyChecker *c, State *s);
 
 // transfers.c: control that leaves the copy. All but the first end the path.
 const char *check_call(CopyChecker *c, State *s, Origin origin, const Insn *now);
-const char *check_return(CopyChecker *c, const State *s, uint16_t from);
+const char *check_return(CopyChecker *c, const State *s);
 const char *check_exit(CopyChecker *c, State *s);
 const char *check_indirect_jump(CopyChecker *c, State *s, const Insn *now);
 // Whether the two are one instruction, but for where they are.

@@ -60,7 +60,7 @@ static uint16_t find_inlined(CopyChecker *c, State *s, const Insn *call)
     return 0;
 }
 
-// What follows the return address is checked once, as after any call.
+// Old code may return there too, so it is checked as after any call.
 static const char *check_return_address(CopyChecker *c, const State *s, const Insn *call,
                                         uint16_t inlined)
 {
@@ -83,9 +83,7 @@ static const char *check_return_address(CopyChecker *c, const State *s, const In
     after.last = call->address;
     after.old.pc = insn_end(call);
     after.now.pc = address;
-    after.returned = 0;
-    VEC_PUSH(&c->pending, after);
-    return NULL;
+    return agree(c, &after, false);
 }
 
 const char *enter_inlined(CopyChecker *c, State *s, const Insn *call)

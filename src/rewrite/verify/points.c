@@ -46,12 +46,16 @@ static bool weaken(Agreement *known, const Agreement *seen)
     return changes;
 }
 
+static uint64_t key_of(const Agreement *seen)
+{
+    return fingerprint(fingerprint(fingerprint(seen->old) + seen->now) + 2 * seen->inlined +
+                       seen->is_at_join);
+}
+
 static const char *merge(CopyChecker *c, const Agreement *seen)
 {
-    uint64_t key = fingerprint(fingerprint(fingerprint(seen->old) + seen->now) + 2 * seen->inlined +
-                               seen->is_at_join);
     size_t count = c->agreements.count;
-    uint32_t index = VEC_INTERN(&c->agreements, &c->agreement_index, key, *seen);
+    uint32_t index = VEC_INTERN(&c->agreements, &c->agreement_index, key_of(seen), *seen);
     Agreement *known = &c->agreements.items[index];
     REQUIRE(known->pushed == seen->pushed, "a stack that is unbalanced where paths rejoin");
     if ((index == count || weaken(known, seen)) && !known->is_queued) {
@@ -66,6 +70,17 @@ const char *agree(CopyChecker *c, const State *s, bool is_at_join)
     Agreement seen;
     CHECK(summarize(c, s, &seen));
     seen.is_at_join = is_at_join;
+    return merge(c, &seen);
+}
+
+// The saved registers hold what they did at the call, as after any other.
+const char *agree_on_return(CopyChecker *c, const State *s)
+{
+    Agreement seen;
+    CHECK(summarize(c, s, &seen));
+    const uint64_t *number = map_find(&c->agreement_index, key_of(&seen));
+    REQUIRE(number && !s->owed && !s->is_red_zone_changed, "a wrong return address");
+    memcpy(seen.addresses, c->agreements.items[*number - 1].addresses, sizeof seen.addresses);
     return merge(c, &seen);
 }
 

@@ -158,9 +158,10 @@ const char *check_call(CopyChecker *c, State *s, Origin origin, const Insn *now)
     return NULL;
 }
 
-const char *check_return(CopyChecker *c, const State *s, uint16_t from)
+const char *check_return(CopyChecker *c, const State *s)
 {
-    uint64_t function = from ? inlined_call(c, from)->callee : c->image->function->address;
+    uint64_t function =
+        s->inlined ? inlined_call(c, s->inlined)->callee : c->image->function->address;
     CHECK(check_handover(c, s, 0, true));
     return differing(s, REGS_FLAGS) & ~spent_among(s, REGS_FLAGS) && returns_flags(c, function)
                ? "changed flags where control leaves"

@@ -157,7 +157,7 @@ static const char *run_pair(CopyChecker *c, State *s, Origin origin, const Insn 
         return s->owed ? problem : NULL;
     }
     if (old->form.flow == FLOW_RETURN)
-        return check_return(c, s, s->inlined);
+        return check_return(c, s);
     run_on_both(c, s, now);
     if (insn_has(old, INSN_WRITES_MEMORY)) {
         s->memory = fresh_id(c);
@@ -233,8 +233,7 @@ static const char *follow(CopyChecker *c, State *s, bool is_at_join)
         if (!fragment || has_left(c, s))
             return check_exit(c, s);
         if (s->returned && pc == c->return_addresses.items[s->returned - 1])
-            return s->last == inlined_call(c, s->returned)->site ? check_return(c, s, s->returned)
-                                                                 : "a wrong return address";
+            return agree_on_return(c, s);
         c->where = pc;
         if (s->unpaired > size)
             return loops_for_ever(c, s) ? NULL : "an endless loop";

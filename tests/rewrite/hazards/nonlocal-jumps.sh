@@ -2,6 +2,7 @@
 . "$TESTS/lib.sh"
 
 use_compiler gcc
+[[ $VARIANT != *relr* ]] || skip "it is linked as position-dependent"
 KIND=no-pie
 build nonlocal-jumps.c noise.S -fstack-protector-all
 rewritten main give_up_on_thirds

@@ -19,7 +19,8 @@ inlined() {
     local callee
     disassemble "$1" prog >original
     has_symbol "$1__fdpr_old"
-    disassemble_copy "$1" >code
+    # The call that a shadow stack needs is in the cold part.
+    if [[ $FEATURE == shadow-stack ]]; then hot_code "$1"; else disassemble_copy "$1" >code; fi
     for callee in "${@:2}"; do
         expect_match "call +[0-9a-f]+ <$callee>" original
         expect_no_match "<$callee(__fdpr_old)?>" code

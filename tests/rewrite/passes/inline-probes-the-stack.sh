@@ -1,6 +1,7 @@
 # Two frames of under a page each need no probe but the push of the call between them, which stays.
 . "$TESTS/rewrite/passes/common.bash"
 
+use_compiler gcc
 build big-frames.c -fstack-clash-protection
 train
 optimize --disable promote-calls

@@ -2,6 +2,7 @@
 . "$TESTS/rewrite/passes/common.bash"
 
 need_glibc backtrace
+[[ $LINKER != gold ]] || skip "gold cannot mark a file for shadow stacks"
 build frames-seen.c -fcf-protection -Wl,-z,shstk
 train
 optimize

@@ -1,6 +1,7 @@
 # A library's call to its own exported function is inlined, and LD_PRELOAD still replaces it.
 . "$TESTS/rewrite/passes/common.bash"
 
+[[ $LINKER != mold ]] || skip "mold's stubs pass a number to the loader, so they stay"
 need_dynamic_linking
 build_library libprice.so price-library.c
 build_library libother.so price-interposer.c
