@@ -8,27 +8,26 @@ typedef struct {
     Fragment *fragment;
     FragmentKind kind;
     bool is_at_join;
+    // Of the last span. The origin of copied code is that of offset 0, so that it stays the same.
+    Role role;
+    Place place;
 } Assembler;
 
 // The bytes that come next stand for the original at `place`.
 static void note_span(Assembler *as, Role role, Place place)
 {
-    Fragment *fragment = as->fragment;
-    CodeSpan span = {(uint32_t)fragment->code.bytes.count,
-                     (int32_t)(place.origin - as->image->function->address),
-                     place.inlined,
-                     role,
-                     as->is_at_join,
-                     as->image->cie ? 0 : place.pushed};
+    uint32_t offset = (uint32_t)as->fragment->code.bytes.count;
+    place.pushed = as->image->cie ? 0 : place.pushed;
+    place.origin -= role == ROLE_COPIED ? offset : 0;
+    if (offset && !as->is_at_join && role == as->role && place.origin == as->place.origin &&
+        place.inlined == as->place.inlined && place.pushed == as->place.pushed)
+        return;
+    uint64_t origin = place.origin + (role == ROLE_COPIED ? offset : 0);
+    VEC_PUSH(&as->fragment->spans, {offset, (int32_t)(origin - as->image->function->address),
+                                    place.inlined, role, as->is_at_join, place.pushed});
     as->is_at_join = false;
-    if (fragment->spans.count && !span.is_join) {
-        const CodeSpan *last = &VEC_LAST(&fragment->spans);
-        int64_t advance = role == ROLE_COPIED ? span.offset - last->offset : 0;
-        if (last->role == role && last->inlined == span.inlined && last->pushed == span.pushed &&
-            last->origin + advance == span.origin)
-            return;
-    }
-    VEC_PUSH(&fragment->spans, span);
+    as->role = role;
+    as->place = place;
 }
 
 static void put_code(Assembler *as, const Code *code, Role role, Place place)

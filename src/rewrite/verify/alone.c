@@ -198,7 +198,10 @@ static const char *run_integer(CopyChecker *c, State *s, const Insn *insn)
         REQUIRE(form->operation == DOES_STORE, "a store to the program's memory");
         return write_slot(s, operand_address(now, insn, c->base), now->regs[form->src]);
     }
-    evaluate(s, now, insn, source, c->base, unknown_result(now, insn, source));
+    // Code that stands for nothing of the original's need not give results that can be compared.
+    bool is_paired = c->span->role < ROLE_GLUE;
+    evaluate(s, now, insn, source, c->base,
+             is_paired ? unknown_result(now, insn, source) : fresh_id(c));
     return NULL;
 }
 

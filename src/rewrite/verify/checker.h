@@ -59,9 +59,11 @@ struct CopyChecker {
     const Program *program;
     Decoder *decoder;
     uint64_t base;  // the fingerprint of address 0
+    Range stubs;    // where all linker stubs are
     Map summaries;  // of the code at an address
     // For one image.
     const Image *image;
+    bool has_handlers;
     Unwinding old, now;
     uint64_t fresh, steps_left, where;
     VEC(State) pending;
@@ -76,6 +78,7 @@ struct CopyChecker {
         uint32_t old, now;
         int64_t pushed;
         RegSet reads;
+        Range old_range, new_range;  // where those rows hold
     } equal_rows;
 };
 
@@ -137,6 +140,7 @@ const char *check_borrowing(CopyChecker *c, const State *s, Origin origin, RegSe
 // original.c: moves the original on, through jumps, inlined calls and what has no effect.
 // Where a jump to the value leads, in a form that is the same for both sides.
 uint64_t destination_of(CopyChecker *c, const State *s, uint64_t id);
+bool is_old_twin(const CopyChecker *c, uint64_t address, const Insn *now, Insn *old);
 bool decode_old(CopyChecker *c, uint64_t address, Insn *insn);
 const char *reach_origin(CopyChecker *c, State *s, Origin origin, Insn *insn);
 // For inserted code, which may stand just after its origin too.

@@ -15,10 +15,11 @@ static bool rows_agree(CopyChecker *c, uint32_t old, uint32_t now, int64_t pushe
     }
     if (!cfi_row_equal(wanted, &c->now.cfi.rows.items[now]))
         return false;
+    if (old != c->equal_rows.old)
+        c->equal_rows.reads = regs_of_columns(cfi_columns_read(wanted)) & ~reg_bit(REG_STACK);
     c->equal_rows.old = old;
     c->equal_rows.now = now;
     c->equal_rows.pushed = pushed;
-    c->equal_rows.reads = regs_of_columns(cfi_columns_read(wanted)) & ~reg_bit(REG_STACK);
     return true;
 }
 
@@ -27,17 +28,28 @@ static uint64_t row_address(const CopyChecker *c, Origin origin)
     return lacks_frame(c, origin.inlined) ? inlined_call(c, origin.inlined)->site : origin.address;
 }
 
+static bool holds(Range range, uint64_t address)
+{
+    return address - range.start < range.end - range.start;
+}
+
 const char *check_row(CopyChecker *c, const State *s, Origin origin, uint64_t now)
 {
-    bool is_described = c->image->fragments[FRAGMENT_HOT].runs.items[0].cie;
-    uint32_t old_row = is_described ? unwinding_row(&c->old, row_address(c, origin)) : NONE;
-    uint32_t new_row = unwinding_row(&c->now, now);
-    if (old_row == NONE || new_row == NONE)
-        return old_row == new_row ? NULL : "code with no unwind row";
     // The caller's row leaves out the return address: in a leaf, and on the way to a tail call.
     bool is_callers = lacks_frame(c, origin.inlined) || origin.inlined != s->inlined;
-    REQUIRE(rows_agree(c, old_row, new_row, pushed_bytes(s) + (is_callers ? CALL_PUSH_BYTES : 0)),
-            "a wrong unwind row");
+    int64_t pushed = pushed_bytes(s) + (is_callers ? CALL_PUSH_BYTES : 0);
+    uint64_t old = row_address(c, origin);
+    if (!holds(c->equal_rows.new_range, now) || !holds(c->equal_rows.old_range, old) ||
+        pushed != c->equal_rows.pushed) {
+        bool is_described = c->image->fragments[FRAGMENT_HOT].runs.items[0].cie;
+        uint32_t old_row = is_described ? unwinding_row(&c->old, old) : NONE;
+        uint32_t new_row = unwinding_row(&c->now, now);
+        if (old_row == NONE || new_row == NONE)
+            return old_row == new_row ? NULL : "code with no unwind row";
+        REQUIRE(rows_agree(c, old_row, new_row, pushed), "a wrong unwind row");
+        c->equal_rows.old_range = c->old.found;
+        c->equal_rows.new_range = c->now.found;
+    }
     return differing(s, c->equal_rows.reads) ? "a changed register that an unwind row reads" : NULL;
 }
 

@@ -3,6 +3,19 @@
 static const char *const out_of_order = "an instruction out of order";
 static const char *const endless = "an endless loop";
 
+// Most instructions are copied as they are, and one decoding serves both sides.
+bool is_old_twin(const CopyChecker *c, uint64_t address, const Insn *now, Insn *old)
+{
+    size_t at = address - c->old_code.base;
+    if (now->target || at >= c->old_code.size || now->form.size > c->old_code.size - at)
+        return false;
+    *old = (Insn){address, 0, c->old_code.data + at, now->form};
+    for (unsigned i = 0; i < now->form.size; i++)
+        if (old->bytes[i] != now->bytes[i])
+            return false;
+    return true;
+}
+
 bool decode_old(CopyChecker *c, uint64_t address, Insn *insn)
 {
     Cursor *code = &c->old_code;
@@ -38,7 +51,9 @@ static uint64_t as_old_address(const CopyChecker *c, uint64_t id)
 
 uint64_t destination_of(CopyChecker *c, const State *s, uint64_t id)
 {
-    uint64_t slot = is_in_file(c, id) ? slot_behind(c, id - c->base) : 0;
+    uint64_t slot = id - c->base - c->stubs.start < c->stubs.end - c->stubs.start
+                        ? slot_behind(c, id - c->base)
+                        : 0;
     if (slot)
         id = loaded(s, c->base + slot, WORD_BYTES).id;
     const Fact *equal = find_fact(s, FACT_EQUAL, id);

@@ -93,7 +93,10 @@ uint64_t unknown_result(const Side *side, const Insn *insn, Value source)
 
 void write_unknown(Side *side, const Form *form, uint64_t unknown)
 {
-    for (RegSet regs = form->writes; regs; regs &= regs - 1) {
+    // Sums of flags are never made, so they need be no more than distinct.
+    for (RegSet regs = form->kills & REGS_FLAGS; regs; regs &= regs - 1)
+        side->regs[__builtin_ctz(regs)] = word_value(unknown + regs);
+    for (RegSet regs = form->writes & ~(form->kills & REGS_FLAGS); regs; regs &= regs - 1) {
         unsigned reg = (unsigned)__builtin_ctz(regs);
         uint64_t kept = form->kills >> reg & 1 ? 0 : whole(side->regs[reg]);
         side->regs[reg] = word_value(fingerprint(unknown + reg + 3 * kept));

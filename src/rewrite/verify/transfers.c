@@ -151,7 +151,8 @@ const char *check_call(CopyChecker *c, State *s, Origin origin, const Insn *now)
     CHECK(check_row(c, s, origin, now->address));
     CHECK(check_row(c, s, origin, insn_end(now) - 1));
     CHECK(check_handover(c, s, destination_of(c, s, target), true));
-    CHECK(check_handler(c, s, &old, insn_end(now) - 1));
+    if (c->has_handlers)
+        CHECK(check_handler(c, s, &old, insn_end(now) - 1));
     forget_at_call(c, s);
     s->last = old.address;
     s->old.pc = insn_end(&old);

@@ -44,6 +44,9 @@ uint32_t unwinding_row(Unwinding *unwinding, uint64_t address)
              lower_bound(starts + part->first_row, part->end_row - part->first_row, sizeof *starts,
                          address + 1);
     part->last_found = at;
+    unwinding->found =
+        (Range){starts[at].address, at + 1 < part->end_row ? starts[at + 1].address
+                                                           : part->fde->start + part->fde->size};
     return starts[at].row;
 }
 

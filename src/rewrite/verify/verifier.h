@@ -10,6 +10,7 @@ typedef struct {
     CfiTable cfi;
     struct UnwindPart *parts;
     size_t part_count, last_part;
+    Range found;  // where the row that was last found holds
 } Unwinding;
 
 typedef struct {

@@ -13,6 +13,9 @@ CopyChecker *copy_checker_create(const Verifier *verifier)
     c->program = verifier->output->program;
     c->decoder = decoder_create();
     c->base = elf_is_position_independent(&c->program->elf) ? fingerprint(0) : 0;
+    if (c->program->stubs.count)
+        c->stubs =
+            (Range){c->program->stubs.items[0].address, VEC_LAST(&c->program->stubs).address + 1};
     c->old = (Unwinding){.elf = &c->program->elf, .frames = &c->program->frames};
     c->now = (Unwinding){.elf = &verifier->elf, .frames = &verifier->frames};
     return c;
@@ -136,15 +139,15 @@ static const char *run_branch(CopyChecker *c, State *s, const Insn *old, const I
 }
 
 static const char *run_pair(CopyChecker *c, State *s, Origin origin, const Insn *old,
-                            const Insn *now)
+                            const Insn *now, bool is_twin)
 {
     CHECK(check_nothing_waits(s, old));
     s->last = old->address;
     s->old.pc = insn_end(old);
     if (old->form.flow == FLOW_BRANCH)
         return run_branch(c, s, old, now);
-    bool is_same = same_instruction(c, old, now);
-    if (!form_is_pure(&old->form))
+    bool is_same = is_twin || same_instruction(c, old, now);
+    if (c->has_handlers && !form_is_pure(&old->form))
         CHECK(check_handler(c, s, old, now->address));
     if (!is_same || differing(s, old->form.reads)) {
         const char *problem =
@@ -186,14 +189,17 @@ static const char *run_paired(CopyChecker *c, State *s, Origin origin, const Ins
         return *is_done ? agree(c, s, false) : NULL;
     }
     Insn old;
-    CHECK(reach_origin(c, s, origin, &old));
+    bool is_twin = s->old.pc == origin.address && s->inlined == origin.inlined &&
+                   is_old_twin(c, origin.address, now, &old);
+    if (!is_twin)
+        CHECK(reach_origin(c, s, origin, &old));
     s->returned = 0;
     *is_done = should_agree(s) || now->form.flow == FLOW_RETURN;
     if (should_agree(s))
         return agree(c, s, true);
     CHECK(check_row(c, s, origin, now->address));
     s->now.pc = insn_end(now);
-    return run_pair(c, s, origin, &old, now);
+    return run_pair(c, s, origin, &old, now, is_twin);
 }
 
 static const char *run_instruction(CopyChecker *c, State *s, const CodeSpan *span, Origin origin,
@@ -275,16 +281,30 @@ static const char *follow_from_points(CopyChecker *c, State *s)
     return NULL;
 }
 
+// On either side.
+static bool has_personality(CopyChecker *c)
+{
+    const Image *image = c->image;
+    bool any = image->inlined.count > 0;
+    EACH_PART (part, c->program, image->function)
+        any |= unwinding_handler(&c->old, part->start).personality != 0;
+    for (const Fragment *f = image->fragments; f < image->fragments + FRAGMENT_COUNT; f++)
+        any |= f->size && unwinding_handler(&c->now, f->code.address).personality;
+    return any;
+}
+
 static void start_image(CopyChecker *c, const Image *image)
 {
     c->image = image;
     c->span = NULL;
     c->equal_rows.old = NONE;
+    c->equal_rows.new_range = (Range){0};
     c->fresh = image->function->address << 20;
     c->pending.count = c->agreements.count = c->queue.count = 0;
     map_deinit(&c->agreement_index);
     unwinding_clear(&c->old);
     unwinding_clear(&c->now);
+    c->has_handlers = has_personality(c);
     VEC_ZEROED(&c->return_addresses, image->inlined.count);
     c->steps_left =
         PAGE_BYTES + image->fragments[FRAGMENT_HOT].size + image->fragments[FRAGMENT_COLD].size;
