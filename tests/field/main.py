@@ -25,7 +25,7 @@ The copies stand in for the originals in private mount namespaces; the system is
 
 parts:
   soak        both of:
-    files     every ELF file of every package, through stress mode and the verifier
+    files     every ELF file of every package, through stress mode and the validator
     programs  programs in many languages, under stress, instrumented and optimized
   suites      all of:
     postgres  PostgreSQL under pgbench, with extensions
