@@ -8,7 +8,8 @@ from .settings import Score, Settings
 
 CORRUPTIONS = 10_000
 PERL = ('my %h; $h{$_ % 97} .= sprintf("%x,", $_ * $_) for 1..2000; my $s = join "|", map { '
-        's/(\\d)([a-f])/$2$1/gr } @h{sort keys %h}; print unpack("%32C*", $s), eval { die "x\\n" } // $@')
+        's/(\\d)([a-f])/$2$1/gr } @h{sort keys %h}; '
+        'print unpack("%32C*", $s), eval { die "x\\n" } // $@')
 PYTHON = ("d = {i: str(i * i)[::-1] for i in range(2000)}\n"
           "try: 1 / 0\n"
           "except Exception as e: print(repr(e), sum(map(int, sorted(d.values())[::3])))")

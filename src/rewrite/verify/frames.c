@@ -59,7 +59,8 @@ const char *check_handler(CopyChecker *c, const State *s, const Insn *old, uint6
     uint64_t key = insn_is_call(old) ? insn_end(old) - 1 : old->address;
     if (lacks_frame(c, s->inlined)) {
         REQUIRE(!unwinding_handler(&c->old, key).personality, "a lost personality routine");
-        elf_decode(&c->program->elf, c->decoder, inlined_call(c, s->inlined)->site, &call);
+        REQUIRE(elf_decode(&c->program->elf, c->decoder, inlined_call(c, s->inlined)->site, &call),
+                "an instruction out of order");
         key = insn_end(&call) - 1;
     }
     Handler before = unwinding_handler(&c->old, key);

@@ -10,7 +10,7 @@ expect_no_match 'function calls_leaf| in=' before
 hone optimize -q prog --only calls_framed --only framed --dump inline >after
 expect_no_match 'to=framed ' after
 expect_match '^n[0-9]+: count=[1-9][0-9]* in=framed dead=rax' after
-expect_match ' mov \$0x222, %ebx +; writes=rbx$' after
+expect_match ' mov [$]0x222, %ebx +; writes=rbx$' after
 expect_match ' \+ lea 0x8\(%rsp\), %rsp .* pushed=8$' after
 same_output
 
