@@ -1,6 +1,7 @@
 #include "base/buffer.h"
 
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -84,7 +85,9 @@ unsigned uleb_size(uint64_t value)
 
 Error *buffer_read(Buffer *out, int fd, const char *name, size_t limit)
 {
-    while (out->count <= limit) {
+    struct stat status;
+    bool may_fit = fstat(fd, &status) || (size_t)status.st_size <= limit;
+    while (may_fit && out->count <= limit) {
         if (out->count == out->capacity) {
             size_t capacity = MIN(2 * out->count + (1 << 16), limit + 1);
             uint8_t *items = realloc(out->items, capacity);

@@ -3,7 +3,7 @@
 
 command -v dpkg-shlibdeps >/dev/null || skip "needs dpkg"
 need_mount_namespace
-MAINTAINER='Test <test@example.org>' \
+MAINTAINER='Test <test@example.org>' DPKG_DEB_COMPRESSOR_TYPE=none \
     expect_status 0 "$TESTS/../packaging/make-packages" "${HONE%/*}" out
 expect_lines 2 stdout
 expect_lines 0 stderr
