@@ -149,6 +149,13 @@ static inline bool form_is_pure(const Form *form)
     return (form->traits & (INSN_INTEGER | INSN_USES_MEMORY)) == INSN_INTEGER;
 }
 
+// A repeated comparison of strings, like a shift by a register, sets the flags unless its count is
+// 0.
+static inline bool form_may_keep_flags(const Form *form)
+{
+    return (form->writes & ~form->kills & REGS_FLAGS) == REGS_FLAGS;
+}
+
 static inline bool insn_is_call(const Insn *insn)
 {
     return insn->form.flow == FLOW_CALL || insn->form.flow == FLOW_CALL_INDIRECT;

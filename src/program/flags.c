@@ -14,9 +14,7 @@ enum {
 // A repeated comparison of strings reads only what its last round set.
 static RegSet flags_read(const Insn *insn)
 {
-    const Form *form = &insn->form;
-    bool repeats = (form->writes & ~form->kills & REGS_FLAGS) == REGS_FLAGS;
-    return repeats ? 0 : form->reads & REGS_FLAGS;
+    return form_may_keep_flags(&insn->form) ? 0 : insn->form.reads & REGS_FLAGS;
 }
 
 // Finds what untouched flags meet first after `address`: a reader, a call, a return or an indirect

@@ -149,6 +149,8 @@ static const char *run_pair(CopyChecker *c, State *s, Origin origin, const Insn 
     bool is_same = is_twin || same_instruction(c, old, now);
     if (c->has_handlers && !form_is_pure(&old->form))
         CHECK(check_handler(c, s, old, now->address));
+    if (form_may_keep_flags(&old->form) && old->form.reads & REGS_FLAGS)
+        renew(c, s, spent_among(s, REGS_FLAGS));
     if (!is_same || differing(s, old->form.reads)) {
         const char *problem =
             is_same ? "an instruction that reads a changed register" : "a changed instruction";
