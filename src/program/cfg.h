@@ -104,7 +104,8 @@ typedef struct {
     VEC(JumpTable) tables;
 
     CfiTable cfi;
-    const Cie *cie;  // NULL without an unwind entry
+    uint32_t columns_read;  // by any row: GCC may name a register there that the code has given up
+    const Cie *cie;         // NULL without an unwind entry
     bool has_lsda;
     Lsda lsda;  // the actions and types of all parts; its own sites are not used
     VEC(Site) sites;

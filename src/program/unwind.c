@@ -54,6 +54,7 @@ bool attach_unwind_rows(Cfg *cfg)
         if (!row_can_move(row))
             return leave_alone(cfg, SKIP_UNWIND_INFO);
     }
+    cfg->columns_read = columns_read;
     if (columns_read >> DWARF_RETURN_ADDRESS & 1 || !choose_spare_registers(cfg, columns_read))
         return leave_alone(cfg, SKIP_UNWIND_INFO);
     size_t next = 0;

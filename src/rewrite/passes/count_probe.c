@@ -34,7 +34,7 @@ Sharding choose_sharding(const Program *program, bool is_exact)
 static Reg find_dead_register(const Cfg *cfg, Place place, RegSet live)
 {
     const CfiRow *row = place.row == NONE ? NULL : &cfg->cfi.rows.items[place.row];
-    uint32_t columns_read = row ? cfi_columns_read(row) : 0;
+    uint32_t columns_read = row ? cfg->columns_read : 0;
     for (Reg reg = 0; reg < (Reg)REG_COUNT; reg++) {
         unsigned column = arch_dwarf_column(reg);
         if (reg == REG_STACK || live & reg_bit(reg) || columns_read >> column & 1)

@@ -8,7 +8,8 @@ Reg pick_register(const Copy *copy, Place place, RegSet choice)
 {
     choice &= REGS_CALLER_SAVED;
     if (choice && place.row != NONE)
-        choice &= ~regs_of_columns(cfi_columns_read(&copy->cfg->cfi.rows.items[place.row]));
+        choice &= ~regs_of_columns(copy->cfg->columns_read |
+                                   cfi_columns_read(&copy->cfg->cfi.rows.items[place.row]));
     return choice ? (Reg)__builtin_ctz(choice) : REG_NONE;
 }
 

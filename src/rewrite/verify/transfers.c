@@ -21,6 +21,7 @@ static Summary summarize_code(CopyChecker *c, uint64_t address)
     RegSet writes = 0;
     Insn insn;
     for (int i = 0; !*known && i < SUMMARY_INSNS && decode_old(c, address, &insn); i++) {
+        writes |= form_may_keep_flags(&insn.form) ? REGS_FLAGS : 0;
         summary.reads |= insn.form.reads & ~summary.kills & ~(writes & REGS_FLAGS);
         if (insn.form.flow > FLOW_NOP)
             break;
