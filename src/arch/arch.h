@@ -10,6 +10,7 @@ typedef uint32_t RegSet;
 
 enum {
     REG_COUNT = 16,
+    REG_ROUNDS = 1,  // counts down those of a repeated instruction
     REG_STACK = 4,
     REG_NONE = 0xff,
     REGS_GENERAL = 0xffff,

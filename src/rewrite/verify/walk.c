@@ -138,6 +138,17 @@ static const char *run_branch(CopyChecker *c, State *s, const Insn *old, const I
     return NULL;
 }
 
+static bool repeats_comparison(const Form *form)
+{
+    return form_may_keep_flags(form) && form->reads & REGS_FLAGS &&
+           form->writes & reg_bit(REG_ROUNDS);
+}
+
+static bool has_rounds_to_go(const State *s)
+{
+    return whole(s->old.regs[REG_ROUNDS]) - 1 < INT32_MAX;
+}
+
 static const char *run_pair(CopyChecker *c, State *s, Origin origin, const Insn *old,
                             const Insn *now, bool is_twin)
 {
@@ -149,8 +160,8 @@ static const char *run_pair(CopyChecker *c, State *s, Origin origin, const Insn 
     bool is_same = is_twin || same_instruction(c, old, now);
     if (c->has_handlers && !form_is_pure(&old->form))
         CHECK(check_handler(c, s, old, now->address));
-    if (form_may_keep_flags(&old->form) && old->form.reads & REGS_FLAGS)
-        renew(c, s, spent_among(s, REGS_FLAGS));
+    if (repeats_comparison(&old->form))
+        renew(c, s, has_rounds_to_go(s) ? REGS_FLAGS : spent_among(s, REGS_FLAGS));
     if (!is_same || differing(s, old->form.reads)) {
         const char *problem =
             is_same ? "an instruction that reads a changed register" : "a changed instruction";
