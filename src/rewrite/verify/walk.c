@@ -87,7 +87,7 @@ static void run_on_both(CopyChecker *c, State *s, const Insn *insn)
     const Form *form = &insn->form;
     RegSet stale = differing(s, form->writes & ~form->kills);
     RegSet spent = spent_among(s, stale);
-    if (c->image->tables.count && form->operation) {
+    if ((c->image->tables.count || form->dst == REG_ROUNDS) && form->operation) {
         Value source = form->src == REG_NONE
                            ? loaded(s, operand_address(&s->old, insn, c->base), form->width)
                            : narrowed(s->old.regs[form->src], form->width);
