@@ -157,9 +157,14 @@ static inline bool form_may_keep_flags(const Form *form)
     return (form->writes & ~form->kills & REGS_FLAGS) == REGS_FLAGS;
 }
 
+static inline bool form_is_call(const Form *form)
+{
+    return form->flow == FLOW_CALL || form->flow == FLOW_CALL_INDIRECT;
+}
+
 static inline bool insn_is_call(const Insn *insn)
 {
-    return insn->form.flow == FLOW_CALL || insn->form.flow == FLOW_CALL_INDIRECT;
+    return form_is_call(&insn->form);
 }
 
 static inline bool insn_is_direct_jump(const Insn *insn)

@@ -22,11 +22,11 @@ static bool row_can_move(const CfiRow *row)
            cfi_shift_stack(&shifted, PROBE_STACK_BYTES);
 }
 
-static bool choose_spare_registers(Cfg *cfg, uint32_t columns_read)
+static bool choose_spare_registers(Cfg *cfg)
 {
     size_t found = 0;
     for (Reg reg = 0; reg < REG_COUNT && found < COUNT_OF(cfg->spare); reg++)
-        if (REGS_CALLER_SAVED & reg_bit(reg) && !(columns_read >> arch_dwarf_column(reg) & 1))
+        if (REGS_CALLER_SAVED & reg_bit(reg) && !(cfg->columns_read >> arch_dwarf_column(reg) & 1))
             cfg->spare[found++] = reg;
     return found == COUNT_OF(cfg->spare);
 }
@@ -48,14 +48,13 @@ bool attach_unwind_rows(Cfg *cfg)
     EACH_PART (part, cfg->program, cfg->function)
         if (part->fde && !read_rows(cfg, part))
             return leave_alone(cfg, SKIP_UNWIND_INFO);
-    uint32_t columns_read = 0;
+    cfg->columns_read = 0;
     VEC_EACH (row, &cfg->cfi.rows) {
-        columns_read |= cfi_columns_read(row);
+        cfg->columns_read |= cfi_columns_read(row);
         if (!row_can_move(row))
             return leave_alone(cfg, SKIP_UNWIND_INFO);
     }
-    cfg->columns_read = columns_read;
-    if (columns_read >> DWARF_RETURN_ADDRESS & 1 || !choose_spare_registers(cfg, columns_read))
+    if (cfg->columns_read >> DWARF_RETURN_ADDRESS & 1 || !choose_spare_registers(cfg))
         return leave_alone(cfg, SKIP_UNWIND_INFO);
     size_t next = 0;
     uint32_t row = NONE;

@@ -36,8 +36,7 @@ static Effect effect_of(const Copy *copy, const Node *node, bool is_own)
         const Op *op = &node->ops.items[i];
         Effect own = {op->form.reads, op->form.kills};
         if (is_own)
-            own.kills |=
-                op->form.flow == FLOW_CALL || op->form.flow == FLOW_CALL_INDIRECT ? REGS_ALL : 0;
+            own.kills |= form_is_call(&op->form) ? REGS_ALL : 0;
         else if (op->ref.kind == REF_CALLEE)
             own = (Effect){read_by_callee(copy->cfg, op->ref.target), REGS_ALL};
         else if (op->form.flow > FLOW_NOP)

@@ -51,8 +51,7 @@ void summarize_calls(const Copy *copy, const Profile *profile, CallerProfile *su
 
         VEC_EACH (op, &node->ops) {
             offset += op->code.size;
-            if (op->form.flow == FLOW_CALL || op->form.flow == FLOW_CALL_INDIRECT ||
-                op->form.flow == FLOW_JUMP_INDIRECT)
+            if (form_is_call(&op->form) || op->form.flow == FLOW_JUMP_INDIRECT)
                 add_op_calls(copy, profile, op, node->count, offset, summary);
         }
         add_tail_call(copy, node->next, node->next_count, offset, summary);
