@@ -6,9 +6,13 @@
 //     state | counters | target tables
 //
 // Threads and processes that share a counter would fight over its cache line and lose increments.
-// So each page of counters is followed by its twins for the other shards, and the page that the
-// stack pointer is in chooses among them. That takes no register, storage or system call from the
-// program. Guard pages and random addresses keep like frames of two stacks on unlike pages.
+// So each page of counters is followed by its twins for the other shards, and the stack pointer
+// chooses among them. That takes no register, storage or system call from the program.
+//
+// The shard is the top three bits of the stack pointer times 73, modulo 64 MiB. As 73 is 1001001 in
+// binary, neighbouring stacks of any usual size get different ones, while one thread keeps to the
+// same for over 100 KB of depth, and so to the same cache lines. A probe then adds the shard to the
+// process's home shard, with no carry.
 #pragma once
 
 #include <stdint.h>
@@ -26,8 +30,11 @@ enum {
     COUNTERS_PER_PAGE = COUNT_PAGE / 8,
     SHARDS = 8,
 
+    SHARD_SPAN = SHARDS * COUNT_PAGE,
+    SHARD_FACTOR = 73,
+    SHARD_SHIFT = 11,
     // The state begins with 16 bits that are 0 until the runtime has started.
-    PROCESS_SHARD_OFFSET = 8,  // of a word that some probes add to the stack pointer
+    HOME_SHARD_OFFSET = 8,  // of the address of that shard's first page
     COUNTS_OFFSET = 8 * COUNT_PAGE,
 
     TARGET_SLOTS = 8,
@@ -57,6 +64,13 @@ typedef struct {
     uint64_t image_size;
     char path[MAX_PROFILE_PATH];
 } RuntimeConfig;
+
+// With shards, the counts are aligned to a round of them.
+static inline uint64_t counts_address(const ProfileHeader *header, uint64_t area)
+{
+    uint64_t alignment = header->shards > 1 ? SHARD_SPAN : COUNT_PAGE;
+    return (area + COUNTS_OFFSET + alignment - 1) & -alignment;
+}
 
 // These three are offsets from the start of the counts.
 static inline uint64_t counter_offset(uint64_t shards, uint64_t index)

@@ -20,12 +20,12 @@ enum {
 typedef struct {
     uint16_t started;
     bool is_confined;
-    uint64_t process_shard;
+    uint64_t home_shard;
     PathWork work;
     _Alignas(COUNT_PAGE) char trial[COUNT_PAGE];
 } State;
 
-_Static_assert(__builtin_offsetof(State, process_shard) == PROCESS_SHARD_OFFSET, "see abi.h");
+_Static_assert(__builtin_offsetof(State, home_shard) == HOME_SHARD_OFFSET, "see abi.h");
 _Static_assert(sizeof(State) <= COUNTS_OFFSET, "the state must end before the counts");
 
 typedef struct {
@@ -42,6 +42,11 @@ void note_target(uint64_t site, uint64_t target);
 static char *area(void)
 {
     return (char *)((uintptr_t)&hone_config + (uintptr_t)hone_config.area);
+}
+
+static char *counts_start(void)
+{
+    return (char *)counts_address(&hone_config.header, (uintptr_t)area());
 }
 
 static Text text_of(const char *text)
@@ -101,10 +106,10 @@ static const char *map_counts(State *state, long fd)
     long reserved = state->is_confined ? 0 : SYSTEM_CALL(fallocate, fd, 0, offset, size);
     if (reserved == -ENOSPC || reserved == -EDQUOT)
         return ": its disk is full";
-    if (!map_at(area() + COUNTS_OFFSET, size, MAP_SHARED, fd, offset))
+    if (!map_at(counts_start(), size, MAP_SHARED, fd, offset))
         return unmappable;
     if (!state->is_confined)
-        SYSTEM_CALL(madvise, area() + COUNTS_OFFSET, size, MADV_RANDOM);
+        SYSTEM_CALL(madvise, counts_start(), size, MADV_RANDOM);
     return 0;
 }
 
@@ -112,7 +117,8 @@ static const char *map_counts(State *state, long fd)
 void start(void)
 {
     State *state = (State *)area();
-    if (__atomic_exchange_n(&state->started, 1, __ATOMIC_RELAXED))
+    state->home_shard = (uintptr_t)counts_start();
+    if (__atomic_exchange_n(&state->started, 1, __ATOMIC_ACQ_REL))
         return;
     state->is_confined = may_be_confined();
     const char *path = choose_profile_path(hone_config.path, &state->work);
@@ -126,12 +132,13 @@ void start(void)
         warn(path, problem);
 }
 
-// The child keeps the parent's shards, and the parent moves on. It skips the next ones, since
-// hot frames may lie on both sides of a page boundary.
+// The child keeps the parent's home shard, and the parent moves on.
 void forked(int child)
 {
+    State *state = (State *)area();
     if (child > 0)
-        ((State *)area())->process_shard += (uint64_t)3 * COUNT_PAGE;
+        state->home_shard =
+            (uintptr_t)counts_start() + (state->home_shard + COUNT_PAGE) % SHARD_SPAN;
 }
 
 // A target with no slot wears down the weakest, so a common one gets in however late it comes.
@@ -160,7 +167,7 @@ static void add_weight(TargetSlot *slots, uint32_t target, uint32_t weight)
 void note_target(uint64_t site, uint64_t target)
 {
     const ProfileHeader *header = &hone_config.header;
-    char *counts = area() + COUNTS_OFFSET;
+    char *counts = counts_start();
     TargetSlot *slots = (TargetSlot *)(counts + site_offset(header, site));
     uint64_t total = 0;
     for (int i = 0; i < TARGET_SLOTS; i++)

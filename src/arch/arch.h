@@ -60,11 +60,12 @@ typedef enum {
     DOES_COMPARE,      // the source against the immediate
     DOES_POP,          // into dst, if that is a whole register
     // These work on whole words.
-    DOES_ADD_MEMORY,    // dst += the source
-    DOES_SUBTRACT,      // dst -= src
-    DOES_COMPARE_WITH,  // dst against the source
-    DOES_STORE,         // src to memory
-    DOES_PUSH,          // the source, or the immediate
+    DOES_ADD_MEMORY,     // dst += the source
+    DOES_TOGGLE_MEMORY,  // dst ^= the source
+    DOES_SUBTRACT,       // dst -= src
+    DOES_COMPARE_WITH,   // dst against the source
+    DOES_STORE,          // src to memory
+    DOES_PUSH,           // the source, or the immediate
     DOES_PUSH_FLAGS,
     DOES_POP_FLAGS,
     DOES_READ_SHADOW_STACK,  // dst = its pointer if there is one, and is left alone if not

@@ -57,19 +57,20 @@ Code code_load_stack(Reg reg, int32_t offset);
 Code code_store_stack(Reg reg, int32_t offset);
 Code code_load_number(Reg reg, int32_t number);
 Code code_load_address(Reg reg);
-Code code_load_word(Reg reg);
 Code code_move(Reg reg, Reg other);
 Code code_add_quietly(Reg reg, Reg other, int8_t number);  // `other` may be REG_NONE
 Code code_load_offset(Reg reg, Reg table, Reg index);      // a signed 32-bit entry
 
 // These change them.
 Code code_pop_flags(void);
-Code code_increment_atomically(void);  // the word at the field
-Code code_decrement(void);             // the same, with no lock
-// Adds or takes 1 at base + index. With REG_NONE for a base, the field stands for it, as a number.
-Code code_step_word(Reg base, Reg index, bool is_down);
+Code code_increment_atomically(void);        // the word at the field
+Code code_decrement(void);                   // the same, with no lock
+Code code_step_word(Reg reg, bool is_down);  // adds or takes 1, at the field past `reg`
+Code code_toggle_by_word(Reg reg);           // the word at the field
+// These three work on the low 32 bits, and clear the rest.
+Code code_multiply(Reg reg, Reg other, int8_t number);
+Code code_shift_down(Reg reg, uint8_t bits);
 Code code_keep_bits(Reg reg, int32_t bits);
-Code code_add(Reg reg, Reg other);
 Code code_test_flag(void);  // 16 bits at the field, against 0
 Code code_subtract(Reg reg, Reg other);
 Code code_compare_number(Reg reg, int32_t number);

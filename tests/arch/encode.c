@@ -86,11 +86,12 @@ static void check_words(Reg reg)
     assert_int_equal(decoded(code_increment_atomically()).form.traits & traits, traits);
     assert_int_equal(decoded(code_decrement()).form.traits & traits, traits);
     assert_int_equal(decoded(code_keep_bits(reg, 0x7000)).form.writes & REGS_GENERAL, reg_bit(reg));
-    if (reg == REG_STACK)
-        return;
-    Form step = decoded(code_step_word(REG_STACK, reg, reg % 2)).form;
+    assert_int_equal(decoded(code_multiply(reg, REG_STACK, 73)).form.kills & REGS_GENERAL, reg_bit(reg));
+    assert_int_equal(decoded(code_shift_down(reg, 11)).form.writes & REGS_GENERAL, reg_bit(reg));
+    assert_int_equal(decoded(code_toggle_by_word(reg)).form.operation, DOES_TOGGLE_MEMORY);
+    Form step = decoded(code_step_word(reg, reg % 2)).form;
     assert_int_equal(step.traits & traits, INSN_WRITES_MEMORY);
-    assert_int_equal(step.reads, reg_bit(reg) | reg_bit(REG_STACK));
+    assert_int_equal(step.reads, reg_bit(reg));
 }
 
 static void check_registers(Random *random, Reg reg, Reg other)

@@ -292,11 +292,6 @@ Code code_load_address(Reg reg)
     return assemble(0, REX_WIDE, OPCODE_LEA, reg, at_field());
 }
 
-Code code_load_word(Reg reg)
-{
-    return assemble(0, REX_WIDE, OPCODE_LOAD, reg, at_field());
-}
-
 Code code_move(Reg reg, Reg other)
 {
     return assemble(0, REX_WIDE, OPCODE_LOAD, reg, in_register(other));
@@ -322,26 +317,39 @@ Code code_decrement(void)
     return assemble(0, REX_WIDE, OPCODE_GROUP_5, GROUP_DEC, at_field());
 }
 
-Code code_step_word(Reg base, Reg index, bool is_down)
+Code code_step_word(Reg reg, bool is_down)
 {
-    Operand word =
-        base == REG_NONE ? in_memory(index, REG_NONE, 0, 0) : in_memory(base, index, 1, 0);
-    word.is_field = base == REG_NONE;
+    Operand word = in_memory(reg, REG_NONE, 0, 0);
+    word.is_field = true;
     Code code = assemble(0, REX_WIDE, OPCODE_GROUP_5, is_down ? GROUP_DEC : GROUP_INC, word);
-    code.is_absolute = word.is_field;
+    code.is_absolute = true;
     return code;
 }
 
 Code code_keep_bits(Reg reg, int32_t bits)
 {
-    Code code = assemble(0, bits < 0 ? REX_WIDE : REX, 0x81, 4, in_register(reg));  // and
+    Code code = reg ? assemble(0, REX, 0x81, 4, in_register(reg)) : with_bytes(0x25, 1);  // and
     put(&code, (uint32_t)bits, 4);
     return code;
 }
 
-Code code_add(Reg reg, Reg other)
+Code code_multiply(Reg reg, Reg other, int8_t number)
 {
-    return assemble(0, REX_WIDE, OPCODE_ADD, reg, in_register(other));
+    Code code = assemble(0, REX, 0x6b, reg, in_register(other));
+    put(&code, (uint8_t)number, 1);
+    return code;
+}
+
+Code code_shift_down(Reg reg, uint8_t bits)
+{
+    Code code = assemble(0, REX, 0xc1, 5, in_register(reg));
+    put(&code, bits, 1);
+    return code;
+}
+
+Code code_toggle_by_word(Reg reg)
+{
+    return assemble(0, REX_WIDE, 0x33, reg, at_field());  // xor
 }
 
 Code code_test_flag(void)

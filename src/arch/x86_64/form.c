@@ -241,6 +241,8 @@ static Operation describe_assignment(const Decoded *d, Form *form)
             form->reads &= ~reg_bit(form->dst);
             return DOES_CONSTANT;
         }
+        if (wide && d->insn.mnemonic == ZYDIS_MNEMONIC_XOR && form->traits & INSN_PC_RELATIVE)
+            return take_source(from, form) ? DOES_TOGGLE_MEMORY : DOES_OTHER;
         form->src = low_register(from);
         return wide && form->src != REG_NONE && d->insn.mnemonic == ZYDIS_MNEMONIC_SUB
                    ? DOES_SUBTRACT

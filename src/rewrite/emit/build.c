@@ -31,7 +31,7 @@ static Error *start_output(Output *output)
     uint64_t end = align_up(MAX(elf_end_address(elf), table->p_vaddr + table->p_memsz), PAGE_BYTES);
     output->bss = (Range){end, end};
     if (output->counting)
-        output->bss.end += COUNTS_OFFSET + counts_size(&output->counting->header);
+        output->bss.end += COUNTS_OFFSET + SHARD_SPAN + counts_size(&output->counting->header);
     if (output->session)
         output->bss.end +=
             align_up(LINK_MUTES + output->traced_functions * sizeof(uint16_t), PAGE_BYTES);

@@ -13,10 +13,9 @@ typedef struct {
 
 static uint64_t counter_address(const Linker *linker, uint64_t first, uint64_t target)
 {
-    uint64_t shards = linker->counts.shards;
-    return linker->output->bss.start + COUNTS_OFFSET +
-           counter_offset(shards, first + target % REF_IN_LAST_SHARD) +
-           (target & REF_IN_LAST_SHARD ? (shards - 1) * COUNT_PAGE : 0);
+    uint64_t counts = counts_address(&linker->counts, linker->output->bss.start);
+    return (target & REF_FROM_COUNTS ? 0 : counts) +
+           counter_offset(linker->counts.shards, first + target % REF_FROM_COUNTS);
 }
 
 static uint64_t resolve(const Linker *linker, const Image *image, const Fixup *fixup)

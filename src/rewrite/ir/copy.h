@@ -29,8 +29,8 @@ typedef enum {
     REF_TRACE_UNWOUND,
 } RefKind;
 
-// Added to the number of a counter or a countdown, which is otherwise in the first shard.
-#define REF_IN_LAST_SHARD (UINT64_C(1) << 32)
+// Added to the number of a counter or a countdown, for its offset in place of its address.
+#define REF_FROM_COUNTS (UINT64_C(1) << 32)
 
 typedef struct {
     uint64_t target;

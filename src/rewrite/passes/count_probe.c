@@ -3,15 +3,8 @@
 #include "runtime/abi.h"
 
 enum {
-    SHARD_BITS = (SHARDS - 1) * COUNT_PAGE,
     MAX_FIXED_END = 1 << 30,  // leaves room for the counters below 2 GiB
 };
-
-// The registers that a probe works in, and those of them that it must put back.
-typedef struct {
-    Reg regs[2];
-    RegSet saved;
-} Scratch;
 
 static bool imports(const Program *program, const char *name)
 {
@@ -21,13 +14,12 @@ static bool imports(const Program *program, const char *name)
     return false;
 }
 
-// Telling processes apart makes each probe longer, so it is for files that have no other workers.
 Sharding choose_sharding(const Program *program, bool is_exact)
 {
     const ElfFile *elf = &program->elf;
-    return (Sharding){is_exact,
-                      !elf_is_position_independent(elf) && elf_end_address(elf) < MAX_FIXED_END,
-                      !is_exact && imports(program, "fork") && !imports(program, "pthread_create")};
+    bool forks = !is_exact && imports(program, "fork");
+    bool is_low = !elf_is_position_independent(elf) && elf_end_address(elf) < MAX_FIXED_END;
+    return (Sharding){is_exact, is_low && !forks, forks};
 }
 
 // One that neither the program nor an unwinder will read, or REG_NONE.
@@ -45,76 +37,52 @@ static Reg find_dead_register(const Cfg *cfg, Place place, RegSet live)
     return REG_NONE;
 }
 
-static Scratch take_scratch(Probe *probe, RegSet live, size_t count)
+static void save(Probe *probe, Reg reg, RegSet saved)
 {
-    const Cfg *cfg = probe->copy->cfg;
-    Scratch scratch = {{REG_NONE, REG_NONE}, live & REGS_FLAGS};
-    for (size_t i = 0; i < count; i++) {
-        Reg reg = find_dead_register(cfg, probe->place, live | reg_bit(scratch.regs[0]));
-        if (reg == REG_NONE) {
-            reg = cfg->spare[cfg->spare[0] == scratch.regs[0]];
-            scratch.saved |= reg_bit(reg);
-        }
-        scratch.regs[i] = reg;
-    }
-    if (scratch.saved)
+    if (saved)
         probe_add(probe, code_grow_stack(RED_ZONE_BYTES));
-    for (size_t i = 0; i < count; i++)
-        if (scratch.saved & reg_bit(scratch.regs[i]))
-            probe_add(probe, code_push(scratch.regs[i]));
-    if (scratch.saved & REGS_FLAGS)
+    if (saved & REGS_GENERAL)
+        probe_add(probe, code_push(reg));
+    if (saved & REGS_FLAGS)
         probe_add(probe, code_push_flags());
-    return scratch;
 }
 
-static void release_scratch(Probe *probe, Scratch scratch)
+static void restore(Probe *probe, Reg reg, RegSet saved)
 {
-    if (scratch.saved & REGS_FLAGS)
+    if (saved & REGS_FLAGS)
         probe_add(probe, code_pop_flags());
-    for (size_t i = COUNT_OF(scratch.regs); i-- > 0;)
-        if (scratch.saved & reg_bit(scratch.regs[i]))
-            probe_add(probe, code_pop(scratch.regs[i]));
-    if (scratch.saved)
+    if (saved & REGS_GENERAL)
+        probe_add(probe, code_pop(reg));
+    if (saved)
         probe_add(probe, code_grow_stack(-RED_ZONE_BYTES));
 }
 
-// stack + ((word - stack) & ~bits) is word - ((word - stack) & bits). So this form aims at the last
-// shard, and needs no second register for the address.
-static void count_from_stack(Probe *probe, Reg reg, RefKind kind, uint32_t index)
+// See abi.h.
+static void count_in_shard(Probe *probe, Sharding sharding, Reg reg, RefKind kind, uint32_t index)
 {
-    probe_add_ref(probe, code_load_address(reg), kind, index + REF_IN_LAST_SHARD);
-    probe_add(probe, code_subtract(reg, REG_STACK));
-    probe_add(probe, code_keep_bits(reg, ~SHARD_BITS));
-    probe_add(probe, code_step_word(REG_STACK, reg, kind == REF_COUNTDOWN));
-}
-
-static void find_shard(Probe *probe, Sharding sharding, Reg reg)
-{
-    if (sharding.by_process) {
-        probe_add_ref(probe, code_load_word(reg), REF_STATE, PROCESS_SHARD_OFFSET);
-        probe_add(probe, code_add(reg, REG_STACK));
-    } else {
-        probe_add(probe, code_move(reg, REG_STACK));
-    }
-    probe_add(probe, code_keep_bits(reg, SHARD_BITS));
+    probe_add(probe, code_multiply(reg, REG_STACK, SHARD_FACTOR));
+    probe_add(probe, code_shift_down(reg, SHARD_SHIFT));
+    probe_add(probe, code_keep_bits(reg, SHARD_SPAN - COUNT_PAGE));
+    if (!sharding.is_fixed)
+        probe_add_ref(probe, code_toggle_by_word(reg), REF_STATE, HOME_SHARD_OFFSET);
+    probe_add_ref(probe, code_step_word(reg, kind == REF_COUNTDOWN), kind,
+                  index + (sharding.is_fixed ? 0 : REF_FROM_COUNTS));
 }
 
 void probe_count(Probe *probe, Sharding sharding, RegSet live, RefKind kind, uint32_t index)
 {
-    bool is_down = kind == REF_COUNTDOWN;
-    bool needs_base = sharding.by_process && !sharding.is_fixed;
-    Scratch scratch = take_scratch(probe, live, sharding.is_exact ? 0 : 1 + needs_base);
-    Reg shard = scratch.regs[0];
-    Reg base = scratch.regs[1];
-    if (sharding.is_exact) {
-        probe_add_ref(probe, is_down ? code_decrement() : code_increment_atomically(), kind, index);
-    } else if (sharding.by_process || sharding.is_fixed) {
-        find_shard(probe, sharding, shard);
-        if (needs_base)
-            probe_add_ref(probe, code_load_address(base), kind, index);
-        probe_add_ref(probe, code_step_word(base, shard, is_down), kind, index);
-    } else {
-        count_from_stack(probe, shard, kind, index);
+    const Cfg *cfg = probe->copy->cfg;
+    RegSet saved = live & REGS_FLAGS;
+    Reg reg = sharding.is_exact ? REG_NONE : find_dead_register(cfg, probe->place, live);
+    if (reg == REG_NONE && !sharding.is_exact) {
+        reg = cfg->spare[0];
+        saved |= reg_bit(reg);
     }
-    release_scratch(probe, scratch);
+    save(probe, reg, saved);
+    if (sharding.is_exact)
+        probe_add_ref(probe, kind == REF_COUNTDOWN ? code_decrement() : code_increment_atomically(),
+                      kind, index);
+    else
+        count_in_shard(probe, sharding, reg, kind, index);
+    restore(probe, reg, saved);
 }

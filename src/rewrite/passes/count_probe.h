@@ -5,8 +5,8 @@
 
 typedef struct {
     bool is_exact;    // one shard, and atomic increments
-    bool is_fixed;    // the counters' addresses are small numbers
-    bool by_process;  // forked workers have like stacks, so a number of their own is added
+    bool is_fixed;    // the counters' addresses are small numbers, and the home shard is the first
+    bool by_process;  // forked workers have like stacks, so each gets another home shard
 } Sharding;
 
 Sharding choose_sharding(const Program *program, bool is_exact);

@@ -58,8 +58,26 @@ static bool is_within(Range inner, unsigned width, uint64_t start, uint64_t end)
 
 static bool is_in_counters(const CopyChecker *c, Range range)
 {
-    return is_within(range, WORD_BYTES, c->verifier->output->bss.start,
-                     c->verifier->output->bss.end);
+    const Output *output = c->verifier->output;
+    return is_within(range, WORD_BYTES, output->bss.start + (output->counting ? COUNTS_OFFSET : 0),
+                     output->bss.end);
+}
+
+// The runtime keeps the home shard in the first round of them, which starts less than a round late.
+static bool finds_shard(CopyChecker *c, State *s, const Insn *insn)
+{
+    const Output *output = c->verifier->output;
+    if (insn->form.operation != DOES_TOGGLE_MEMORY || !output->counting ||
+        insn->target != output->bss.start + HOME_SHARD_OFFSET ||
+        bound_of(s, s->now.regs[insn->form.dst]) - 1 >= SHARD_SPAN)
+        return false;
+    uint64_t last = 2 * (SHARD_SPAN - COUNT_PAGE);
+    Value short_of_last = word_value(fresh_id(c));
+    learn(s, (Fact){short_of_last, last + 1, FACT_BELOW});
+    write_unknown(&s->now, &insn->form, fresh_id(c));
+    s->now.regs[insn->form.dst] =
+        word_value(c->base + output->bss.start + COUNTS_OFFSET + last - short_of_last.id);
+    return true;
 }
 
 static bool is_readable(const CopyChecker *c, Range range, unsigned width)
@@ -95,7 +113,9 @@ const char *read_operand(CopyChecker *c, State *s, Side *side, const Insn *insn,
     }
     Range range = possible_addresses(c, s, side, insn);
     *value = side->lookup.entry =
-        is_in_counters(c, range) ? word_value(fresh_id(c)) : loaded(s, address, width);
+        range.start >= c->verifier->output->bss.start && range.start < c->verifier->output->bss.end
+            ? word_value(fresh_id(c))
+            : loaded(s, address, width);
     if (side == &s->old) {
         s->owed = s->owed == address ? 0 : s->owed;
     } else if (!is_readable(c, range, width)) {
@@ -191,6 +211,8 @@ static const char *run_integer(CopyChecker *c, State *s, const Insn *insn)
     Side *now = &s->now;
     REQUIRE(insn_has(insn, INSN_INTEGER) && !insn_has(insn, INSN_ODD_OPERAND),
             "a stray instruction");
+    if (finds_shard(c, s, insn))
+        return NULL;
     Value source = word_value(fresh_id(c));
     if (!insn_has(insn, INSN_WRITES_MEMORY)) {
         CHECK(read_operand(c, s, now, insn, &source));

@@ -118,7 +118,7 @@ static bool add_instruction(Damage *d)
     const Code choices[] = {code_push(reg),
                             code_pop(reg),
                             code_move(reg, other),
-                            code_add(reg, other),
+                            code_subtract(reg, other),
                             code_compare_number(reg, 1),
                             code_load_stack(reg, 0),
                             code_store_stack(reg, -WORD_BYTES),
