@@ -86,7 +86,8 @@ static void check_words(Reg reg)
     assert_int_equal(decoded(code_increment_atomically()).form.traits & traits, traits);
     assert_int_equal(decoded(code_decrement()).form.traits & traits, traits);
     assert_int_equal(decoded(code_keep_bits(reg, 0x7000)).form.writes & REGS_GENERAL, reg_bit(reg));
-    assert_int_equal(decoded(code_multiply(reg, REG_STACK, 73)).form.kills & REGS_GENERAL, reg_bit(reg));
+    assert_int_equal(decoded(code_multiply(reg, REG_STACK, 73)).form.kills & REGS_GENERAL,
+                     reg_bit(reg));
     assert_int_equal(decoded(code_shift_down(reg, 11)).form.writes & REGS_GENERAL, reg_bit(reg));
     assert_int_equal(decoded(code_toggle_by_word(reg)).form.operation, DOES_TOGGLE_MEMORY);
     Form step = decoded(code_step_word(reg, reg % 2)).form;
