@@ -44,7 +44,7 @@ target_link_libraries(hone_core PUBLIC ${ZSTD} ${ZYDIS} ${IBERTY} ${XXHASH} ${UN
 add_dependencies(hone_core hone_runtime)
 set_source_files_properties(src/rewrite/emit/runtime.c PROPERTIES
   COMPILE_DEFINITIONS RUNTIME_FOLDER="${CMAKE_BINARY_DIR}/runtime"
-  OBJECT_DEPENDS "${CMAKE_BINARY_DIR}/runtime/runtime.elf;${CMAKE_BINARY_DIR}/runtime/huge_pages.elf")
+  OBJECT_DEPENDS "${CMAKE_BINARY_DIR}/runtime/runtime.elf;${CMAKE_BINARY_DIR}/runtime/tuning.elf")
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(hone ${cli_sources})

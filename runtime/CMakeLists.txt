@@ -14,14 +14,14 @@ add_custom_command(
   DEPENDS ${runtime_sources} abi.h confined.h profile_path.h macros.inc system.h runtime.ld
   COMMAND_EXPAND_LISTS)
 add_custom_command(
-  OUTPUT huge_pages.elf
-  COMMAND ${CMAKE_C_COMPILER} ${runtime_flags} ${CMAKE_CURRENT_SOURCE_DIR}/huge_pages.S
-          ${CMAKE_CURRENT_SOURCE_DIR}/huge_pages.c -o huge_pages.elf
-  DEPENDS huge_pages.S huge_pages.c confined.h system.h macros.inc runtime.ld
+  OUTPUT tuning.elf
+  COMMAND ${CMAKE_C_COMPILER} ${runtime_flags} ${CMAKE_CURRENT_SOURCE_DIR}/tuning.S
+          ${CMAKE_CURRENT_SOURCE_DIR}/tuning.c -o tuning.elf
+  DEPENDS tuning.S tuning.c tuning.h loaded_symbols.h confined.h system.h macros.inc runtime.ld
   COMMAND_EXPAND_LISTS)
-add_custom_target(hone_runtime DEPENDS runtime.elf huge_pages.elf)
+add_custom_target(hone_runtime DEPENDS runtime.elf tuning.elf)
 
 # Only so that linters find the sources in compile_commands.json.
 add_library(hone_runtime_sources OBJECT EXCLUDE_FROM_ALL
-  counting.c profile_path.c config.c huge_pages.c)
+  counting.c profile_path.c config.c tuning.c)
 target_compile_options(hone_runtime_sources PRIVATE -ffreestanding)

@@ -18,6 +18,10 @@ static Error *optimize_and_report(Call *call, const OptimizeOptions *options)
         print_summary(call, &summary);
     if (!error)
         print_written(call, options->rewrite.output);
+    char *debug = xformat("%s" DEBUG_FILE_SUFFIX, options->rewrite.output);
+    if (!error && summary.has_debug_file)
+        print_written(call, debug);
+    free(debug);
     rewrite_summary_deinit(&summary);
     return error;
 }

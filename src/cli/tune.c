@@ -33,6 +33,22 @@ static const Option option_search = {
     .help =
         "also try lower levels and fewer passes, and keep the fastest; takes several times as long",
 };
+static const Option option_no_heap = {
+    .name = "no-heap",
+    .help = "change only code, and try no settings of the allocator",
+};
+static const Option option_allocator = {
+    .name = "allocator",
+    .kind = VALUE_TEXT,
+    .value = "auto|NAME|PATH",
+    .help = "also try the installed allocators, or mimalloc, jemalloc, tcmalloc or this library",
+};
+static const Option option_max_memory = {
+    .name = "max-memory",
+    .kind = VALUE_TEXT,
+    .value = "RATIO",
+    .help = "the most peak memory, over the original's (default: 1.05, or 2 MB more)",
+};
 static const Option option_rounds =
     ROUNDS_OPTION("measure N rounds (default: 6 to 30, until it is clear)");
 
@@ -49,6 +65,22 @@ static void add_measurement(Table *table, const Comparison *measured)
     table_add_figure(table, "high", CELL_REAL, (Cell){.real = known ? measured->high : NAN});
     table_add_figure(table, "rounds", CELL_COUNT, (Cell){.number = measured->rounds});
     table_add_figure(table, "within_noise", CELL_FLAG, (Cell){.number = is_within_noise(measured)});
+}
+
+static void add_heap(Table *table, const Manifest *manifest)
+{
+    const Comparison *measured = &manifest->measured;
+    double code = manifest->code_ratio > 0 ? manifest->code_ratio : measured->ratio;
+    bool known = measured->rounds > 0;
+    char *heap = heap_choice_text(&manifest->heap);
+    table_add_figure(table, "code_ratio", CELL_REAL, (Cell){.real = known ? code : NAN});
+    table_add_figure(table, "heap_ratio", CELL_REAL,
+                     (Cell){.real = known ? measured->ratio / code : NAN});
+    table_add_figure(table, "heap", CELL_TEXT, (Cell){.text = heap});
+    table_add_figure(
+        table, "memory_ratio", CELL_REAL,
+        (Cell){.real = measured->peak_b ? quotient(measured->peak_b, measured->peak_a) : NAN});
+    free(heap);
 }
 
 static Table file_table(const Manifest *manifest)
@@ -76,6 +108,7 @@ static Table file_table(const Manifest *manifest)
                                        {.text = file->name}});
     }
     add_measurement(&table, &manifest->measured);
+    add_heap(&table, manifest);
     table_add_figure(&table, "chosen", CELL_TEXT, (Cell){.text = manifest->chosen});
     return table;
 }
@@ -89,6 +122,19 @@ static void write_advice(Buffer *out, const char *lead, const TuneOptions *optio
     VEC_PUSH(out, '\n');
 }
 
+static void write_parts(Buffer *out, const Manifest *manifest)
+{
+    const Comparison *measured = &manifest->measured;
+    char *heap = heap_choice_text(&manifest->heap);
+    if (heap)
+        buffer_format(out, "The code alone gave %.3f, which leaves %.3f to a heap with %s.\n",
+                      manifest->code_ratio, measured->ratio / manifest->code_ratio, heap);
+    if (measured->peak_a && measured->peak_b)
+        buffer_format(out, "Peak memory went from %.1f MB to %.1f MB.\n",
+                      (double)measured->peak_a / 1e6, (double)measured->peak_b / 1e6);
+    free(heap);
+}
+
 static void write_conclusion(Buffer *out, const TuneOptions *options, const Manifest *manifest)
 {
     if (manifest->chosen)
@@ -96,6 +142,7 @@ static void write_conclusion(Buffer *out, const TuneOptions *options, const Mani
     if (manifest->measured.rounds) {
         buffer_format(out, "\ntuned/original ");
         write_comparison(out, &manifest->measured);
+        write_parts(out, manifest);
     }
     if (manifest_count(manifest, VERDICT_MISBEHAVES))
         write_advice(out, "To find the function at fault:\n  hone bisect", options);
@@ -106,6 +153,9 @@ static void write_conclusion(Buffer *out, const TuneOptions *options, const Mani
         buffer_format(out, "\nNo gain was shown, so no copy is kept. To see a small one, give more "
                            "--rounds, or --duet\nif the command can run beside itself. "
                            "--no-measure keeps the copies untimed.\n");
+    else if (manifest_count(manifest, VERDICT_LARGER))
+        buffer_format(
+            out, "\nThe copies take too much memory, so none is kept. --max-memory allows more.\n");
     else if (manifest->measured.rounds)
         buffer_format(out, "\nNo copy was faster, so none is kept.\n");
 }
@@ -129,6 +179,24 @@ static Error *tune_and_report(Call *call, const TuneOptions *options)
     return error ? error : view_if_asked(call, options->folder);
 }
 
+static Error *read_heap_options(Call *call, TuneOptions *options)
+{
+    unsigned rounds = options->plan.rounds;
+    const char *ratio = call_text(call, &option_max_memory, NULL);
+    char *end = NULL;
+    options->allocator = call_text(call, &option_allocator, NULL);
+    options->tunes_heap = options->measure && !call_has(call, &option_no_heap) &&
+                          (!rounds || rounds >= ENOUGH_ROUNDS);
+    options->max_memory = ratio ? strtod(ratio, &end) : 0;
+    if (ratio && (*end || !(options->max_memory > 0)))
+        return usage_error(call, "--max-memory takes a ratio, such as 1.2, not '%s'", ratio);
+    if (options->allocator && !options->tunes_heap)
+        return usage_error(
+            call, "--allocator needs at least %d rounds of measuring, and cannot go with --no-heap",
+            ENOUGH_ROUNDS);
+    return NULL;
+}
+
 static Error *run(Call *call)
 {
     TuneOptions options = {
@@ -148,6 +216,7 @@ static Error *run(Call *call)
     if (options.search && options.plan.rounds && options.plan.rounds < ENOUGH_ROUNDS)
         return usage_error(call, "--search needs at least %d rounds to tell a gain from noise",
                            ENOUGH_ROUNDS);
+    TRY(read_heap_options(call, &options));
     call_texts(call, &option_binary, &options.binaries);
     Error *error = read_optimize_options(call, &options.optimize);
     if (!error)
@@ -165,12 +234,15 @@ const CommandSpec tune_command = {
     .description =
         "Finds the executables and libraries that COMMAND spends its time in, and writes faster "
         "copies of them to DIR for 'hone run'. It keeps a copy only if COMMAND's exit status and "
-        "output stay the same and it measures faster. The originals are not changed.\n\n"
-        "COMMAND runs several times: four, and twice more for each round of measuring. It should "
+        "output stay the same and it measures faster. It also tries settings of the heap. The "
+        "originals are not changed.\n\n"
+        "COMMAND runs several times: at least four, and twice more for each round of measuring. It "
+        "should "
         "do typical work, succeed, and be safe to repeat.",
     .example = "hone tune -- g++ -O2 -c big.cpp\nhone run hone.out -- g++ -O2 -c other.cpp",
     .options = (const Option *const[]){&option_folder, &option_binary, &option_named_only,
-                                       &option_no_measure, &option_search, &option_rounds,
+                                       &option_no_measure, &option_search, &option_no_heap,
+                                       &option_allocator, &option_max_memory, &option_rounds,
                                        &option_duet, &option_mirror, PASS_OPTIONS, REWRITE_OPTIONS,
                                        &option_json, &option_view, NULL},
     .run = run,

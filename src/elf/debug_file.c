@@ -169,7 +169,9 @@ void debug_file_search(const ElfFile *elf, const DebugSearch *search, DebugFile 
     *debug = (DebugFile){0};
     Wanted wanted = {elf, .id = elf_build_id(elf)};
     Cursor link = elf_section_bytes(elf, elf_section(elf, ".gnu_debuglink"));
-    const char *name = path_name(cursor_string(&link));
+    const char *name = cursor_string(&link);
+    // A link with folders in it is followed only to a file that the build ID will vouch for.
+    name = wanted.id.size && name[0] == '.' ? name : path_name(name);
     cursor_seek(&link, align_up(link.at, 4));
     wanted.checksum = (uint32_t)cursor_uint(&link, 4);
     wanted.has_checksum = !link.failed;

@@ -5,6 +5,7 @@
 #include "os/interrupt.h"
 #include "os/mirror.h"
 #include "os/namespace.h"
+#include "os/proc.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -20,7 +21,8 @@
 enum {
     TICK_MS = 10,
     IDLE_MS = 100,
-    GRACE_MS = 2000,  // for an interrupted command to clean up
+    CODE_BEFORE_EXEC = 3 << 20,  // the most of ours that a child maps
+    GRACE_MS = 2000,             // for an interrupted command to clean up
 };
 
 static Error *explain_exec(const char *name, int cause, int *status)
@@ -114,6 +116,7 @@ Error *child_start(const Command *command, const Launch *launch, Child *child)
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) != 0)
         return error_from_errno("%s: cannot run", command->argv[0]);
     interrupts_hold();
+    child->own_memory = proc_status_number((uint32_t)getpid(), "RssAnon", 10) << 10;
     child->pid = fork();
     if (child->pid == 0)
         be_child(command, launch, channel);
@@ -178,6 +181,10 @@ ChildEnd child_wait(const Child *child)
     wait4(child->pid, &outcome.status, 0, &usage);
     outcome.wall = monotonic_seconds() - child->started;
     outcome.cpu = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
+    outcome.system = seconds_of(usage.ru_stime);
+    outcome.faults = (uint64_t)usage.ru_minflt;
+    outcome.peak = (uint64_t)usage.ru_maxrss << 10;
+    outcome.peak = outcome.peak > child->own_memory + CODE_BEFORE_EXEC ? outcome.peak : 0;
     if (pidfd >= 0)
         close(pidfd);
     interrupts_release();

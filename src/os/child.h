@@ -35,13 +35,17 @@ typedef struct {
     pid_t pid;
     double started;
     Launch launch;
-    int failure;  // if it could not be started, the status that a shell would give
+    uint64_t own_memory;  // what it has of ours before exec, which counts towards its peak
+    int failure;          // if it could not be started, the status that a shell would give
 } Child;
 
 typedef struct {
     int status;  // as from wait
     bool timed_out;
     double wall, cpu;  // in seconds; `cpu` includes the children that it waited for
+    double system;     // the part of `cpu` in the kernel
+    uint64_t faults;
+    uint64_t peak;  // bytes in memory, of the largest of those processes; 0 if too few to tell
 } ChildEnd;
 
 // Interrupts are held from a successful start until the wait, which passes them on to the child.

@@ -88,7 +88,7 @@ Error *new_file_open(const char *path, FileKind kind, mode_t mode, NewFile *file
     return NULL;
 }
 
-Error *new_file_write(NewFile *file, const void *bytes, size_t size)
+Error *new_file_write_at_once(NewFile *file, const void *bytes, size_t size)
 {
     for (size_t done = 0; done < size;) {
         ssize_t written = write(file->fd, (const char *)bytes + done, size - done);
@@ -96,6 +96,14 @@ Error *new_file_write(NewFile *file, const void *bytes, size_t size)
             return error_from_errno("%s: cannot write", file->path);
         done += written > 0 ? (size_t)written : 0;
     }
+    return NULL;
+}
+
+Error *new_file_write(NewFile *file, const void *bytes, size_t size)
+{
+    const size_t piece = 16 << 10;
+    for (size_t done = 0; done < size; done += piece)
+        TRY(new_file_write_at_once(file, (const char *)bytes + done, MIN(piece, size - done)));
     return NULL;
 }
 

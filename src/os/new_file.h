@@ -25,7 +25,10 @@ typedef struct {
 
 // If `path` is a symbolic link, the file is the one that it leads to.
 Error *new_file_open(const char *path, FileKind kind, mode_t mode, NewFile *file);
+// The kernel caches a file in pieces as large as the writes that made it, and maps a whole piece of
+// a program at its first touch. So the first of these writes little at a time.
 Error *new_file_write(NewFile *file, const void *bytes, size_t size);
+Error *new_file_write_at_once(NewFile *file, const void *bytes, size_t size);
 // Grows the file to `size` with zeros that have disk space behind them.
 Error *new_file_reserve(NewFile *file, uint64_t size);
 // Gives the file its name.

@@ -13,6 +13,7 @@ typedef struct {
     unsigned workers;
     VEC(PartJump) links;
     References namings;    // every instruction that names an address of code, or loads one
+    References loads;      // of words from variables
     Bitmap table_entries;  // words that belong to a table of offsets
 } Discovery;
 

@@ -71,8 +71,10 @@ static void apply(Walk *walk, Path *path, const Insn *insn, Holders holders)
     walk->fate.uses |= usage.uses;
     if (usage.uses & USE_COMPARED && !walk->fate.compared_at)
         walk->fate.compared_at = insn->address;
+    if (usage.uses & USE_STORED && !walk->fate.stored_at)
+        walk->fate.stored_at = insn->target;
     if (path->compared_at && insn_tests_order(insn) && !(walk->fate.uses & USE_ORDERED))
-        walk->fate = (Fate){walk->fate.uses | USE_ORDERED, path->compared_at};
+        walk->fate = (Fate){walk->fate.uses | USE_ORDERED, path->compared_at, walk->fate.stored_at};
     if (form->writes & REGS_FLAGS || insn_is_call(insn))
         path->compared_at = usage.uses & USE_COMPARED ? insn->address : 0;
     path->registers = (path->registers & ~form->writes) | reg_bit(usage.heir);

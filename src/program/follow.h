@@ -8,6 +8,7 @@
 typedef struct {
     uint32_t uses;
     uint64_t compared_at;  // the first instruction that orders it, or else any that compares it
+    uint64_t stored_at;    // the first variable at a fixed address that it is put in, or 0
 } Fate;
 
 // The value is one that the instruction holds as an immediate, or computes as an address.

@@ -68,6 +68,7 @@ static void discover(Program *program, unsigned threads)
     mark_profiler_calls(program);
 
     VEC_FREE(&discovery.namings);
+    VEC_FREE(&discovery.loads);
     VEC_FREE(&discovery.links);
     bitmap_destroy(&discovery.table_entries);
 }

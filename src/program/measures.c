@@ -13,13 +13,15 @@ enum {
     RANGE_TEST_BYTES = 48,
     // A pc is loaded no earlier than this before its test.
     PC_LOAD_BYTES = 256,
+    MAX_RELOADS = 32,  // of one variable
     ARITHMETIC = USE_ADDED | USE_SUBTRACTED | USE_ORDERED,
 };
 
 typedef struct {
     Program *program;
     const References *namings;
-    Fate *fates;  // one for each of those
+    Fate *fates;   // one for each of those
+    size_t first;  // that is still to be followed
     Decoder *decoders[POOL_MAX_WORKERS];
 } Measuring;
 
@@ -83,6 +85,7 @@ static void follow_naming(void *context, size_t index, unsigned worker)
 {
     Measuring *run = context;
     const Program *program = run->program;
+    index += run->first;
     const Reference *naming = &run->namings->items[index];
     if (!run->decoders[worker])
         run->decoders[worker] = decoder_create();
@@ -165,12 +168,43 @@ static void weigh_label(const Program *program, const Reference *naming, const P
 // integrity. Code that starts from its own address looks only for itself or the GOT.
 static void weigh_pointer(Program *program, const Reference *naming, const Part *part, Fate fate)
 {
+    if (fate.uses != USE_COMPARED)
+        mark_part(part, PART_ADDRESS_USED);
     if (fate.uses & (ARITHMETIC | USE_ALTERED | USE_ACCESSED))
         mark_part(part, PART_PINNED);
     if (fate.uses & (USE_SUBTRACTED | USE_ORDERED) &&
         part != program_part_at(program, naming->source) &&
         program_code_at(program, part->start)->start != part->start)
         program->relates_functions = true;
+}
+
+static ORDER(compare_loads, Reference, RISING(target), RISING(source));
+
+// An address that is stored in a variable is named again by each instruction that loads that.
+static void add_reloads(Discovery *discovery, const Fate *fates)
+{
+    References *namings = &discovery->namings;
+    const References *loads = &discovery->loads;
+    VEC_SORT(&discovery->loads, compare_loads);
+    for (size_t i = 0, count = namings->count; i < count; i++) {
+        Reference stored = namings->items[i];
+        size_t first =
+            fates[i].stored_at ? VEC_LOWER_BOUND(loads, fates[i].stored_at) : loads->count;
+        for (size_t k = first; k < MIN(loads->count, first + MAX_RELOADS) &&
+                               loads->items[k].target == fates[i].stored_at;
+             k++)
+            VEC_PUSH(namings, {stored.target, loads->items[k].source,
+                               stored.kind < REFER_NUMBER ? REFER_POINTER : REFER_WORD});
+    }
+}
+
+static void follow_namings(Measuring *run, unsigned workers)
+{
+    size_t count = run->namings->count;
+    run->fates = xresize(run->fates, count + 1, sizeof(Fate));
+    memset(run->fates + run->first, 0, (count - run->first) * sizeof(Fate));
+    pool_run(workers, count - run->first, follow_naming, run);
+    run->first = count;
 }
 
 static ORDER(compare_tests, Test, RISING(naming.source), RISING(naming.target));
@@ -180,8 +214,10 @@ void find_measured_code(Discovery *discovery)
     Program *program = discovery->program;
     const References *namings = &discovery->namings;
     Tests tests = {0};
-    Measuring run = {program, namings, xcalloc(namings->count, sizeof(Fate)), {decoder_create()}};
-    pool_run(discovery->workers, namings->count, follow_naming, &run);
+    Measuring run = {program, namings, .decoders = {decoder_create()}};
+    follow_namings(&run, discovery->workers);
+    add_reloads(discovery, run.fates);
+    follow_namings(&run, discovery->workers);
     for (size_t i = 0; i < namings->count; i++) {
         const Reference *naming = &namings->items[i];
         const Part *part = program_part_at(program, naming->target);

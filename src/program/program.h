@@ -17,6 +17,7 @@ typedef enum {
     PART_PINNED = 1 << 12,    // by something that is not understood well enough to be changed
     PART_MEASURED = 1 << 14,  // an address of it is a key or a bound for a pc, or a way in
 
+    PART_ADDRESS_USED = 1 << 17,  // code takes it for more than to test it for equality
     // What it does.
     PART_RETURNS = 1 << 3,
     PART_FALLS_OFF = 1 << 4,  // control may run past its end

@@ -6,7 +6,7 @@
 typedef struct {
     Program *program;
     Decoder *decoder;
-    References references, address_takers, namings;
+    References references, address_takers, namings, loads;
     References tables;  // possible tables of offsets, with the code that loads each
     U64Vec inner_targets;
 } Scanner;
@@ -67,11 +67,11 @@ static void scan_access(Scanner *scanner, const Insn *insn, uint64_t place)
     refer(scanner, place, insn->address, REFER_ACCESS);
     if (insn->form.flow != FLOW_NEXT || place % WORD_BYTES || insn_has(insn, INSN_WRITES_MEMORY))
         return;
-    // A word that is loaded may be a key. Of relocated ones, the GOT's stand in for an operand.
-    if (!elf_is_position_independent(&program->elf))
-        note_naming(scanner, program_pointer_at(program, place), insn, REFER_WORD);
-    else if (elf_is_constant(&program->elf, place))
-        note_naming(scanner, program_pointer_at(program, place), insn, REFER_POINTER);
+    // A word that is loaded may be a key.
+    note_naming(scanner, program_pointer_at(program, place), insn,
+                elf_is_position_independent(&program->elf) ? REFER_POINTER : REFER_WORD);
+    if (insn_has(insn, INSN_INTEGER) && !elf_is_constant(&program->elf, place))
+        VEC_PUSH(&scanner->loads, {place, insn->address, REFER_ACCESS});
 }
 
 static void scan_address(Scanner *scanner, const Insn *insn, uint64_t target, ReferenceKind kind)
@@ -295,6 +295,8 @@ void scan_code(Discovery *discovery, bool with_unwind_entry)
         VEC_FREE(&scanner->address_takers);
         VEC_APPEND(&discovery->namings, scanner->namings.items, scanner->namings.count);
         VEC_FREE(&scanner->namings);
+        VEC_APPEND(&discovery->loads, scanner->loads.items, scanner->loads.count);
+        VEC_FREE(&scanner->loads);
         VEC_APPEND(&tables, scanner->tables.items, scanner->tables.count);
         VEC_FREE(&scanner->references);
         VEC_FREE(&scanner->tables);

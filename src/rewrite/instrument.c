@@ -92,7 +92,7 @@ static Error *instrument(Instrumenting *run, Rejections *rejections, RewriteSumm
         TRY(profile_create(run->options->spare_profile, header, &run->plan, &(EarlierCounts){0}));
     summarize(job, NULL, summary);
     summary->counters = header->counter_count;
-    return new_file_commit(&run->job.file);
+    return job_commit(&run->job);
 }
 
 typedef struct {

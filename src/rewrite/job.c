@@ -46,6 +46,8 @@ static Error *prepare(Job *job, const RewriteOptions *options)
         return bad_input(&program->elf, "its unwind table is relocated as it loads; relink it");
     job->output.program = program;
     job->output.no_debug_info = options->no_debug_info;
+    job->debug_path = xformat("%s" DEBUG_FILE_SUFFIX, options->output ? options->output : "");
+    job->output.debug_link = options->debug_link ? options->debug_link : path_name(job->debug_path);
     job->outcomes = xcalloc(program->functions.count, sizeof *job->outcomes);
     for (size_t i = 0; i < program->functions.count; i++)
         job->outcomes[i].is_wanted = true;
@@ -66,6 +68,7 @@ Error *job_open(Job *job, const RewriteOptions *options, Rejections *rejections)
     *job = (Job){.options = options,
                  .program = &job->input.program,
                  .file.fd = -1,
+                 .debug_file.fd = -1,
                  .rejections = rejections};
     TRY(input_open(options->input, options->threads, &job->input));
     return prepare(job, options);
@@ -77,6 +80,7 @@ Error *job_load(Job *job, const RewriteOptions *options, Rejections *rejections,
     *job = (Job){.options = options,
                  .program = &job->input.program,
                  .file.fd = -1,
+                 .debug_file.fd = -1,
                  .rejections = rejections};
     TRY(input_load(options->input, data, size, options->threads, &job->input));
     return prepare(job, options);
@@ -155,19 +159,44 @@ Error *job_build(Job *job)
     return NULL;
 }
 
+static Error *write_program(NewFile *file, const Output *output)
+{
+    const Buffer *bytes = &output->file;
+    size_t huge = output->code.start - output->bias;
+    TRY(new_file_write(file, bytes->items, huge));
+    TRY(new_file_write_at_once(file, bytes->items + huge, output->huge_bytes));
+    huge += output->huge_bytes;
+    return new_file_write(file, bytes->items + huge, bytes->count - huge);
+}
+
 Error *job_write(Job *job)
 {
     const ElfFile *original = &job->program->elf;
+    const Buffer *debug = &job->output.debug_file;
+    mode_t mode = job->input.file.mode & ~(S_ISUID | S_ISGID);
     TRY(check_no_program_lost(job->options->output, original->data, original->size));
-    TRY(new_file_open(job->options->output, FILE_PROGRAM,
-                      job->input.file.mode & ~(S_ISUID | S_ISGID), &job->file));
-    return new_file_write(&job->file, job->output.file.items, job->output.file.count);
+    TRY(new_file_open(job->options->output, FILE_PROGRAM, mode, &job->file));
+    if (debug->count) {
+        TRY(new_file_open(job->debug_path, FILE_PROGRAM, mode & 0666, &job->debug_file));
+        TRY(new_file_write(&job->debug_file, debug->items, debug->count));
+    }
+    return write_program(&job->file, &job->output);
+}
+
+Error *job_commit(Job *job)
+{
+    if (job->debug_file.fd >= 0)
+        TRY(new_file_commit(&job->debug_file));
+    return new_file_commit(&job->file);
 }
 
 void job_close(Job *job)
 {
-    if (job->options)
+    if (job->options) {
         new_file_close(&job->file);
+        new_file_close(&job->debug_file);
+    }
+    free(job->debug_path);
     output_deinit(&job->output);
     VEC_EACH (image, &job->output.images)
         image_destroy(*image);

@@ -24,7 +24,8 @@ typedef struct {
     Outcome *outcomes;  // by function
     AssemblyOptions assembly;
     Output output;
-    NewFile file;
+    NewFile file, debug_file;
+    char *debug_path;
     Rejections *rejections;
 } Job;
 
@@ -50,8 +51,9 @@ void job_copy_functions(Job *job, Transform *transform, void *context);
 void job_explain_called(Job *job);
 // Builds and verifies the output in memory.
 Error *job_build(Job *job);
-// Writes the output under no name yet; the caller commits `file`.
+// The first writes the output under no name yet, and the second gives it that.
 Error *job_write(Job *job);
+Error *job_commit(Job *job);
 void job_close(Job *job);
 
 // `profile` may be NULL.

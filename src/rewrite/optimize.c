@@ -4,6 +4,7 @@
 #include "rewrite/job.h"
 #include "rewrite/passes/function_order.h"
 #include "rewrite/passes/move_pointers.h"
+#include "rewrite/passes/spare_pages.h"
 
 typedef struct {
     const OptimizeOptions *options;
@@ -14,6 +15,7 @@ typedef struct {
     CallerProfile *calls;  // by function
     bool keeps_debug_info;
     Buffer *dumps;      // by function
+    bool *moves;        // by function: pointers to it may lead to its copy
     bool *is_excluded;  // by function
     Inliner *inliners[POOL_MAX_WORKERS];
     uint64_t taken_branches[POOL_MAX_WORKERS];
@@ -21,14 +23,13 @@ typedef struct {
 
 static Error *read_profiles(Optimizing *run)
 {
-    const ElfFile *elf = &run->job.program->elf;
     const StringVec *paths = &run->options->profiles;
     ProfileSources sources = {paths, .match_stale = run->options->match_stale,
                               .threads = run->options->rewrite.threads};
     TRY(load_profiles(&sources, run->job.program, &run->profile, &run->match));
     if (run->profile.functions.count == 0)
         return error_new("%s: the profile is empty; run the instrumented file first",
-                         paths->count ? paths->items[0] : elf->path);
+                         paths->items[0]);
     run->heat = measure_heat(&run->profile);
     return NULL;
 }
@@ -50,6 +51,20 @@ static void choose_functions(Optimizing *run)
     VEC_EACH (counts, &run->profile.functions)
         if (outcome_at(job, counts->address))
             outcome_at(job, counts->address)->is_wanted = true;
+}
+
+static void spare_pages(Optimizing *run)
+{
+    Outcome *outcomes = run->job.outcomes;
+    uint64_t cut = run->options->cut_percent;
+    PagePlan plan = cut ? plan_cut(run->job.program, &run->profile, cut)
+                        : plan_pages(run->job.program, &run->heat, run->moves);
+    run->heat.leaves_cold = plan.keeps_old_text;
+    VEC_EACH (index, &plan.seldom_run)
+        outcomes[*index].skip = outcomes[*index].skip ? outcomes[*index].skip : SKIP_SELDOM_RUN;
+    VEC_EACH (index, &plan.missed)
+        outcomes[*index].is_wanted = true;
+    page_plan_deinit(&plan);
 }
 
 // Functions that are left alone have no counters, so only their callers can tell that they ran.
@@ -91,7 +106,9 @@ static void run_pass(Optimizing *run, Pass pass, Copy *copy, size_t index, unsig
 {
     bool is_layout = pass == PASS_ORDER_BLOCKS || pass == PASS_SPLIT_COLD || pass == PASS_ALIGN;
     bool is_on = run->options->passes.on[pass] && (is_layout || !run->job.outcomes[index].problem);
-    if (pass == PASS_PROMOTE_CALLS && is_on)
+    if (pass == PASS_LEAVE_COLD && run->heat.leaves_cold && !run->job.outcomes[index].problem)
+        leave_cold_blocks(copy, &run->heat);
+    else if (pass == PASS_PROMOTE_CALLS && is_on)
         promote_calls(copy, &run->heat);
     else if (pass == PASS_SKIP_ENTRY_JUMPS && is_on && skips_entry_jumps(run))
         skip_entry_jumps(copy, &run->heat);
@@ -110,9 +127,9 @@ static void run_pass(Optimizing *run, Pass pass, Copy *copy, size_t index, unsig
 }
 
 // The other passes come after these, and leave a copy's code as it is.
-static const Pass copy_passes[] = {
-    PASS_PROMOTE_CALLS, PASS_SKIP_ENTRY_JUMPS, PASS_INLINE,     PASS_BYPASS_PLT,
-    PASS_FOLD_JUMPS,    PASS_ORDER_BLOCKS,     PASS_SPLIT_COLD, PASS_ALIGN};
+static const Pass copy_passes[] = {PASS_LEAVE_COLD,   PASS_PROMOTE_CALLS, PASS_SKIP_ENTRY_JUMPS,
+                                   PASS_INLINE,       PASS_BYPASS_PLT,    PASS_FOLD_JUMPS,
+                                   PASS_ORDER_BLOCKS, PASS_SPLIT_COLD,    PASS_ALIGN};
 
 static void dump_once(const Optimizing *run, Copy *copy, size_t index)
 {
@@ -126,7 +143,13 @@ static void optimize_function(void *context, Copy *copy, size_t index, unsigned 
 {
     Optimizing *run = context;
     copy->is_debugged = run->keeps_debug_info;
-    attach_counts(copy, profile_function(&run->profile, copy->cfg->function->address));
+    const FunctionCounts *counts = profile_function(&run->profile, copy->cfg->function->address);
+    if (!counts) {
+        lower_dispatch(copy);
+        keep_block_order(copy);
+        return;
+    }
+    attach_counts(copy, counts);
     run->taken_branches[worker] += count_taken_branches(copy);
     lower_dispatch(copy);
     for (size_t i = 0; i < COUNT_OF(copy_passes); i++) {
@@ -138,16 +161,16 @@ static void optimize_function(void *context, Copy *copy, size_t index, unsigned 
             dump_once(run, copy, index);
     }
     dump_once(run, copy, index);
-    summarize_calls(copy, &run->profile, &run->calls[index]);
+    summarize_calls(copy, &run->heat, &run->calls[index]);
 }
 
-static void hand_over_pointers(Job *job)
+static void hand_over_pointers(Job *job, const bool *moves)
 {
     VEC_EACH (each, &job->output.images) {
         Image *image = *each;
         Fragment *hot = &image->fragments[FRAGMENT_HOT];
         image->takes_pointers =
-            image->entry == 0 && pointers_can_move(job->program, image->function);
+            image->entry == 0 && moves[image->function - job->program->functions.items];
         if (image->takes_pointers)
             hot->alignment = MAX(hot->alignment, pointer_alignment(image->function));
     }
@@ -161,6 +184,7 @@ static CallerProfile *summarize_images(const Optimizing *run)
     for (size_t i = 0; i < images->count; i++) {
         const Image *image = images->items[i];
         copied[i] = run->calls[image->function - run->job.program->functions.items];
+        copied[i].address = image->function->address;
         copied[i].size = image->fragments[FRAGMENT_HOT].size;
     }
     count_remaining_calls(copied, images->count);
@@ -192,6 +216,12 @@ static Error *copy_by_profile(Optimizing *run)
     TRY(read_profiles(run));
     choose_functions(run);
     run->keeps_debug_info = keeps_debug_info(&run->job.output);
+    if (run->options->passes.on[PASS_SPARE_PAGES] || run->options->cut_percent)
+        spare_pages(run);
+    // An old body has no breakpoints, unless it is known to run.
+    run->heat.leaves_cold = (run->heat.leaves_cold || run->options->passes.on[PASS_LEAVE_COLD]) &&
+                            !run->keeps_debug_info;
+    run->job.output.runs_old_bodies = run->heat.leaves_cold;
     run->calls = xcalloc(run->job.program->functions.count, sizeof *run->calls);
     job_copy_functions(&run->job, optimize_function, run);
     count_calls(run);
@@ -241,12 +271,13 @@ static Error *optimize(Optimizing *run, Rejections *rejections, RewriteSummary *
     if (options->passes.on[PASS_BRANCH_BOUNDARIES])
         run->job.assembly.branch_boundary = cpu->branch_boundary;
     run->job.output.wants_huge_pages = options->passes.on[PASS_HUGE_PAGES];
+    run->moves = choose_moved_pointers(run->job.program, &options->passes);
+    run->job.output.heap = options->heap;
     if (options->stress)
         copy_for_stress(run);
-    else
+    else if (options->profiles.count)
         TRY(copy_by_profile(run));
-    if (options->passes.on[PASS_MOVE_POINTERS])
-        hand_over_pointers(&run->job);
+    hand_over_pointers(&run->job, run->moves);
     TRY(job_build(&run->job));
     TRY(job_write(&run->job));
     summarize(&run->job, options->stress ? NULL : &run->profile, summary);
@@ -255,7 +286,7 @@ static Error *optimize(Optimizing *run, Rejections *rejections, RewriteSummary *
         summary->taken_branches_before += run->taken_branches[i];
     for (size_t i = 0; run->dumps && i < functions; i++)
         buffer_bytes(&summary->dump, run->dumps[i].items, run->dumps[i].count);
-    return new_file_commit(&run->job.file);
+    return job_commit(&run->job);
 }
 
 typedef struct {
@@ -278,6 +309,7 @@ static Error *attempt(void *context, Rejections *rejections)
     for (size_t i = 0; i < COUNT_OF(run.inliners); i++)
         inliner_destroy(run.inliners[i]);
     free(run.is_excluded);
+    free(run.moves);
     free(run.calls);
     profile_deinit(&run.profile);
     job_close(&run.job);

@@ -6,7 +6,11 @@
 #include "profile/live.h"
 #include "profile/profile.h"
 #include "program/skip.h"
+#include "rewrite/emit/heap.h"
 #include "rewrite/passes/switches.h"
+
+// Debug information that came from a separate file goes to the output's name with this after it.
+#define DEBUG_FILE_SUFFIX ".hone.debug"
 
 // The patterns are those of text/matcher.h.
 typedef struct {
@@ -20,6 +24,8 @@ typedef struct {
     FunctionFilter filter;
     unsigned threads;  // 0 for one per core; the output is the same for any number
     bool no_debug_info;
+    // What the output is to call its file of debug information, if that is not to stay beside it.
+    const char *debug_link;
     const Progress *progress;  // hears of copies that fail validation; may be NULL
 } RewriteOptions;
 
@@ -32,12 +38,15 @@ typedef struct {
 
 typedef struct {
     RewriteOptions rewrite;
-    StringVec profiles;  // their counts are added; unused under `stress`
+    StringVec profiles;  // their counts are added; unused under `stress`. With none, no function is
+                         // copied
     bool match_stale;    // they may be of older builds
     PassSwitches passes;
     const char *cpu;  // NULL for this machine's
     bool stress;      // copy every function, and shuffle and split its blocks by `seed`
     uint64_t seed;
+    uint64_t cut_percent;  // of the code that ran, the coldest, which is to get no copy
+    HeapChoice heap;
     bool dumps;  // the copies as they are after `dump_after`
     Pass dump_after;
 } OptimizeOptions;
@@ -57,6 +66,7 @@ typedef struct {
     Tally not_run;  // left in place since the profile never saw them
     Tally skipped[SKIP_REASON_COUNT];
     uint64_t unpatched_entries;  // copies that only other copies reach: no room for an entry jump
+    bool has_debug_file;
     uint64_t counters;
     EarlierCounts earlier;
     // The rest needs a profile.

@@ -45,6 +45,8 @@ static void measure_hot_code(const Job *job, const Profile *profile, RewriteSumm
     VEC_EACH (each, &job->output.images) {
         const Image *image = *each;
         const FunctionCounts *counts = profile_function(profile, image->function->address);
+        if (!counts)
+            continue;
         VEC_EACH (block, &counts->blocks)
             if (block->count && block->size <= image->function->size)
                 touch(&before, block->address, block->address + block->size);
@@ -99,6 +101,7 @@ void summarize(const Job *job, const Profile *profile, RewriteSummary *summary)
         VEC_PUSH(&summary->functions,
                  {function->address, display_name(function->symbol, function->address)});
     }
+    summary->has_debug_file = job->output.debug_file.count > 0;
     if (profile)
         measure_hot_code(job, profile, summary);
 }

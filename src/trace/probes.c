@@ -108,7 +108,7 @@ static Error *write_copy(Job *job)
 {
     TRY(job_build(job));
     TRY(job_write(job));
-    return new_file_commit(&job->file);
+    return job_commit(job);
 }
 
 static Error *probe_job(Probing *probing, Job *job, TracedFile *file)
@@ -150,7 +150,7 @@ static Error *attempt(void *context, Rejections *rejections)
     while (file->functions.count)
         free(VEC_POP(&file->functions).name);
     RewriteOptions options = {file->original, file->copy, probing->filter, .no_debug_info = true,
-                              probing->plan->progress};
+                              .progress = probing->plan->progress};
     Job job;
     Error *error = job_open(&job, &options, rejections);
     if (!error)

@@ -193,6 +193,8 @@ static OptimizeOptions recipe_of_folder(Manifest *manifest, const OptimizeOption
         .cpu = manifest->cpu,
         .stress = given->stress,
         .seed = given->seed,
+        .cut_percent = manifest->cut_percent,
+        .heap = manifest->heap,
     };
     if (given->rewrite.filter.only.count)
         recipe.rewrite.filter.only = given->rewrite.filter.only;
@@ -211,7 +213,10 @@ static Error *rewrite_whole(Search *search, const char *folder, Subject *subject
     if (folder) {
         TRY(check_original(folder, subject->file));
         subject->profile = profile_path(folder, subject->file);
-        subject->recipe.profiles = (StringVec){.items = &subject->profile, .count = 1};
+        subject->recipe.profiles =
+            (StringVec){.items = &subject->profile, .count = !subject->file->is_heap_only};
+        if (!subject->file->carries_heap)
+            subject->recipe.heap = (HeapChoice){0};
     }
     TRY(optimize_file(&subject->recipe, &subject->full));
     subject->copied = subject->full.functions.count;

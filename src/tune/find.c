@@ -4,6 +4,7 @@
 #include "os/folder.h"
 #include "os/links.h"
 #include "program/input.h"
+#include "tune/allocators.h"
 #include "tune/survey/survey.h"
 
 #include <math.h>
@@ -81,6 +82,15 @@ static void add_or_note(TuneJob *job, const char *path)
     error_destroy(error);
 }
 
+TunedFile *add_unused_file(TuneJob *job, const char *path)
+{
+    size_t count = job->manifest->files.count;
+    error_destroy(add_file(job, path));
+    if (job->manifest->files.count > count)
+        VEC_LAST(&job->manifest->files).verdict = VERDICT_DROPPED;
+    return known_file(job, path);
+}
+
 static bool is_file(const Module *module)
 {
     return module->path[0] == '/' && module->path[1] != '/' && !strstr(module->path, " (deleted)");
@@ -128,6 +138,20 @@ static void record_sightings(TuneJob *job, const Modules *modules)
     }
 }
 
+static void note_heaps(TuneJob *job, const Modules *modules)
+{
+    const double least = 0.1;  // of the time, in a program and its libraries
+    VEC_EACH (module, &modules->all) {
+        if (!is_file(module))
+            continue;
+        if (!job->own_allocator && brings_allocator(module->path))
+            job->own_allocator = xstrdup(module->path);
+        bool is_allowed = !job->options->named_only || known_file(job, module->path);
+        if (is_allowed && (double)module->process_samples > least * (double)modules->samples)
+            VEC_PUSH(&job->programs, xstrdup(module->path));
+    }
+}
+
 static Error *choose_files(TuneJob *job, const Survey *survey)
 {
     job->shares_unknown = survey->refusal != NULL;
@@ -139,6 +163,7 @@ static Error *choose_files(TuneJob *job, const Survey *survey)
     if (!job->options->named_only)
         add_busy_modules(job, &survey->modules);
     record_sightings(job, &survey->modules);
+    note_heaps(job, &survey->modules);
     if (job->manifest->files.count == 0)
         return error_new("%s: spends its time in no file that can be rewritten; "
                          "name one with --binary",

@@ -22,13 +22,19 @@ typedef struct {
     size_t named_count;   // the first files are those that the user named
     bool shares_unknown;  // sampling was forbidden, so the profiles must tell
     Trial trial;
+    uint64_t peak;         // of memory, when the kept copies were last checked; as in Trial
+    StringVec programs;    // whose heap may be tuned
+    char *own_allocator;   // a file of the command's that brings one, or NULL
+    StringVec allocators;  // to try
 } TuneJob;
 
-// tune_find.c
+// find.c
 Error *add_named_files(TuneJob *job);
 Error *find_busy_files(TuneJob *job);
+// The file, which is added as dropped if it is new; NULL if it cannot be tuned.
+TunedFile *add_unused_file(TuneJob *job, const char *path);
 
-// tune_rewrite.c
+// rewrite.c
 Error *instrument_files(TuneJob *job);
 Error *train_files(TuneJob *job);
 Error *optimize_files(TuneJob *job, const OptimizeOptions *recipe);
@@ -36,11 +42,19 @@ Error *optimize_files(TuneJob *job, const OptimizeOptions *recipe);
 Error *optimize_into(TuneJob *job, const OptimizeOptions *recipe, const TunedFile *file,
                      const char *folder, RewriteSummary *summary);
 
-// tune_search.c
-// The kept copies were made with `passes`. Changes both to the best that it finds.
-Error *search_choices(TuneJob *job, PassSwitches *passes);
+// search.c
+// In these three, the kept copies were made with `recipe`. Each changes both.
+Error *search_choices(TuneJob *job, OptimizeOptions *recipe);
 
-// tune_select.c
+// heap.c
+Error *choose_heap(TuneJob *job, OptimizeOptions *recipe);
+
+// memory.c
+Error *fit_memory(TuneJob *job, OptimizeOptions *recipe);
+// By how much that peak is over the limit.
+uint64_t excess_memory(const TuneJob *job, uint64_t peak);
+
+// select.c
 typedef enum {
     CHECK_INSTRUMENTED,  // only the exit status counts, since timing may show in the output
     CHECK_OPTIMIZED,
@@ -52,3 +66,5 @@ void choose_method(TuneJob *job);
 Error *keep_well_behaved(TuneJob *job, CheckKind kind);
 Verdict judge_speed(const Comparison *comparison);
 Error *keep_faster(TuneJob *job);
+// Measures the kept copies together, and returns what that says of them.
+Error *measure_result(TuneJob *job, Verdict *verdict);

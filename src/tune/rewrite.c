@@ -148,22 +148,38 @@ Error *train_files(TuneJob *job)
     return error;
 }
 
+// A debugger looks from where the copy stands in, and takes only a relative path. Going up from the
+// root leaves it there.
+static char *debug_link(const char *folder, const TunedFile *file)
+{
+    char *absolute = path_absolute(folder);
+    char *link = xformat("../../../../../../../../../../../../../../../..%s/" COPIES_FOLDER
+                         "/%s" DEBUG_FILE_SUFFIX,
+                         absolute, file->name);
+    free(absolute);
+    return link;
+}
+
 Error *optimize_into(TuneJob *job, const OptimizeOptions *recipe, const TunedFile *file,
                      const char *folder, RewriteSummary *summary)
 {
     progress_step(job->progress, "optimizing %s", file->name);
     char *copy = copy_path(folder, file);
     char *profile = profile_path(job->scratch, file);
+    char *link = debug_link(job->options->folder, file);
     OptimizeOptions options = *recipe;
     options.rewrite.input = file->original;
     options.rewrite.output = copy;
-    options.profiles = (StringVec){.items = &profile, .count = 1};
+    options.rewrite.debug_link = link;
+    options.profiles = (StringVec){.items = &profile, .count = !file->is_heap_only};
+    options.heap = file->carries_heap ? recipe->heap : (HeapChoice){0};
     rewrite_summary_deinit(summary);
     Error *error = optimize_file(&options, summary);
     if (!error)
         error = match_owner(copy, file->original);
     free(profile);
     free(copy);
+    free(link);
     // A large heap makes fork slow, and that would be timed along with the command.
     malloc_trim(0);
     return error;

@@ -59,6 +59,7 @@ static Error *run_from_mirror(const char *folder, Command command, int *status)
 static Error *run_kept(const RunOptions *options, const Manifest *manifest,
                        const Progress *progress, Command *command, int *status)
 {
+    TRY(check_allocator(options->folder, manifest));
     VEC_EACH (file, &manifest->files)
         if (file->verdict == VERDICT_KEPT)
             TRY(add_stand_in(options->folder, file, &command->files));

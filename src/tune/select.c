@@ -47,6 +47,7 @@ static Error *check_kept(TuneJob *job, CheckKind kind, char **fault)
     Difference difference;
     double slowdown = kind == CHECK_INSTRUMENTED ? INSTRUMENTED_SLOWDOWN : OPTIMIZED_SLOWDOWN;
     Error *error = trial_check(&job->trial, &copies, slowdown, &difference);
+    job->peak = difference.peak;
     if (difference.failed || kind == CHECK_OPTIMIZED)
         *fault = difference.text;
     else
@@ -136,12 +137,19 @@ static Error *find_faster(TuneJob *job, const U32Vec *suspects)
     return NULL;
 }
 
+Error *measure_result(TuneJob *job, Verdict *verdict)
+{
+    TRY(measure_kept(job, &job->manifest->measured));
+    *verdict = judge_speed(&job->manifest->measured);
+    return NULL;
+}
+
 Error *keep_faster(TuneJob *job)
 {
     if (manifest_count(job->manifest, VERDICT_KEPT) == 0)
         return NULL;
-    TRY(measure_kept(job, &job->manifest->measured));
-    Verdict verdict = judge_speed(&job->manifest->measured);
+    Verdict verdict;
+    TRY(measure_result(job, &verdict));
     if (verdict == VERDICT_KEPT)
         return NULL;
     U32Vec suspects = set_aside(job, verdict);

@@ -2,6 +2,7 @@
 
 #include "rewrite/filter.h"
 #include "rewrite/full_names.h"
+#include "tune/allocators.h"
 #include "tune/folder/folder.h"
 #include "tune/job.h"
 
@@ -13,6 +14,9 @@ static void record_recipe(Manifest *manifest, char *const *argv, const OptimizeO
     for (Pass pass = 0; pass < PASS_COUNT; pass++)
         if (recipe->passes.on[pass])
             VEC_PUSH(&manifest->passes, xstrdup(pass_key(pass)));
+    manifest->cut_percent = recipe->cut_percent;
+    manifest->heap = recipe->heap;
+    manifest->heap.allocator = recipe->heap.allocator ? xstrdup(recipe->heap.allocator) : NULL;
     manifest->cpu = recipe->cpu ? xstrdup(recipe->cpu) : NULL;
     strings_append(&manifest->filter.skip, recipe->rewrite.filter.skip.items,
                    recipe->rewrite.filter.skip.count);
@@ -54,9 +58,31 @@ static Error *check_patterns(const TuneJob *job, RewriteOptions *rewrite)
     return error;
 }
 
+// Copies whose gain is too small to prove may stay, if the whole is faster with the heap's.
+static Error *tune_heap(TuneJob *job, OptimizeOptions *recipe)
+{
+    Manifest *manifest = job->manifest;
+    bool is_unproven = !manifest_count(manifest, VERDICT_KEPT);
+    if (is_unproven)
+        replace_verdicts(manifest, VERDICT_UNPROVEN, VERDICT_KEPT);
+    double code_ratio = manifest_count(manifest, VERDICT_KEPT) ? manifest->measured.ratio : 1;
+    TRY(choose_heap(job, recipe));
+    Verdict verdict = VERDICT_UNPROVEN;
+    if (recipe->heap.settings || recipe->heap.allocator) {
+        manifest->code_ratio = code_ratio;
+        TRY(measure_result(job, &verdict));
+    }
+    if (is_unproven || verdict == VERDICT_SLOWER)
+        replace_verdicts(manifest, VERDICT_KEPT, verdict);
+    rank_files(manifest);
+    return NULL;
+}
+
 static Error *run_steps(TuneJob *job, RewriteOptions *rewrite)
 {
     OptimizeOptions recipe = job->options->optimize;
+    if (job->options->allocator)
+        TRY(find_allocators(job->options->allocator, &job->allocators));
     TRY(add_named_files(job));
     TRY(find_busy_files(job));
     TRY(check_patterns(job, rewrite));
@@ -69,10 +95,13 @@ static Error *run_steps(TuneJob *job, RewriteOptions *rewrite)
     TRY(optimize_files(job, &recipe));
     rank_files(job->manifest);
     TRY(keep_well_behaved(job, CHECK_OPTIMIZED));
+    TRY(fit_memory(job, &recipe));
     if (job->options->search)
-        TRY(search_choices(job, &recipe.passes));
+        TRY(search_choices(job, &recipe));
     if (job->options->measure)
         TRY(keep_faster(job));
+    if (job->options->tunes_heap)
+        TRY(tune_heap(job, &recipe));
     record_recipe(job->manifest, job->options->argv, &recipe);
     return NULL;
 }
@@ -96,6 +125,9 @@ Error *tune(const TuneOptions *options, const Progress *progress, Manifest *mani
     if (!error)
         error = tune_folder_commit(&folder, manifest);
     tune_folder_close(&folder);
+    string_vec_free(&job.programs);
+    string_vec_free(&job.allocators);
+    free(job.own_allocator);
     map_deinit(&own.optimize.rewrite.filter.full_names);
     return error;
 }

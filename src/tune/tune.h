@@ -10,8 +10,11 @@ typedef struct {
     bool named_only;     // and no others
     bool mirror;         // even if namespaces are allowed
     bool measure;
-    bool search;  // among the choices that `optimize` allows; needs `measure`
-    int level;    // that `optimize.passes` started from
+    bool search;            // among the choices that `optimize` allows; needs `measure`
+    int level;              // that `optimize.passes` started from
+    bool tunes_heap;        // needs `measure`
+    const char *allocator;  // as --allocator gives it, or NULL
+    double max_memory;      // over the original's; 0 for the usual limit
     ComparePlan plan;
     OptimizeOptions optimize;  // for every file; its paths are not used
 } TuneOptions;

@@ -5,8 +5,8 @@
 #include "runtime/trace/session.h"
 
 enum {
-    // Less than this is within reach of the TLB as it is.
-    MIN_HUGE_CODE = 256 << 10,
+    // A huge page is all in memory or not at all, so code that ran must fill this much of it.
+    MIN_HUGE_CODE = HUGE_PAGE_BYTES / 4 * 3,
 };
 
 static Error *start_output(Output *output)
@@ -18,7 +18,7 @@ static Error *start_output(Output *output)
     size_t hot_bytes = 0;
     VEC_EACH (image, &output->images) {
         output->by_function[(*image)->function - program->functions.items] = *image;
-        hot_bytes += (*image)->fragments[FRAGMENT_HOT].size;
+        hot_bytes += (*image)->executed.count ? (*image)->fragments[FRAGMENT_HOT].size : 0;
         for (FragmentKind kind = 0; kind < FRAGMENT_COUNT; kind++)
             new_bytes += (*image)->fragments[kind].size;
     }
@@ -35,8 +35,10 @@ static Error *start_output(Output *output)
     if (output->session)
         output->bss.end +=
             align_up(LINK_MUTES + output->traced_functions * sizeof(uint16_t), PAGE_BYTES);
-    bool is_huge = output->wants_huge_pages && hot_bytes >= MIN_HUGE_CODE;
-    output->code_page = is_huge ? HUGE_PAGE_BYTES : PAGE_BYTES;
+    if (output->wants_huge_pages)
+        output->huge_bytes =
+            (hot_bytes + HUGE_PAGE_BYTES - MIN_HUGE_CODE) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES;
+    output->code_page = output->huge_bytes ? HUGE_PAGE_BYTES : PAGE_BYTES;
     buffer_align(&output->file, output->code_page);
     output->bias = align_up(output->bss.end, output->code_page) - output->file.count;
     return NULL;
@@ -74,23 +76,6 @@ static void retire_stale_sections(Output *output)
     for (uint32_t i = 1; i < old->count; i++)
         if (!(old->items[i].header.sh_flags & SHF_ALLOC) && is_stale(&old->items[i]))
             output_retire_section(output, i);
-}
-
-static void write_section_table(Output *output)
-{
-    Buffer *file = &output->file;
-    Elf64_Shdr *table = &output->sections.items[output->program->elf.header.e_shstrndx].header;
-    table->sh_offset = file->count;
-    VEC_EACH (section, &output->sections) {
-        section->header.sh_name = (uint32_t)(file->count - table->sh_offset);
-        buffer_string(file, section == output->sections.items ? "" : section->name);
-    }
-    table->sh_size = file->count - table->sh_offset;
-    buffer_align(file, 8);
-    store_uint(file->items + offsetof(Elf64_Ehdr, e_shoff), file->count, 8);
-    store_uint(file->items + offsetof(Elf64_Ehdr, e_shnum), output->sections.count, 2);
-    VEC_EACH (section, &output->sections)
-        buffer_bytes(file, &section->header, sizeof section->header);
 }
 
 // The build ID in the output, wherever its note has moved to.
@@ -138,29 +123,34 @@ static void write_original_section(Output *output)
 // seccomp filter.
 static bool can_ask_for_huge_pages(const ElfFile *elf)
 {
-    static const char glibc[] = "libc.so.6";
-    const Section *names = elf_section(elf, ".dynstr");
-    if (!names || !elf_dynamic(elf, DT_INIT))
-        return false;
-    Cursor in = elf_section_bytes(elf, names);
-    return in.size && memmem(in.data, in.size, glibc, sizeof glibc);
+    return uses_glibc(elf) && elf_dynamic(elf, DT_INIT);
+}
+
+static Error *load_runtime(Output *output)
+{
+    const ElfFile *elf = &output->program->elf;
+    if ((output->heap.settings || output->heap.allocator) && !can_choose_heap(elf))
+        return bad_input(elf, "is not a program that uses glibc's shared library");
+    if (output->counting)
+        return runtime_load(RUNTIME_COUNTING, &output->runtime);
+    if (output->session)
+        return runtime_load(RUNTIME_TRACING, &output->runtime);
+    bool is_tuned = output->heap.settings || (output->huge_bytes && can_ask_for_huge_pages(elf));
+    return is_tuned ? runtime_load(RUNTIME_TUNING, &output->runtime) : NULL;
 }
 
 Error *build_output(Output *output)
 {
     TRY(start_output(output));
-    if (output->counting)
-        TRY(runtime_load(RUNTIME_COUNTING, &output->runtime));
-    else if (output->session)
-        TRY(runtime_load(RUNTIME_TRACING, &output->runtime));
-    else if (output->code_page > PAGE_BYTES && can_ask_for_huge_pages(&output->program->elf))
-        TRY(runtime_load(RUNTIME_HUGE_PAGES, &output->runtime));
+    TRY(load_runtime(output));
     plan_entry_patches(output->program, &output->images, &output->patches);
     add_bss_section(output);
     place_code(output);
     place_tables(output);
     write_evicted_sections(output);
     write_dynamic_symbols(output);
+    if (output->heap.allocator)
+        write_allocator_name(output);
     write_frames(output);
     // From here on nothing that is loaded changes its size or address.
     TRY(link_images(output));
@@ -169,20 +159,26 @@ Error *build_output(Output *output)
     write_headers(output);
     if (output->runtime.code.size)
         configure_runtime(output);
+    if (output->heap.allocator)
+        TRY(need_allocator(output));
     retire_stale_sections(output);
     write_debug_info(output);
     write_probe_notes(output);
     write_symbols(output);
     void_build_id(output);
     write_original_section(output);
-    write_section_table(output);
+    write_section_table(&output->file, &output->sections, output->program->elf.header.e_shstrndx);
     write_build_id(output);
+    if (output->debug_file.count)
+        finish_debug_file(output);
     return NULL;
 }
 
 void output_deinit(Output *output)
 {
     VEC_FREE(&output->file);
+    VEC_FREE(&output->debug_file);
+    VEC_FREE(&output->debug_sections);
     free(output->by_function);
     VEC_FREE(&output->patches);
     header_plan_deinit(&output->headers);

@@ -105,19 +105,6 @@ static void add_shadows(Tables *tables)
     VEC_FREE(&all);
 }
 
-// The new table takes over the old one's number, by which other sections name it.
-static void put_table(Output *output, const Section *old, int64_t tag, uint64_t start)
-{
-    uint32_t index = (uint32_t)(old - output->program->elf.sections.items);
-    uint32_t added = output_add_section(output, old->name, old->header, start);
-    Section *sections = output->sections.items;
-    Section table = sections[added];
-    sections[added] = sections[index];
-    sections[index] = table;
-    output_retire_section(output, added);
-    set_dynamic_tag(output, tag, start);
-}
-
 // Returns its address.
 static uint64_t copy_table(Tables *tables, const Section *old)
 {
@@ -141,7 +128,7 @@ static void write_symbol_table(Tables *tables)
     size_t count = output->program->dynamic_symbols.count;
     uint64_t start = output_align(output, WORD_BYTES);
     buffer_bytes(&output->file, tables->entries.items, count * sizeof(Elf64_Sym));
-    put_table(output, tables->symbols, DT_SYMTAB, start);
+    output_replace_table(output, tables->symbols, DT_SYMTAB, start);
     buffer_bytes(&output->file, tables->entries.items + count,
                  tables->shadowed.count * sizeof(Elf64_Sym));
     cover_shadows(output, ".hone.dynsym", start + count * sizeof(Elf64_Sym));
@@ -150,7 +137,7 @@ static void write_symbol_table(Tables *tables)
 static void write_versions(Tables *tables)
 {
     Output *output = tables->output;
-    put_table(output, tables->versions, DT_VERSYM, copy_table(tables, tables->versions));
+    output_replace_table(output, tables->versions, DT_VERSYM, copy_table(tables, tables->versions));
     uint64_t start = output_align(output, 1);
     for (size_t i = 0; i < tables->shadowed.count; i++)
         buffer_uint(&output->file, VERSION_HIDDEN | VER_NDX_GLOBAL, sizeof(Elf64_Versym));
@@ -168,7 +155,7 @@ static void write_gnu_hash(Tables *tables)
         cursor_seek(&old, old.size - (count - *number) * HASH_WORD);
         buffer_uint(file, ~cursor_uint(&old, HASH_WORD) | CHAIN_END, HASH_WORD);
     }
-    put_table(tables->output, tables->gnu_hash, DT_GNU_HASH, start);
+    output_replace_table(tables->output, tables->gnu_hash, DT_GNU_HASH, start);
 }
 
 static void write_sysv_hash(Tables *tables)
@@ -177,7 +164,7 @@ static void write_sysv_hash(Tables *tables)
     uint64_t start = copy_table(tables, tables->sysv_hash);
     buffer_fill(&output->file, 0, tables->shadowed.count * HASH_WORD);
     store_uint(output_at(output, start + HASH_WORD), tables->entries.count, HASH_WORD);
-    put_table(output, tables->sysv_hash, DT_HASH, start);
+    output_replace_table(output, tables->sysv_hash, DT_HASH, start);
 }
 
 void write_dynamic_symbols(Output *output)

@@ -2,6 +2,7 @@
 #include "rewrite/emit/output.h"
 
 #include "runtime/trace/session.h"
+#include "runtime/tuning.h"
 
 typedef struct {
     Output *output;
@@ -152,11 +153,18 @@ static void configure_tracing(Output *output, uint64_t address)
     memcpy(output_at(output, address), &config, sizeof config);
 }
 
-static void configure_huge_pages(Output *output, uint64_t address)
+static void configure_tuning(Output *output, uint64_t address)
 {
-    const Elf64_Shdr *hot = &output->sections.items[output->code_sections[FRAGMENT_HOT]].header;
-    const uint64_t config[] = {hot->sh_addr - address, align_up(hot->sh_size, output->code_page)};
-    memcpy(output_at(output, address), config, sizeof config);
+    const ElfFile *elf = &output->program->elf;
+    TuningConfig config = {(int64_t)(output->code.start - address), output->huge_bytes, 0,
+                           (uint32_t)output->heap.settings, (uint32_t)output->heap.huge_bytes};
+    if (config.heap_settings) {
+        uint64_t index = (uint64_t)(elf_dynamic(elf, DT_DEBUG) - elf->dynamic.items);
+        config.loader_state =
+            (int64_t)(elf_segment(elf, PT_DYNAMIC)->p_vaddr + index * sizeof(Elf64_Dyn) +
+                      offsetof(Elf64_Dyn, d_un) - address);
+    }
+    memcpy(output_at(output, address), &config, sizeof config);
 }
 
 void configure_runtime(Output *output)
@@ -167,7 +175,7 @@ void configure_runtime(Output *output)
     else if (output->session)
         configure_tracing(output, address);
     else
-        configure_huge_pages(output, address);
+        configure_tuning(output, address);
     const Elf64_Dyn *init = elf_dynamic(&output->program->elf, DT_INIT);
     if (init) {
         Elf64_Sym hook = runtime_symbol(&output->runtime, "hone_init");

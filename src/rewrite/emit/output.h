@@ -5,6 +5,7 @@
 #pragma once
 
 #include "rewrite/emit/entries.h"
+#include "rewrite/emit/heap.h"
 #include "rewrite/emit/runtime.h"
 #include "runtime/abi.h"
 
@@ -36,20 +37,27 @@ typedef struct {
     const char *session;       // NULL unless tracing: the path of the shared memory
     size_t traced_functions;   // in this file and those before it
 
+    HeapChoice heap;
+    const char *debug_link;  // what the output is to call a separate file of debug information
     bool wants_huge_pages;
     bool no_debug_info;
     bool is_stressed;
+    bool runs_old_bodies;  // copies leave for them, on cold paths
 
     // Found.
     Buffer file;
+    Buffer debug_file;  // empty if there is none
+    Sections debug_sections;
+    size_t debug_checksum_at;
     Image **by_function;
     EntryPatches patches;
     HeaderPlan headers;
     Runtime runtime;
     Sections sections;  // the old ones keep their numbers
     StringVec names;
-    uint64_t bias;       // a new byte's address, less its offset in the file
-    uint64_t code_page;  // the size of page that the hot code is laid out for
+    uint64_t bias;        // a new byte's address, less its offset in the file
+    uint64_t code_page;   // the size of page that the hot code is laid out for
+    uint64_t huge_bytes;  // at its start
     Range bss, code, data;
     uint32_t code_sections[FRAGMENT_COUNT];
     uint32_t runtime_section, frame_header_section;
@@ -78,6 +86,10 @@ uint64_t output_align(Output *output, uint64_t alignment);
 uint32_t output_add_section(Output *output, const char *name, Elf64_Shdr header, uint64_t start);
 // Renames an old section so that tools no longer find it, and empties it unless it is loaded.
 void output_retire_section(Output *output, uint32_t index);
+// A table of the loader's, from `start` to the end of the file, takes over from the old one.
+void output_replace_table(Output *output, const Section *old, int64_t tag, uint64_t start);
+// Appends the names and the headers of the sections, and points the ELF header at them.
+void write_section_table(Buffer *file, Sections *sections, uint32_t names);
 // Where the file holds an old or a new address.
 uint8_t *output_at(Output *output, uint64_t address);
 // Whether an entry jump covers the old address.
@@ -101,7 +113,13 @@ void move_pointers(Output *output);
 void write_entry_patches(Output *output);
 void configure_runtime(Output *output);
 void write_dynamic_symbols(Output *output);
+void write_allocator_name(Output *output);
+// It moves the dynamic tags, so none can be set afterwards.
+Error *need_allocator(Output *output);
 void write_frames(Output *output);
 void write_symbols(Output *output);
 void write_probe_notes(Output *output);
 void write_debug_info(Output *output);
+void add_debug_link(Output *output);
+// Needs the rest of the output, with its build ID.
+void finish_debug_file(Output *output);

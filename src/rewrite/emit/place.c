@@ -57,9 +57,7 @@ void place_code(Output *output)
             output_add_section(output, ".hone.text.runtime", code_header, runtime->address);
     }
     // A huge page must lie wholly within the segment.
-    const Elf64_Shdr *hot = &output->sections.items[output->code_sections[FRAGMENT_HOT]].header;
-    uint64_t pages_end = align_up(hot->sh_offset + hot->sh_size, output->code_page);
-    if (output->code_page > PAGE_BYTES && pages_end > output->file.count) {
+    if (output->file.count + output->bias < output->code.start + output->huge_bytes) {
         align_code(output, output->code_page);
         Elf64_Shdr *last = &VEC_LAST(&output->sections).header;
         last->sh_size = output->file.count - last->sh_offset;

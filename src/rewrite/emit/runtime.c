@@ -9,14 +9,14 @@
     extern const uint8_t name##_end[] __attribute__((visibility("hidden")))
 
 EMBED(counting_runtime, "runtime.elf");
-EMBED(huge_page_runtime, "huge_pages.elf");
+EMBED(tuning_runtime, "tuning.elf");
 EMBED(tracing_runtime, "trace_probes.elf");
 EMBED(preload, "trace_preload.so");
 EMBED(memory_preload, "trace_preload_memory.so");
 
 static const uint8_t *const embedded[][2] = {
     [RUNTIME_COUNTING] = {counting_runtime_start, counting_runtime_end},
-    [RUNTIME_HUGE_PAGES] = {huge_page_runtime_start, huge_page_runtime_end},
+    [RUNTIME_TUNING] = {tuning_runtime_start, tuning_runtime_end},
     [RUNTIME_TRACING] = {tracing_runtime_start, tracing_runtime_end},
     [RUNTIME_PRELOAD] = {preload_start, preload_end},
     [RUNTIME_PRELOAD_MEMORY] = {memory_preload_start, memory_preload_end},

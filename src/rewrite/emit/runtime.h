@@ -14,7 +14,7 @@ typedef struct {
 
 typedef enum {
     RUNTIME_COUNTING,
-    RUNTIME_HUGE_PAGES,
+    RUNTIME_TUNING,
     RUNTIME_TRACING,
     // Whole libraries, for a traced command to preload. The second also wraps memory functions.
     RUNTIME_PRELOAD,

@@ -86,7 +86,7 @@ static void add_aliases(Symtab *table, const Function *function, uint32_t name)
     const Program *program = table->output->program;
     const Part *part = &program->parts.items[function->part];
     const Image *image = output_image_at(table->output, function->address);
-    if (image && old_body_may_run(program, image))
+    if (image && (table->output->runs_old_bodies || old_body_may_run(program, image)))
         add_alias(table, (Range){part->start, part->end}, name);
     PlacedRuns runs = runs_of(&table->runs, function->address);
     VEC_EACH (run, &runs)

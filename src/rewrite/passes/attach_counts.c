@@ -95,5 +95,5 @@ Heat measure_heat(const Profile *profile)
     const double very_hot_share = 0.75;
     uint64_t hot = count_holding(executed, hot_share * total);
     uint64_t very_hot = count_holding(executed, very_hot_share * total);
-    return (Heat){profile, hot, very_hot / 4 > hot ? 4 * hot : very_hot, MAX(hot / 8, 1)};
+    return (Heat){profile, hot, very_hot / 4 > hot ? 4 * hot : very_hot, MAX(hot / 8, 1), false};
 }

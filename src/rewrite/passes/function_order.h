@@ -1,4 +1,5 @@
-// Places functions near those that call them most.
+// Places warm functions near those that call them most. The others that ran follow in the order of
+// their first use, so that starting up reads few pages. Those that never ran come last.
 #pragma once
 
 #include "rewrite/passes/passes.h"
@@ -15,12 +16,13 @@ typedef struct {
     uint64_t entries;
     uint64_t remaining;  // the entries that are left, now that some calls are inlined
     uint32_t size;       // of its hot code
+    bool has_run, is_warm;
     VEC(OutgoingCall) calls;
     AbsorbedCalls absorbed;
 } CallerProfile;
 
-// Needs the copy's final order and fragments. Leaves `size` to the caller.
-void summarize_calls(const Copy *copy, const Profile *profile, CallerProfile *summary);
+// Needs the copy's final order and fragments. Leaves `address` and `size` to the caller.
+void summarize_calls(const Copy *copy, const Heat *heat, CallerProfile *summary);
 // Sets `remaining`. `functions` are by address.
 void count_remaining_calls(CallerProfile *functions, size_t count);
 // The part of something counted in the function that still happens in its own copy.

@@ -15,6 +15,7 @@ enum {
 typedef struct {
     Cfg cfg;
     Copy copy;
+    bool needs_frame;
 } Level;
 
 struct Inliner {
@@ -196,6 +197,9 @@ static Copy *prepare_body(Inliner *inliner, const Op *call, uint64_t runs, int d
         return NULL;
     copy_start(&level->copy, &level->cfg);
     attach_counts(&level->copy, counts);
+    level->needs_frame = needs_frame(&level->copy);
+    if (level->needs_frame && inliner->heat->leaves_cold)
+        leave_cold_blocks(&level->copy, inliner->heat);
     scale_counts(&level->copy, runs);
     inliner->prepare(inliner->context, &level->copy);
     return &level->copy;
@@ -209,7 +213,8 @@ static size_t try_call(Inliner *inliner, Copy *host, uint32_t index, size_t at, 
     Copy *body = prepare_body(inliner, &call, runs, depth);
     if (!body)
         return at;
-    Splice splice = {host, body, host->is_debugged || needs_frame(body), inliner->has_shadow_stack};
+    Splice splice = {host, body, host->is_debugged || inliner->levels[depth].needs_frame,
+                     inliner->has_shadow_stack};
     size_t absorbed = inliner->absorbed->count;
     if (depth + 1 < MAX_DEPTH)
         inline_into(inliner, body, depth + 1);

@@ -1,5 +1,7 @@
 #include "rewrite/passes/move_pointers.h"
 
+#include "program/call_slots.h"
+
 enum {
     MAX_KEPT_ALIGNMENT = 16
 };
@@ -19,7 +21,7 @@ static bool is_plain_taker(const Program *program, const Reference *taker)
     return true;
 }
 
-bool pointers_can_move(const Program *program, const Function *function)
+static bool pointers_can_move(const Program *program, const Function *function)
 {
     uint32_t marks = program->parts.items[function->part].marks;
     if (!elf_is_position_independent(&program->elf) || program->relates_functions ||
@@ -34,6 +36,18 @@ bool pointers_can_move(const Program *program, const Function *function)
         if (!is_plain_taker(program, &takers->items[i]))
             return false;
     return true;
+}
+
+bool *choose_moved_pointers(const Program *program, const PassSwitches *passes)
+{
+    bool moves_all = passes->on[PASS_MOVE_POINTERS];
+    bool moves_some = passes->on[PASS_MOVE_VTABLES] && elf_is_position_independent(&program->elf);
+    bool *moves = moves_some && !moves_all ? find_only_called(program)
+                                           : xcalloc(program->functions.count, sizeof(bool));
+    for (size_t i = 0; i < program->functions.count; i++)
+        moves[i] =
+            (moves_all || moves[i]) && pointers_can_move(program, &program->functions.items[i]);
+    return moves;
 }
 
 uint32_t pointer_alignment(const Function *function)

@@ -12,6 +12,7 @@ typedef struct {
     uint64_t hot_count;       // blocks that run this often hold nearly all of the execution
     uint64_t very_hot_count;  // and these, most of it
     uint64_t warm_count;      // a call this common is worth a little more code
+    bool leaves_cold;         // as leave_cold_blocks does
 } Heat;
 
 Heat measure_heat(const Profile *profile);
@@ -37,6 +38,7 @@ void trace_indirect_flow(Copy *copy);
 void lower_dispatch(Copy *copy);
 
 // These need counts, and lower_dispatch.
+void leave_cold_blocks(Copy *copy, const Heat *heat);
 void promote_calls(Copy *copy, const Heat *heat);
 void skip_entry_jumps(Copy *copy, const Heat *heat);
 void bypass_plt(Copy *copy);

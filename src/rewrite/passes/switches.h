@@ -21,6 +21,10 @@ enum {
     X(SKIP_ENTRY_JUMPS, "skip-entry-jumps", ON_REQUEST, \
       "let hot indirect calls pass over old entries") \
     X(INLINE, "inline", 2, "inline small and hot callees") \
+    X(SPARE_PAGES, "spare-pages", 2, "choose what to copy so that less code is in memory") \
+    X(LEAVE_COLD, "leave-cold", ON_REQUEST, \
+      "do not copy the blocks that are least likely ever to run") \
+    X(MOVE_VTABLES, "move-vtables", 2, "point vtables and lists of constructors at the copies") \
     X(HUGE_PAGES, "huge-pages", 2, "put large hot code on 2 MB pages") \
     X(MOVE_POINTERS, "move-pointers", 3, "point function pointers at the copies")
 

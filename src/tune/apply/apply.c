@@ -209,6 +209,8 @@ static Error *open_folder(Applying *run)
     if (manifest_count(&run->manifest, VERDICT_KEPT) == 0)
         return error_new("%s: keeps no tuned file, so there is nothing to apply or undo",
                          run->folder);
+    if (run->goal == HOLDS_COPY)
+        TRY(check_allocator(run->folder, &run->manifest));
     if (run->dry_run)
         return NULL;
     // Private, since a set-id file may pass through it.

@@ -91,35 +91,46 @@ static Error *remove_outdated(const char *folder, const TunedFile *old, const Ma
         if (strcmp(file->name, old->name) == 0)
             successor = file;
     backup_remove(folder, old);
-    if (!successor || successor->verdict != VERDICT_KEPT)
+    if (!successor || successor->verdict != VERDICT_KEPT) {
         TRY(remove_file(xformat("%s/" COPIES_FOLDER "/%s", folder, old->name)));
+        TRY(remove_file(xformat("%s/" COPIES_FOLDER "/%s" DEBUG_FILE_SUFFIX, folder, old->name)));
+    }
     return successor ? NULL
                      : remove_file(xformat("%s/" PROFILES_FOLDER "/%s.nprof", folder, old->name));
 }
 
-// Takes over `from`, which may have been moved already.
-static Error *move_out(const TuneFolder *folder, char *from)
+// The file may have been moved already, or never have been there. Takes over `name`.
+static Error *move_entry(const char *from, const char *to, char *name)
 {
-    char *to = xformat("%s%s", folder->path, from + strlen(folder->next));
+    char *old = xformat("%s/%s", from, name);
+    char *now = xformat("%s/%s", to, name);
     Error *error =
-        rename(from, to) == 0 || errno == ENOENT ? NULL : error_from_errno("%s: cannot write", to);
-    free(to);
-    free(from);
+        rename(old, now) == 0 || errno == ENOENT ? NULL : error_from_errno("%s: cannot write", now);
+    free(now);
+    free(old);
+    free(name);
     return error;
+}
+
+Error *move_copy(const char *from, const char *to, const TunedFile *file)
+{
+    TRY(move_entry(from, to, xformat(COPIES_FOLDER "/%s" DEBUG_FILE_SUFFIX, file->name)));
+    return move_entry(from, to, xformat(COPIES_FOLDER "/%s", file->name));
 }
 
 static Error *move_all_out(const TuneFolder *folder, Manifest *next)
 {
     TRY(make_subfolders(folder->path, false));
     VEC_EACH (file, &next->files) {
-        TRY(move_out(folder, profile_path(folder->next, file)));
+        TRY(move_entry(folder->next, folder->path,
+                       xformat(PROFILES_FOLDER "/%s.nprof", file->name)));
         if (file->verdict == VERDICT_KEPT)
-            TRY(move_out(folder, copy_path(folder->next, file)));
+            TRY(move_copy(folder->next, folder->path, file));
         // The move has changed its stamp, without which each run would hash it.
         TRY(identify_copy(folder->path, file));
     }
     TRY(manifest_write(folder->next, next));
-    return move_out(folder, xformat("%s/" MANIFEST, folder->next));
+    return move_entry(folder->next, folder->path, xstrdup(MANIFEST));
 }
 
 // Empties NEXT_FOLDER, from wherever an earlier call was stopped.

@@ -22,5 +22,7 @@ void tune_folder_close(TuneFolder *folder);
 
 // Keeps other writers out until `lock`, unless that is -1, is closed.
 Error *tune_folder_lock(const char *path, int *lock);
+// From one folder to another, with its file of debug information.
+Error *move_copy(const char *from, const char *to, const TunedFile *file);
 // Creates `parent` too.
 Error *make_subfolders(const char *parent, bool for_all_users);

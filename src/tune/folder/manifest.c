@@ -2,6 +2,7 @@
 
 #include "os/file.h"
 #include "os/new_file.h"
+#include "runtime/tuning.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -43,6 +44,13 @@ static const Field folder_fields[] = {
     {"cpu", FIELD_TEXT, MEMBER(Manifest, cpu)},
     {"skip", FIELD_LIST, MEMBER(Manifest, filter.skip)},
     {"only", FIELD_LIST, MEMBER(Manifest, filter.only)},
+    {"cut-percent", FIELD_NUMBERS, MEMBER(Manifest, cut_percent)},
+    {"heap-settings", FIELD_NUMBERS, MEMBER(Manifest, heap.settings)},
+    {"huge-heap", FIELD_NUMBERS, MEMBER(Manifest, heap.huge_bytes)},
+    {"allocator", FIELD_TEXT, MEMBER(Manifest, heap.allocator)},
+    {"code-ratio", FIELD_REAL, MEMBER(Manifest, code_ratio)},
+    {"memory-before", FIELD_NUMBERS, MEMBER(Manifest, measured.peak_a)},
+    {"memory-after", FIELD_NUMBERS, MEMBER(Manifest, measured.peak_b)},
     {"rounds", FIELD_NUMBERS, MEMBER(Manifest, measured.rounds)},
     {"duet", FIELD_FLAG, MEMBER(Manifest, measured.duet)},
     {"ratio", FIELD_REAL, MEMBER(Manifest, measured.ratio)},
@@ -61,6 +69,8 @@ static const Field file_fields[] = {
     {"name", FIELD_TEXT, MEMBER(TunedFile, name)},
     {"verdict", FIELD_VERDICT, MEMBER(TunedFile, verdict)},
     {"share", FIELD_REAL, MEMBER(TunedFile, share)},
+    {"carries-heap", FIELD_FLAG, MEMBER(TunedFile, carries_heap)},
+    {"heap-only", FIELD_FLAG, MEMBER(TunedFile, is_heap_only)},
     {"original-hash", FIELD_HASH, MEMBER(TunedFile, original_id.hash)},
     {"original-stamp", FIELD_NUMBERS, MEMBER(TunedFile, original_id.stamp)},
     {"copy-hash", FIELD_HASH, MEMBER(TunedFile, copy_id.hash)},
@@ -349,6 +359,7 @@ void manifest_deinit(Manifest *manifest)
     free(manifest->chosen);
     string_vec_free(&manifest->tried);
     free(manifest->cpu);
+    free(manifest->heap.allocator);
     string_vec_free(&manifest->filter.skip);
     string_vec_free(&manifest->filter.only);
     map_deinit(&manifest->filter.full_names);
@@ -372,6 +383,33 @@ size_t manifest_count(const Manifest *manifest, Verdict verdict)
     VEC_EACH (file, &manifest->files)
         count += file->verdict == verdict;
     return count;
+}
+
+char *heap_choice_text(const HeapChoice *heap)
+{
+    if (heap->allocator)
+        return xstrdup(path_name(heap->allocator));
+    const char *size = heap->settings & HEAP_HUGE_PAGES     ? "huge pages"
+                       : heap->settings & HEAP_KEEPS_MEMORY ? "high thresholds"
+                                                            : "";
+    bool has_bins = !(heap->settings & HEAP_NO_FAST_BINS);
+    return heap->settings ? xformat("%s%s%s", size, *size && !has_bins ? ", " : "",
+                                    has_bins ? "" : "no fast bins")
+                          : NULL;
+}
+
+Error *check_allocator(const char *folder, const Manifest *manifest)
+{
+    const char *path = manifest->heap.allocator;
+    return !path || access(path, R_OK) == 0
+               ? NULL
+               : error_from_errno("%s: the copies in %s need this allocator", path, folder);
+}
+
+void replace_verdicts(Manifest *manifest, Verdict old, Verdict now)
+{
+    VEC_EACH (file, &manifest->files)
+        file->verdict = file->verdict == old ? now : file->verdict;
 }
 
 char *copy_path(const char *folder, const TunedFile *file)

@@ -10,6 +10,7 @@
     X(KEPT, "kept") \
     X(SLOWER, "slower") \
     X(UNPROVEN, "unproven") \
+    X(LARGER, "larger") \
     X(MISBEHAVES, "misbehaves") \
     X(DROPPED, "dropped")
 
@@ -22,10 +23,12 @@ typedef enum {
 typedef struct {
     char *original;  // a real path
     StringVec links;
-    char *launcher;   // or NULL
-    char *name;       // of its copy and profile in the folder
-    Verdict verdict;  // only a kept file has a copy
-    double share;     // of the command's time; NAN if unknown
+    char *launcher;     // or NULL
+    char *name;         // of its copy and profile in the folder
+    Verdict verdict;    // only a kept file has a copy
+    double share;       // of the command's time; NAN if unknown
+    bool carries_heap;  // its copy has the folder's choice of heap
+    bool is_heap_only;  // and no code of its own
     Identity original_id, copy_id;
     RewriteSummary summary;  // without its list of functions
 } TunedFile;
@@ -37,6 +40,9 @@ typedef struct {
     StringVec tried;   // the others, each with its outcome
     char *cpu;         // or NULL
     FunctionFilter filter;
+    uint64_t cut_percent;  // as in OptimizeOptions
+    HeapChoice heap;
+    double code_ratio;    // what was measured before a heap was chosen; 0 if none was
     Comparison measured;  // of the kept files together; if there are none, of all that were tried
     VEC(TunedFile) files;
 } Manifest;
@@ -51,6 +57,11 @@ void tuned_file_deinit(TunedFile *file);
 // The paths of its originals, which it keeps. Free the vector alone.
 StringVec manifest_originals(const Manifest *manifest);
 size_t manifest_count(const Manifest *manifest, Verdict verdict);
+void replace_verdicts(Manifest *manifest, Verdict old, Verdict now);
+// Such as "huge pages"; NULL if nothing was chosen. The caller frees it.
+char *heap_choice_text(const HeapChoice *heap);
+// Refuses a folder whose copies need an allocator that has gone.
+Error *check_allocator(const char *folder, const Manifest *manifest);
 const char *verdict_key(Verdict verdict);
 
 // A new result arrives whole in this subfolder, by one rename, and then moves out a file at a time.

@@ -51,6 +51,8 @@ void glance_at_family(pid_t root, Modules *modules)
         uint32_t program =
             program_of(process->pid, program_of(process->parent, NONE, modules), modules);
         count_mapped_files((uint32_t)process->pid, samples, program, modules);
+        if (program != NONE)
+            modules->all.items[program].process_samples += samples;
         modules->samples += samples;
     }
     VEC_FREE(&family);

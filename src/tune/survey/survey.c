@@ -18,6 +18,8 @@ static void count_event(void *context, const Event *event)
     if (event->kind != EVENT_SAMPLE)
         return;
     survey->modules.samples++;
+    if (space->program != NONE)
+        survey->modules.all.items[space->program].process_samples++;
     const Mapping *mapping = space_find(space, event->address);
     if (mapping)
         survey->modules.all.items[mapping->module].samples++;

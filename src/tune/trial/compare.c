@@ -15,7 +15,7 @@ typedef struct {
     const Contender *pair;
     const ComparePlan *plan;
     Feed *feed;
-    Reals seconds[2], ratios;
+    Reals seconds[2], peaks[2], ratios;
 } Contest;
 
 typedef struct {
@@ -43,6 +43,7 @@ static void finish_run(Contest *contest, Run *run)
         ChildEnd outcome = child_wait(&run->child);
         double seconds = contest->plan->duet ? outcome.cpu : outcome.wall;
         VEC_PUSH(&contest->seconds[run->side], MAX(seconds, 1e-6));
+        VEC_PUSH(&contest->peaks[run->side], (double)outcome.peak);
         if (outcome.status != 0) {
             char *ending = outcome_text(&outcome, run->launch.errors);
             run->error = error_new("%s: %s; only commands that succeed can be timed",
@@ -112,6 +113,8 @@ static Comparison summarize(Contest *contest, double confidence)
         .confidence = MAX(1 - miss, 0),
         .seconds_a = sort_for_median(&contest->seconds[0]),
         .seconds_b = sort_for_median(&contest->seconds[1]),
+        .peak_a = (uint64_t)sort_for_median(&contest->peaks[0]),
+        .peak_b = (uint64_t)sort_for_median(&contest->peaks[1]),
     };
 }
 
@@ -142,8 +145,10 @@ Error *compare_commands(const Contender pair[2], const ComparePlan *plan, Feed *
     }
     if (!error)
         *result = summarize(&contest, 0.95);
-    VEC_FREE(&contest.seconds[0]);
-    VEC_FREE(&contest.seconds[1]);
+    for (int side = 0; side < 2; side++) {
+        VEC_FREE(&contest.seconds[side]);
+        VEC_FREE(&contest.peaks[side]);
+    }
     VEC_FREE(&contest.ratios);
     return error;
 }

@@ -26,6 +26,7 @@ typedef struct {
     double low, high;             // the true median lies between these,
     double confidence;            // with this probability: at least 0.95 from six rounds on
     double seconds_a, seconds_b;  // medians
+    uint64_t peak_a, peak_b;      // the same, as in ChildEnd
 } Comparison;
 
 // A command that fails is an error. `feed` may be NULL, for no input.

@@ -17,7 +17,7 @@ enum {
 typedef struct {
     char *failure;  // NULL if the command succeeded
     Products products;
-    double seconds;
+    ChildEnd end;
 } Run;
 
 static void run_deinit(Run *run)
@@ -55,7 +55,7 @@ static Error *run_and_collect(Trial *trial, const Command *command, const Launch
     Child child;
     TRY(child_start(command, launch, &child));
     ChildEnd outcome = child_wait(&child);
-    run->seconds = outcome.wall;
+    run->end = outcome;
     if (outcome.status != 0 || outcome.timed_out)
         run->failure = outcome_text(&outcome, launch->errors);
     products_add_stream(&run->products, "standard output", launch->output);
@@ -120,7 +120,7 @@ Error *trial_first_run(Trial *trial, Onlooker onlooker)
     Error *error = run_originals(trial, &(StandIns){0}, onlooker,
                                  "; give a command that succeeds with the original files", &run);
     trial->expected = run.products;
-    trial->seconds = run.seconds;
+    trial->seconds = run.end.wall;
     free(run.failure);
     return error;
 }
@@ -158,11 +158,14 @@ Error *trial_second_run(Trial *trial)
                                  " on its second run; give a command that can be repeated", &run);
     if (!error)
         expect_only_repeated(trial, &run.products, "from run to run");
-    if (!error && trial->seconds > 0.5 && run.seconds < trial->seconds / 10)
+    trial->peak = run.end.peak;
+    trial->faults = run.end.faults;
+    trial->kernel_share = run.end.cpu > 0 ? run.end.system / run.end.cpu : 0;
+    if (!error && trial->seconds > 0.5 && run.end.wall < trial->seconds / 10)
         progress_note(trial->progress,
                       "the second run took %.2f s and the first %.2f s; the command must do its "
                       "work every time (make -B, not make)",
-                      run.seconds, trial->seconds);
+                      run.end.wall, trial->seconds);
     run_deinit(&run);
     return error;
 }
@@ -216,9 +219,11 @@ Error *trial_check(Trial *trial, const StandIns *files, double slowdown, Differe
         error = run_control(trial, files);
     const Product *changed = first_changed(trial, &run);
     if (!error && run.failure)
-        *difference = (Difference){xstrdup(run.failure), true};
+        *difference = (Difference){xstrdup(run.failure), .failed = true};
     else if (!error && changed)
-        *difference = (Difference){xformat("changed its output (%s)", changed->name), false};
+        *difference =
+            (Difference){xformat("changed its output (%s)", changed->name), .failed = false};
+    difference->peak = run.end.peak;
     run_deinit(&run);
     return error;
 }

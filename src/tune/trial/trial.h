@@ -11,13 +11,16 @@ typedef struct {
     const Progress *progress;
     bool mirror;  // rather than a namespace
     Feed feed;
-    Products expected;  // what the originals produce every time
-    double seconds;     // that they take
+    Products expected;      // what the originals produce every time
+    double seconds;         // that they take
+    uint64_t peak, faults;  // theirs, as in ChildEnd
+    double kernel_share;    // of their CPU time
 } Trial;
 
 typedef struct {
-    char *text;   // such as "changed standard output"; NULL if there is no difference
-    bool failed;  // the command itself said so
+    char *text;     // such as "changed standard output"; NULL if there is no difference
+    bool failed;    // the command itself said so
+    uint64_t peak;  // as in ChildEnd
 } Difference;
 
 void trial_init(Trial *trial, char *const *argv, const char *scratch, const Progress *progress);

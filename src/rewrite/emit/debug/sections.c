@@ -45,20 +45,36 @@ static void translation_deinit(Translation *all)
     VEC_FREE(&all->mapped);
 }
 
-// Takes over the number of the input's section, so that `strip` drops the old bytes too.
-static void put_section(Output *output, const char *name, Elf64_Shdr header, size_t start)
+// What came from a separate file goes to one.
+static Buffer *file_for(Output *output, const ElfFile *source)
+{
+    if (source == &output->program->elf)
+        return &output->file;
+    if (!output->debug_file.count)
+        buffer_fill(&output->debug_file, 0, sizeof(Elf64_Ehdr));
+    return &output->debug_file;
+}
+
+// In the output it takes over the number of the input's section, so that `strip` drops the old
+// bytes too.
+static void put_section(Output *output, const Buffer *file, const char *name, Elf64_Shdr header,
+                        size_t start)
 {
     const ElfFile *elf = &output->program->elf;
     const Section *old = debug_section(elf, name);
-    output_add_section(output, name, header, start);
-    if (old)
-        output->sections.items[old - elf->sections.items] = VEC_POP(&output->sections);
+    header.sh_offset = start;
+    header.sh_size = file->count - start;
+    if (file == &output->debug_file)
+        VEC_PUSH(&output->debug_sections, {header, name});
+    else if (old)
+        output->sections.items[old - elf->sections.items] = (Section){header, name};
+    else
+        VEC_PUSH(&output->sections, {header, name});
 }
 
-static void write_translated(Output *output, const char *name, const Buffer *bytes,
+static void write_translated(Output *output, Buffer *file, const char *name, const Buffer *bytes,
                              Compression compression)
 {
-    Buffer *file = &output->file;
     buffer_align(file, 8);
     size_t start = file->count;
     Elf64_Shdr header = {.sh_type = SHT_PROGBITS, SHF_COMPRESSED, .sh_addralign = 8};
@@ -66,7 +82,7 @@ static void write_translated(Output *output, const char *name, const Buffer *byt
         header = (Elf64_Shdr){.sh_type = SHT_PROGBITS, .sh_addralign = 1};
         buffer_bytes(file, bytes->items, bytes->count);
     }
-    put_section(output, name, header, start);
+    put_section(output, file, name, header, start);
 }
 
 // The path to the file that dwz shares between programs may be relative to the debug file's.
@@ -88,18 +104,19 @@ static void write_unchanged(Output *output, const ElfFile *source, const char *n
         output->sections.items[section - source->sections.items] = *section;
         return;
     }
+    Buffer *file = file_for(output, source);
     Cursor bytes = elf_section_bytes(source, section);
-    buffer_align(&output->file, 8);
-    size_t start = output->file.count;
+    buffer_align(file, 8);
+    size_t start = file->count;
     if (is_alt_link)
-        write_alt_link_folder(&output->file, source, bytes);
-    buffer_bytes(&output->file, bytes.data, bytes.size);
+        write_alt_link_folder(file, source, bytes);
+    buffer_bytes(file, bytes.data, bytes.size);
     Elf64_Shdr header = {.sh_type = SHT_PROGBITS,
                          section->header.sh_flags & (SHF_COMPRESSED | SHF_MERGE | SHF_STRINGS),
                          .sh_addralign = section->header.sh_flags & SHF_COMPRESSED ? 8 : 1,
                          section->header.sh_entsize};
     VEC_PUSH(&output->names, xstrdup(section->name));
-    put_section(output, VEC_LAST(&output->names), header, start);
+    put_section(output, file, VEC_LAST(&output->names), header, start);
 }
 
 // valgrind gives lines only within the one section that is called .text, which can hold either the
@@ -124,8 +141,8 @@ static void write_from(Output *output, const ElfFile *source)
     if (debug_sections_read(source, &all.old) && translate(&all, output)) {
         for (DebugKind kind = 0; kind < DEBUG_SECTION_COUNT; kind++)
             if (all.new[kind].count)
-                write_translated(output, debug_section_name(kind), &all.new[kind],
-                                 all.old.compression);
+                write_translated(output, file_for(output, source), debug_section_name(kind),
+                                 &all.new[kind], all.old.compression);
         for (size_t i = 0; i < COUNT_OF(unchanged_sections); i++)
             write_unchanged(output, source, unchanged_sections[i]);
         make_copies_text(output);
@@ -139,7 +156,7 @@ static void write_debug_frame(Output *output, const ElfFile *source)
     Buffer bytes = {0};
     if (debug_section_read(source, debug_section(source, FRAMES), &old) && old.bytes.size &&
         extend_debug_frame(output, old.bytes, &bytes))
-        write_translated(output, FRAMES, &bytes, old.compression);
+        write_translated(output, file_for(output, source), FRAMES, &bytes, old.compression);
     VEC_FREE(&bytes);
     free(old.owned);
 }
@@ -181,6 +198,8 @@ void write_debug_info(Output *output)
     if (!output->no_debug_info)
         write_debug_frame(output,
                           source && debug_section(source, FRAMES) ? source : &output->program->elf);
+    if (output->debug_file.count)
+        add_debug_link(output);
     debug_file_close(&separate);
 }
 

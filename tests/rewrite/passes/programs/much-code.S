@@ -1,10 +1,10 @@
 #include "asm.inc"
 
-// 300 KB, all of which runs.
+// 1.6 MB, all of which runs.
     .p2align 4
 begin much_code
     xor %eax, %eax
-    .rept 23000
+    .rept 125000
     movabs $0x100000001, %rdx
     add %rdx, %rax
     .endr

@@ -1,4 +1,4 @@
-// The way into huge_pages.c, which takes the place of DT_INIT.
+// The way into tuning.c, which takes the place of DT_INIT.
 #include "macros.inc"
 
 begin_init
@@ -7,16 +7,15 @@ begin_init
     .cfi_adjust_cfa_offset 8
     .endr
     lea hone_config(%rip), %rdi
-    mov 8(%rdi), %rsi
-    add (%rdi), %rdi
-    call advise_huge_pages
+    mov %rdx, %rsi
+    call apply_tuning
     .irp reg, %rdx, %rsi, %rdi
     pop \reg
     .cfi_adjust_cfa_offset -8
     .endr
 end_init
 
-// The tool fills this in: the distance from here to the hot code, and its size.
+// The tool fills this TuningConfig in.
     .balign 8
 hone_config:
-    .quad 0, 0
+    .zero 32
