@@ -55,6 +55,10 @@ survives_rewriting() {
             try_output "$input$option" optimized
         done
         record_share summary.json
+        if [[ $input == */stripped ]]; then
+            validly optimize "$input" -f "$input.nprof" --enable leave-cold -o "$input.lean" >/dev/null
+            run_in_place "$input.lean" optimized
+        fi
         validly optimize "$input" --stress $((seed++)) -o "$input.stress" >/dev/null
         try_output "$input.stress" stressed
     done

@@ -113,3 +113,40 @@ def stock_programs(work: Path) -> list[Program]:
 
 def all_programs(work: Path) -> list[Program]:
     return twin_programs(work) + stock_programs(work)
+
+
+def reading(work: Path, name: str, template: str, scripts: tuple[str, ...], kind: str,
+            counts: tuple[int, int]) -> Program:
+    """`template` has @DATA@ where the data goes, and @INPUT@ for the script if there is one."""
+    paths = [work / "data" / f"{seed}.{kind}" for seed in (1, 2)]
+
+    def prepare() -> None:
+        for seed, (path, count) in enumerate(zip(paths, counts), 1):
+            line = f"python3 {workload('make_data.py')} {kind} {seed} {count} >{quote(path)}"
+            cached(path.with_name(f"{path.name}.made"),
+                   fingerprint([WORKLOADS / "make_data.py"], line), lambda: run(line).status)
+
+    lines = on_inputs(template, *scripts)[:2] if scripts else (template, template)
+    train, timed = (line.replace("@DATA@", quote(path)) for line, path in zip(lines, paths))
+    return Program(name, [], train, timed, ["make_data.py", *scripts], prepare)
+
+
+def basket_programs(work: Path) -> list[Program]:
+    """`hone tune` finds their files by itself."""
+    return [
+        Program("g++", [], *compiling("g++-12 -o out.o")),
+        Program("clang++", [], *compiling("clang++-14 -o out.o")),
+        Program("python3.11", [], *scripting(PYTHON)),
+        Program("perl", [], *on_inputs("perl @INPUT@", "mailbox.pl", "genome.pl")),
+        Program("ruby", [], *on_inputs("ruby --disable-gems @INPUT@", "school.rb", "formulas.rb")),
+        Program("php", [], *on_inputs("php -n @INPUT@", "blog.php", "ledger.php")),
+        Program("lua", [], *on_inputs("lua5.4 @INPUT@", "warehouse.lua", "routes.lua")),
+        Program("sqlite3", [], *on_inputs("sqlite3 <@INPUT@", "shop.sql", "flights.sql")),
+        reading(work, "gawk", "gawk -f @INPUT@ @DATA@", ("visits.awk", "sessions.awk"), "log",
+                (130000, 130000)),
+        reading(work, "jq", "jq -c -f @INPUT@ @DATA@", ("sales.jq", "customers.jq"), "json",
+                (9000, 9000)),
+        reading(work, "xsltproc", "xsltproc @INPUT@ @DATA@", ("invoices.xsl", "labels.xsl"), "xml",
+                (13000, 28000)),
+        reading(work, "z3", "z3 @DATA@", (), "smt2", (40, 40)),
+    ]

@@ -67,10 +67,10 @@ Code code_increment_atomically(void);        // the word at the field
 Code code_decrement(void);                   // the same, with no lock
 Code code_step_word(Reg reg, bool is_down);  // adds or takes 1, at the field past `reg`
 Code code_toggle_by_word(Reg reg);           // the word at the field
-// These three work on the low 32 bits, and clear the rest.
-Code code_multiply(Reg reg, Reg other, int8_t number);
-Code code_shift_down(Reg reg, uint8_t bits);
-Code code_keep_bits(Reg reg, int32_t bits);
+// Three instructions that set `reg` to (the stack pointer * factor >> shift) & mask, in 32 bits.
+// There are millions of them, so the second function decodes them as one, which only masks.
+Code code_hash_stack(Reg reg, int8_t factor, uint8_t shift, int32_t mask);
+bool decode_stack_hash(const uint8_t *bytes, size_t size, uint64_t address, Insn *insn);
 Code code_test_flag(void);  // 16 bits at the field, against 0
 Code code_subtract(Reg reg, Reg other);
 Code code_compare_number(Reg reg, int32_t number);

@@ -213,10 +213,28 @@ bool cfi_add_fde(CfiTable *table, const EhFrame *frames, const Fde *fde)
     return true;
 }
 
+// Rows seldom differ only in an expression or in a vector register.
+static uint64_t hash_row(const CfiRow *row)
+{
+    uint64_t hash = row->argument_bytes;
+    uint64_t head = 0;
+    for (unsigned column = 0; column <= DWARF_RETURN_ADDRESS; column++) {
+        memcpy(&head, &row->saved[column], sizeof head);
+        hash = 33 * hash + head;
+    }
+    memcpy(&head, &row->cfa, sizeof head);
+    return hash * 0x9e3779b97f4a7c15U + head;
+}
+
 uint32_t cfi_intern(CfiTable *table, const CfiRow *row)
 {
-    uint64_t *slot = map_at(&table->rows_by_hash, XXH3_64bits(row, sizeof *row));
-    if (*slot == 0 || !cfi_row_equal(&table->rows.items[*slot - 1], row)) {
+    uint64_t *slot = map_at(&table->rows_by_hash, hash_row(row));
+    bool is_known = *slot && cfi_row_equal(&table->rows.items[*slot - 1], row);
+    if (*slot && !is_known) {
+        slot = map_at(&table->rows_by_hash, XXH3_64bits(row, sizeof *row));
+        is_known = *slot && cfi_row_equal(&table->rows.items[*slot - 1], row);
+    }
+    if (!is_known) {
         VEC_PUSH(&table->rows, *row);
         *slot = table->rows.count;
     }

@@ -77,7 +77,7 @@ static bool shift_expression(Rule *rule, int32_t bytes)
 
 static bool shift_rule(Rule *rule, bool is_cfa, int32_t bytes)
 {
-    if (rule->kind < RULE_REGISTER || !(columns_in_rule(rule) >> DWARF_STACK & 1))
+    if (!(columns_in_rule(rule) >> DWARF_STACK & 1))
         return true;
     if (has_expression(rule))
         return shift_expression(rule, bytes);
@@ -88,6 +88,7 @@ bool cfi_shift_stack(CfiRow *row, int32_t bytes)
 {
     bool done = shift_rule(&row->cfa, true, bytes);
     for (unsigned column = 0; done && column < DWARF_COLUMNS; column++)
-        done = shift_rule(&row->saved[column], false, bytes);
+        done = row->saved[column].kind < RULE_REGISTER ||
+               shift_rule(&row->saved[column], false, bytes);
     return done;
 }

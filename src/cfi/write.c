@@ -66,7 +66,8 @@ void cfi_encode_change(Buffer *out, const CfiRow *initial, const CfiRow *from, c
 {
     if (!rule_equal(&from->cfa, &to->cfa))
         encode_cfa(out, &from->cfa, &to->cfa);
-    for (unsigned column = 0; column < DWARF_COLUMNS; column++) {
+    bool any = memcmp(from->saved, to->saved, sizeof to->saved) != 0;
+    for (unsigned column = 0; any && column < DWARF_COLUMNS; column++) {
         const Rule *rule = &to->saved[column];
         if (rule_equal(&from->saved[column], rule))
             continue;

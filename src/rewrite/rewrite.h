@@ -58,7 +58,7 @@ typedef struct {
 
 typedef struct {
     uint64_t address;
-    char *name;  // demangled, or fn_<hex address>
+    char *symbol;  // or NULL
 } CopiedFunction;
 
 typedef struct {

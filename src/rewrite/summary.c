@@ -1,6 +1,6 @@
 // What a run of the rewriter did, in figures.
+#include "base/memory.h"
 #include "rewrite/job.h"
-#include "text/names.h"
 
 enum {
     BYTES_PER_INSTRUCTION = 4,  // on average
@@ -99,7 +99,7 @@ void summarize(const Job *job, const Profile *profile, RewriteSummary *summary)
         tally(&summary->copied, function, weight);
         summary->unpatched_entries += !outcome->image->is_patched;
         VEC_PUSH(&summary->functions,
-                 {function->address, display_name(function->symbol, function->address)});
+                 {function->address, function->symbol ? xstrdup(function->symbol) : NULL});
     }
     summary->has_debug_file = job->output.debug_file.count > 0;
     if (profile)
@@ -109,7 +109,7 @@ void summarize(const Job *job, const Profile *profile, RewriteSummary *summary)
 void rewrite_summary_deinit(RewriteSummary *summary)
 {
     VEC_EACH (function, &summary->functions)
-        free(function->name);
+        free(function->symbol);
     VEC_FREE(&summary->functions);
     VEC_FREE(&summary->dump);
 }

@@ -8,6 +8,7 @@
 #include "os/scratch.h"
 #include "program/input.h"
 #include "rewrite/full_names.h"
+#include "text/names.h"
 #include "tune/run.h"
 #include "tune/trial/trial.h"
 
@@ -98,8 +99,10 @@ static void convict(Search *search, size_t index, const char *fault)
         }
         CopiedFunction *function = &subject->full.functions.items[index];
         VEC_PUSH(&search->result->culprits,
-                 (Culprit){xstrdup(subject->file->original), function->name, function->address,
+                 (Culprit){xstrdup(subject->file->original),
+                           display_name(function->symbol, function->address), function->address,
                            xstrdup(fault)});
+        free(function->symbol);
         memmove(function, function + 1, (count - index - 1) * sizeof *function);
         subject->full.functions.count--;
         subject->copied = SIZE_MAX;

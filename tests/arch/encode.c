@@ -17,7 +17,7 @@ static Insn decoded(Code code)
     assert_true(decode(decoder, kept.bytes, kept.size, ADDRESS, &insn));
     assert_int_equal(insn.form.size, code.size);
     if (code.field_at) {
-        bool is_number = code.is_absolute || !insn.form.displacement_size;
+        bool is_number = code.is_absolute ? insn.form.immediate_size : !insn.form.displacement_size;
         assert_int_equal(code.field_at,
                          is_number ? insn.form.immediate_at : insn.form.displacement_at);
         assert_int_equal(is_number ? insn.form.immediate_size : insn.form.displacement_size, 4);
@@ -80,15 +80,37 @@ static void plain_instructions_are_of_their_kind(void **state)
     }
 }
 
+// As one instruction, it has the effects of its three.
+static void check_stack_hash(Reg reg)
+{
+    Code code = code_hash_stack(reg, 73, 11, 0x7000);
+    Insn whole;
+    Insn part;
+    assert_true(decode_stack_hash(code.bytes, code.size, ADDRESS, &whole));
+    size_t at = 0;
+    RegSet kills = 0;
+    for (int i = 0; i < 3; i++, at += part.form.size) {
+        assert_true(decode(decoder, code.bytes + at, code.size - at, ADDRESS, &part));
+        assert_true(form_is_pure(&part.form));
+        assert_int_equal(part.form.reads & ~kills & ~whole.form.reads, 0);
+        assert_int_equal(part.form.writes & ~whole.form.writes, 0);
+        kills |= part.form.kills;
+    }
+    assert_int_equal(at, whole.form.size);
+    assert_int_equal(kills, whole.form.kills);
+    assert_int_equal(part.form.operation, whole.form.operation);
+    assert_int_equal(part.form.dst, whole.form.dst);
+    assert_int_equal(insn_immediate(&part), insn_immediate(&whole));
+    code.bytes[at - 5] ^= 1;
+    assert_false(decode_stack_hash(code.bytes, code.size, ADDRESS, &whole));
+}
+
 static void check_words(Reg reg)
 {
     unsigned traits = INSN_PC_RELATIVE | INSN_WRITES_MEMORY;
     assert_int_equal(decoded(code_increment_atomically()).form.traits & traits, traits);
     assert_int_equal(decoded(code_decrement()).form.traits & traits, traits);
-    assert_int_equal(decoded(code_keep_bits(reg, 0x7000)).form.writes & REGS_GENERAL, reg_bit(reg));
-    assert_int_equal(decoded(code_multiply(reg, REG_STACK, 73)).form.kills & REGS_GENERAL,
-                     reg_bit(reg));
-    assert_int_equal(decoded(code_shift_down(reg, 11)).form.writes & REGS_GENERAL, reg_bit(reg));
+    check_stack_hash(reg);
     assert_int_equal(decoded(code_toggle_by_word(reg)).form.operation, DOES_TOGGLE_MEMORY);
     Form step = decoded(code_step_word(reg, reg % 2)).form;
     assert_int_equal(step.traits & traits, INSN_WRITES_MEMORY);

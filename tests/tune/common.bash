@@ -23,3 +23,8 @@ build_work_with_library() {
     build_library libspin.so spin.c
     build_with_libraries work.c -DWITH_LIBRARY libspin.so
 }
+
+# A child's peak memory cannot be told from hone's own while that is larger.
+need_known_peak() {
+    if ldd "$HONE" | grep -q libasan; then skip "a sanitized hone is larger than the command"; fi
+}

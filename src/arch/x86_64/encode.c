@@ -11,6 +11,8 @@ enum {
     OPCODE_SUB = 0x2b,
     OPCODE_CMP = 0x3b,
     OPCODE_MOVSXD = 0x63,
+    OPCODE_MULTIPLY = 0x6b,
+    OPCODE_SHIFT = 0xc1,
     OPCODE_STORE = 0x89,
     OPCODE_LOAD = 0x8b,
     OPCODE_LEA = 0x8d,
@@ -326,25 +328,41 @@ Code code_step_word(Reg reg, bool is_down)
     return code;
 }
 
-Code code_keep_bits(Reg reg, int32_t bits)
+Code code_hash_stack(Reg reg, int8_t factor, uint8_t shift, int32_t mask)
 {
-    Code code = reg ? assemble(0, REX, 0x81, 4, in_register(reg)) : with_bytes(0x25, 1);  // and
-    put(&code, (uint32_t)bits, 4);
+    Code code = assemble(0, REX, OPCODE_MULTIPLY, reg, in_register(REG_STACK));
+    put(&code, (uint8_t)factor, 1);
+    put(&code, REX | 1, high_bit(reg));
+    put(&code, OPCODE_SHIFT | (0xe8 | (reg & 7)) << 8 | shift << 16, 3);  // shr
+    put(&code, REX | 1, high_bit(reg));
+    put(&code, 0x81 | (0xe0 | (reg & 7)) << 8, 2);  // and
+    put(&code, (uint32_t)mask, 4);
     return code;
 }
 
-Code code_multiply(Reg reg, Reg other, int8_t number)
+bool decode_stack_hash(const uint8_t *bytes, size_t size, uint64_t address, Insn *insn)
 {
-    Code code = assemble(0, REX, 0x6b, reg, in_register(other));
-    put(&code, (uint8_t)number, 1);
-    return code;
-}
-
-Code code_shift_down(Reg reg, uint8_t bits)
-{
-    Code code = assemble(0, REX, 0xc1, 5, in_register(reg));
-    put(&code, bits, 1);
-    return code;
+    bool is_high = size && bytes[0] == (REX | 4);
+    const uint8_t length = 12 + 3 * is_high;
+    const uint8_t *multiply = bytes + is_high;
+    if (size < length || multiply[0] != OPCODE_MULTIPLY)
+        return false;
+    const uint8_t *shift = multiply + 3 + is_high;
+    const uint8_t *mask = shift + 3 + is_high;
+    Reg low = multiply[1] >> 3 & 7;
+    if (multiply[1] != (0xc0 | low << 3 | REG_STACK) || shift[0] != OPCODE_SHIFT ||
+        shift[1] != (0xe8 | low) || mask[0] != 0x81 || mask[1] != (0xe0 | low) || mask[5] >> 7 ||
+        (is_high && (shift[-1] != (REX | 1) || mask[-1] != (REX | 1))))
+        return false;
+    Reg reg = low | is_high << 3;
+    RegSet written = reg_bit(reg) | REGS_FLAGS;
+    *insn =
+        (Insn){address,
+               0,
+               bytes,
+               {reg_bit(REG_STACK), written, written, INSN_INTEGER, length, .operation = DOES_MASK,
+                .width = 4, reg, REG_NONE, REG_NONE, REG_NONE, .immediate_at = length - 4, 4}};
+    return true;
 }
 
 Code code_toggle_by_word(Reg reg)

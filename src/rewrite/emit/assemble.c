@@ -100,6 +100,22 @@ static void put_item(Assembler *as, const ListingItem *item)
     }
 }
 
+// There are very many fragments, and each is kept until all are linked.
+static void reserve(const ListingItems *items, Fragment *fragment)
+{
+    size_t fixups = 0;
+    size_t spans = 1;
+    VEC_EACH (item, items) {
+        fixups +=
+            item->kind == ITEM_OP ? item->op->ref.kind != REF_NONE : item->size > SHORT_JUMP_BYTES;
+        spans += item > items->items && item->size &&
+                 (item->role != item[-1].role || item[-1].kind != ITEM_OP);
+    }
+    VEC_RESERVE(&fragment->code.bytes, fragment->size);
+    VEC_RESERVE(&fragment->code.fixups, fixups);
+    VEC_RESERVE(&fragment->spans, spans);
+}
+
 static void assemble_fragment(const Listing *listing, FragmentKind kind, Image *image)
 {
     const Copy *copy = listing->copy;
@@ -109,7 +125,7 @@ static void assemble_fragment(const Listing *listing, FragmentKind kind, Image *
     fragment->alignment = kind == FRAGMENT_HOT ? copy->alignment : 1;
     if (fragment->size == 0)
         return;
-    VEC_RESERVE(&fragment->code.bytes, fragment->size);
+    reserve(&listing->fragments[kind], fragment);
     VEC_EACH (item, &listing->fragments[kind]) {
         put_item(&as, item);
         if (item->kind == ITEM_NODE)

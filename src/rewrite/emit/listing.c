@@ -119,6 +119,11 @@ static void list_fragment(Listing *listing, FragmentKind kind)
     const Copy *copy = listing->copy;
     ListingItems *items = &listing->fragments[kind];
     uint32_t previous = NONE;
+    size_t most = 0;
+    VEC_EACH (index, &copy->order)
+        most +=
+            copy_node(copy, *index)->fragment == kind ? copy_node(copy, *index)->ops.count + 3 : 0;
+    VEC_RESERVE(items, most);
     VEC_EACH (index, &copy->order) {
         const Node *node = copy_node(copy, *index);
         if (node->fragment != kind)

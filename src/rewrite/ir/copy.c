@@ -32,7 +32,8 @@ Op op_of_step(const Step *step)
 Op op_of_code(const Copy *copy, Code code, Role role, Ref ref, Place place)
 {
     Insn insn = {0};
-    decode(copy->cfg->decoder, code.bytes, code.size, 0, &insn);
+    if (!decode_stack_hash(code.bytes, code.size, 0, &insn))
+        decode(copy->cfg->decoder, code.bytes, code.size, 0, &insn);
     assert(insn.form.size == code.size);
     return (Op){code, insn.form, role, ref, place};
 }

@@ -60,9 +60,7 @@ static void restore(Probe *probe, Reg reg, RegSet saved)
 // See abi.h.
 static void count_in_shard(Probe *probe, Sharding sharding, Reg reg, RefKind kind, uint32_t index)
 {
-    probe_add(probe, code_multiply(reg, REG_STACK, SHARD_FACTOR));
-    probe_add(probe, code_shift_down(reg, SHARD_SHIFT));
-    probe_add(probe, code_keep_bits(reg, SHARD_SPAN - COUNT_PAGE));
+    probe_add(probe, code_hash_stack(reg, SHARD_FACTOR, SHARD_SHIFT, SHARD_SPAN - COUNT_PAGE));
     if (!sharding.is_fixed)
         probe_add_ref(probe, code_toggle_by_word(reg), REF_STATE, HOME_SHARD_OFFSET);
     probe_add_ref(probe, code_step_word(reg, kind == REF_COUNTDOWN), kind,

@@ -132,6 +132,8 @@ bool resume(CopyChecker *c, const Agreement *point, uint64_t entry, State *s);
 // frames.c
 // The row at `now` must recover what the original's does.
 const char *check_row(CopyChecker *c, const State *s, Origin origin, uint64_t now);
+// The same for each later byte of the instruction.
+const char *check_rows_within(CopyChecker *c, const State *s, Origin origin, const Insn *now);
 // `now` is the address that an unwinder would look up.
 const char *check_handler(CopyChecker *c, const State *s, const Insn *old, uint64_t now);
 // Whether inserted code has left the stack and the saved registers as an unwinder needs them.

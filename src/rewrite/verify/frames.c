@@ -53,6 +53,16 @@ const char *check_row(CopyChecker *c, const State *s, Origin origin, uint64_t no
     return differing(s, c->equal_rows.reads) ? "a changed register that an unwind row reads" : NULL;
 }
 
+const char *check_rows_within(CopyChecker *c, const State *s, Origin origin, const Insn *now)
+{
+    for (uint64_t at = insn_end(now) - 1; at > now->address; at--) {
+        if (holds(c->equal_rows.new_range, at) && holds(c->equal_rows.new_range, now->address))
+            break;
+        CHECK(check_row(c, s, origin, at));
+    }
+    return NULL;
+}
+
 const char *check_handler(CopyChecker *c, const State *s, const Insn *old, uint64_t now)
 {
     Insn call;

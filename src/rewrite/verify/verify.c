@@ -126,17 +126,29 @@ static Error *check_loader_tables(const Verifier *verifier, Relocations *relocat
     return NULL;
 }
 
+// Returns where the next byte differs, or `size`.
+static size_t next_difference(const uint8_t *a, const uint8_t *b, size_t at, size_t size)
+{
+    while (at + WORD_BYTES <= size && memcmp(a + at, b + at, WORD_BYTES) == 0)
+        at += WORD_BYTES;
+    while (at < size && a[at] == b[at])
+        at++;
+    return at;
+}
+
 static Error *check_old_code(const Verifier *verifier, const Bitmap *changed)
 {
     const Program *program = verifier->output->program;
     VEC_EACH (range, &program->code) {
         const uint8_t *old = elf_bytes_at(&program->elf, range->start).data;
         Cursor now = elf_bytes_at(&verifier->elf, range->start);
-        for (uint64_t at = 0; at < range->end - range->start; at++)
-            if (at >= now.size ||
-                (old[at] != now.data[at] && !bitmap_has(changed, range->start + at) &&
-                 !bitmap_has(&verifier->overwritten, range->start + at) &&
-                 !bitmap_has(&verifier->overwritten, range->start + at + 1)))
+        size_t size = range->end - range->start;
+        if (now.size < size)
+            return failed(verifier, "changed old code", range->start + now.size);
+        for (size_t at = 0; (at = next_difference(old, now.data, at, size)) < size; at++)
+            if (!bitmap_has(changed, range->start + at) &&
+                !bitmap_has(&verifier->overwritten, range->start + at) &&
+                !bitmap_has(&verifier->overwritten, range->start + at + 1))
                 return failed(verifier, "changed old code", range->start + at);
     }
     return NULL;

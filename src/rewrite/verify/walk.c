@@ -228,6 +228,9 @@ static const char *run_instruction(CopyChecker *c, State *s, const CodeSpan *spa
     if (*is_done)
         return agree(c, s, true);
     CHECK(check_row(c, s, origin, now->address));
+    // It may stand for several.
+    if (now->form.operation == DOES_MASK)
+        CHECK(check_rows_within(c, s, origin, now));
     s->now.pc = flow == FLOW_JUMP ? now->target : insn_end(now);
     *is_done = flow == FLOW_JUMP_INDIRECT;
     if (*is_done)
@@ -239,6 +242,15 @@ static const char *run_instruction(CopyChecker *c, State *s, const CodeSpan *spa
 static bool has_left(const CopyChecker *c, const State *s)
 {
     return s->inlined && !lacks_frame(c, s->inlined) && s->now.pc == image_entry(c->image);
+}
+
+static bool decode_new(const CopyChecker *c, const Fragment *fragment, const CodeSpan *span,
+                       uint64_t pc, Insn *insn)
+{
+    const uint8_t *bytes = c->verifier->elf.data + (pc - c->verifier->output->bias);
+    size_t size = fragment->code.address + fragment->size - pc;
+    return (span->role == ROLE_PROBE && decode_stack_hash(bytes, size, pc, insn)) ||
+           decode(c->decoder, bytes, size, pc, insn);
 }
 
 // `is_at_join` if it starts from the point that was agreed for its first instruction.
@@ -258,11 +270,9 @@ static const char *follow(CopyChecker *c, State *s, bool is_at_join)
             return loops_for_ever(c, s) ? NULL : "an endless loop";
         REQUIRE(c->steps_left-- > 0, "too many paths");
         uint32_t offset = (uint32_t)(pc - fragment->code.address);
-        Insn now;
-        REQUIRE(decode(c->decoder, c->verifier->elf.data + (pc - c->verifier->output->bias),
-                       fragment->size - offset, pc, &now),
-                "bytes that are no instruction");
         const CodeSpan *span = span_at(c, fragment, offset);
+        Insn now;
+        REQUIRE(decode_new(c, fragment, span, pc, &now), "bytes that are no instruction");
         Origin origin = {span_origin(image, span) +
                              (span->role == ROLE_COPIED ? offset - span->offset : 0),
                          span->inlined};

@@ -36,7 +36,8 @@ optimize
 for output in prog.instr prog.fdpr apart.fdpr; do
     has_symbol middle__fdpr_old $output
     same_output ./$output
-    readelf --debug-dump=frames $output 2>complaints >/dev/null
+    # It fails on the empty .eh_frame of any separate file.
+    readelf --debug-dump=frames $output 2>complaints >/dev/null || [[ $output == apart.fdpr ]]
     expect_lines 0 complaints
     debug $output >session
     expect_true "$(grep -c 'reaches main: 1' session) > 20"

@@ -1,5 +1,5 @@
 # A library's debug file, as Debian makes them: through dwz, compressed, and found by a link. The
-# output holds the translation itself, and still restores to the original.
+# translation is a separate file too, also in a tuned folder, and the output still restores to the original.
 . "$TESTS/rewrite/debug/common.bash"
 
 need_dynamic_linking
@@ -22,9 +22,27 @@ hone instrument original.so -o liborders.so -f counts >/dev/null
 ./prog >/dev/null
 hone optimize original.so -O1 -f counts -o liborders.so >/dev/null
 has_symbol total__fdpr_1 liborders.so
+readelf -SW liborders.so >sections
+expect_no_match '[.]debug_' sections
+readelf -SW liborders.so.hone.debug >sections 2>stderr
+expect_lines 0 stderr
+expect_match '[.]debug_info' sections
+addr2line -e liborders.so "$(address_of total liborders.so)" >place
+expect_match 'orders.c:[0-9]' place
+cp .debug/liborders.debug kept.debug
 rm .debug/liborders.debug
 debug prog >rewritten.session
 expect_same_file session rewritten.session
 
 hone restore liborders.so -o restored.so >/dev/null
 expect_same_file original.so restored.so
+
+mv original.so liborders.so
+mv kept.debug .debug/liborders.debug
+rm liborders.so.hone.debug
+hone tune -q -O1 --no-measure --named-only --binary liborders.so -- ./prog
+hone apply -q hone.out
+has_symbol total__fdpr_1 liborders.so
+rm .debug/liborders.debug
+debug prog >tuned.session
+expect_same_file session tuned.session

@@ -28,8 +28,9 @@ FUNCTION(calm_5, 7)
 
 static int called_from(void (*function)(void))
 {
-    static volatile uintptr_t start;  // hides the test from the analysis
-    start = (uintptr_t)function;
+    static volatile uintptr_t start;
+    static volatile uintptr_t *volatile hidden = &start;  // from the analysis
+    *hidden = (uintptr_t)function;
     return (uintptr_t)frames[1] - start < 64;
 }
 

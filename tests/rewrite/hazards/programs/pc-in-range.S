@@ -33,6 +33,8 @@ end \name
     loader keyed
     loader listed
     loader unwatched
+    caller stored
+    caller after_stored
     caller sized
     caller first_of_two
     caller second_of_two

@@ -5,7 +5,7 @@
 
 typedef long Loader(const long *), Caller(long (*)(void));
 Loader ranged, keyed, listed, unwatched;
-Caller sized, first_of_two, second_of_two, after_two;
+Caller stored, after_stored, sized, first_of_two, second_of_two, after_two;
 extern const char ranged_begin[], ranged_end[], keyed_begin[];
 extern const uintptr_t listed_range[2];
 
@@ -43,6 +43,20 @@ FUNCTION long called_by_two(void)
     return pc >= (uintptr_t)first_of_two && pc < (uintptr_t)after_two;
 }
 
+static volatile uintptr_t low, high;
+
+FUNCTION void store_bounds(void)
+{
+    low = (uintptr_t)stored;
+    high = (uintptr_t)after_stored;
+}
+
+FUNCTION long called_by_stored(void)
+{
+    uintptr_t pc = (uintptr_t)__builtin_return_address(0);
+    return pc >= low && pc < high;
+}
+
 int main(void)
 {
     struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO};
@@ -51,5 +65,7 @@ int main(void)
     CHECK(place_of_fault(listed) == 3 && place_of_fault(unwatched) == 4);
     CHECK(sized(called_by_sized) && !after_two(called_by_sized));
     CHECK(first_of_two(called_by_two) && second_of_two(called_by_two) && !after_two(called_by_two));
+    store_bounds();
+    CHECK(stored(called_by_stored) && !after_two(called_by_stored));
     puts("ok");
 }

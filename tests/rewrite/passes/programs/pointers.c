@@ -29,6 +29,6 @@ int main(int argc, char **argv)
     printf("%d\n", in_data(1));
     if (argc > 1) {
         CHECK(from_old_code() == in_data);
-        printf("%#tx\n", (char *)in_data - __executable_start);
+        printf("%#tx\n", (char *)*OPAQUE(&in_data) - __executable_start);
     }
 }
