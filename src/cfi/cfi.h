@@ -66,6 +66,11 @@ uint32_t cfi_columns_read(const CfiRow *row);
 // that cannot be adjusted.
 bool cfi_shift_stack(CfiRow *row, int32_t bytes);
 
+// The rule for a return address that is this far from the instruction pointer, and its reverse,
+// which is false for any other rule.
+Rule cfi_rule_from_pc(int32_t distance);
+bool cfi_distance_from_pc(const Rule *rule, int64_t *distance);
+
 // Append instructions that move on by `bytes` of code, and that turn one row into another.
 // `initial` is the CIE's row.
 void cfi_encode_advance(Buffer *out, uint32_t bytes);

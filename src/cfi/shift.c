@@ -92,3 +92,21 @@ bool cfi_shift_stack(CfiRow *row, int32_t bytes)
                shift_rule(&row->saved[column], false, bytes);
     return done;
 }
+
+Rule cfi_rule_from_pc(int32_t distance)
+{
+    Rule rule = {.kind = RULE_IS_EXPRESSION};
+    Buffer bytes = {rule.expression, 0, sizeof rule.expression};
+    buffer_uint(&bytes, DW_OP_breg0 + DWARF_RETURN_ADDRESS, 1);
+    buffer_sleb(&bytes, distance);
+    rule.size = (uint8_t)bytes.count;
+    return rule;
+}
+
+bool cfi_distance_from_pc(const Rule *rule, int64_t *distance)
+{
+    Cursor in = cursor_over(rule->expression, rule->size, 0);
+    bool starts_well = cursor_uint(&in, 1) == DW_OP_breg0 + DWARF_RETURN_ADDRESS;
+    *distance = cursor_sleb(&in);
+    return rule->kind == RULE_IS_EXPRESSION && starts_well && !in.failed && !cursor_left(&in);
+}

@@ -54,7 +54,8 @@ bool attach_unwind_rows(Cfg *cfg)
         if (!row_can_move(row))
             return leave_alone(cfg, SKIP_UNWIND_INFO);
     }
-    if (cfg->columns_read >> DWARF_RETURN_ADDRESS & 1 || !choose_spare_registers(cfg))
+    if ((cfg->columns_read >> DWARF_RETURN_ADDRESS & 1 && !cfg->program->is_output) ||
+        !choose_spare_registers(cfg))
         return leave_alone(cfg, SKIP_UNWIND_INFO);
     size_t next = 0;
     uint32_t row = NONE;

@@ -41,6 +41,42 @@ static void put_row(RowWriter *w, uint32_t offset, Place place)
     w->current = wanted;
 }
 
+// The first place in the hot fragment that the call may return to.
+static uint32_t find_return(const Listing *listing, const RunItems *items, const InlinedCall *call)
+{
+    const ListingItems *hot = &listing->fragments[FRAGMENT_HOT];
+    for (size_t i = 0, at = (size_t)(items->items - hot->items); i < hot->count; i++) {
+        const ListingItem *item = &hot->items[(at + i) % hot->count];
+        if (item->role == ROLE_RETURN && item->kind == ITEM_OP &&
+            item->place.origin == call->site && item->place.inlined == call->parent)
+            return item->offset + item->size;
+    }
+    return 0;
+}
+
+// The leaf has one row, but each instruction is at another distance from the return address.
+static void encode_implied(const Listing *listing, const RunItems *items, FrameRun *run)
+{
+    const CfiRow initial = entry_row();
+    CfiRow rows[2] = {listing->copy->cfg->cfi.rows.items[items->items->place.row]};
+    cfi_shift_stack(&rows[0], -CALL_PUSH_BYTES);
+    rows[1] = rows[0];
+    uint32_t back = find_return(listing, items, &listing->copy->inlined.items[run->inlined - 1]);
+    uint32_t last = run->offset;
+    const CfiRow *current = &initial;
+    VEC_EACH (item, items) {
+        for (uint32_t at = item->offset - item->padding; at < item->offset + item->size;
+             at += at < item->offset ? code_nop(item->offset - at).size : item->size) {
+            CfiRow *row = &rows[current == &rows[0]];
+            row->saved[DWARF_RETURN_ADDRESS] = cfi_rule_from_pc((int32_t)(back - at));
+            cfi_encode_advance(&run->cfi, at - last);
+            cfi_encode_change(&run->cfi, &initial, current, row);
+            current = row;
+            last = at;
+        }
+    }
+}
+
 static void encode_cfi(const Listing *listing, const RunItems *items, FrameRun *run)
 {
     RowWriter w = {listing->copy->cfg->cfi.rows.items, &run->cfi, entry_row(), .place.row = NONE,
@@ -118,7 +154,9 @@ static void add_run(const Listing *listing, FragmentKind kind, const RunItems *i
     FrameRun run = {owner->function, owner->cie, first->offset - first->padding,
                     .inlined = context};
     run.size = VEC_LAST(items).offset + VEC_LAST(items).size - run.offset;
-    if (owner->cie)
+    if (frame_kind(&listing->copy->inlined, context) == FRAME_IMPLIED)
+        encode_implied(listing, items, &run);
+    else if (owner->cie)
         encode_cfi(listing, items, &run);
     if (owner->has_lsda)
         encode_lsda(listing, kind, items, &run);

@@ -8,7 +8,7 @@ enum {
 static bool has_several_runs(const Copy *copy)
 {
     VEC_EACH (call, &copy->inlined)
-        if (call->has_frame)
+        if (call->frame != FRAME_NONE)
             return true;
     return false;
 }

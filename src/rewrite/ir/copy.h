@@ -58,22 +58,34 @@ typedef struct {
     uint16_t inlined;    // 0, or 1 more than the index of the InlinedCall that this is the body of
 } Place;
 
+typedef enum {
+    // It cannot fault and never looks at the stack, and has the row and the site of its call.
+    FRAME_NONE,
+    // It may fault, but never looks at the stack. It keeps its own rows, which give its return
+    // address as a distance from each instruction.
+    FRAME_IMPLIED,
+    FRAME_REAL,  // its return address is pushed
+} FrameKind;
+
 typedef struct {
     uint64_t site;  // the call that is gone
     uint64_t callee;
     uint16_t parent;  // as Place.inlined
-    // It has a return address and keeps its unwind rows. If not, it never looks at the stack, and
-    // has the row and the site of its call.
-    bool has_frame;
+    uint8_t frame;    // a FrameKind
 } InlinedCall;
 
 typedef VEC(InlinedCall) InlinedCalls;
 
-// Whose frame is current in that context, numbered as Place.inlined.
+// `inlined` is as in Place. A function's own frame is real.
+static inline FrameKind frame_kind(const InlinedCalls *calls, uint16_t inlined)
+{
+    return inlined ? calls->items[inlined - 1].frame : FRAME_REAL;
+}
+
+// Whose unwind rows hold in that context.
 static inline uint16_t frame_context(const InlinedCalls *calls, uint16_t inlined)
 {
-    return inlined && !calls->items[inlined - 1].has_frame ? calls->items[inlined - 1].parent
-                                                           : inlined;
+    return frame_kind(calls, inlined) == FRAME_NONE ? calls->items[inlined - 1].parent : inlined;
 }
 
 // What an unwinder needs of a function, beside rows and sites.

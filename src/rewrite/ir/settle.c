@@ -21,7 +21,7 @@ static int32_t return_address_bytes(const Copy *copy, uint16_t inlined)
 {
     int32_t bytes = 0;
     for (; inlined; inlined = copy->inlined.items[inlined - 1].parent)
-        bytes += copy->inlined.items[inlined - 1].has_frame ? CALL_PUSH_BYTES : 0;
+        bytes += frame_kind(&copy->inlined, inlined) != FRAME_NONE ? CALL_PUSH_BYTES : 0;
     return bytes;
 }
 

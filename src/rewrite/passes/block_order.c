@@ -116,9 +116,16 @@ void order_blocks(Copy *copy)
     VEC_FREE(&graph.edges);
 }
 
+static bool serves_implied_frame(const Copy *copy, const Node *node)
+{
+    return frame_kind(&copy->inlined, node->start.inlined) == FRAME_IMPLIED;
+}
+
 void split_cold_blocks(Copy *copy)
 {
-    VEC_EACH (index, &copy->order)
-        if (copy_node(copy, *index)->count == 0 && *index != copy->outer_entry)
-            copy_node(copy, *index)->fragment = FRAGMENT_COLD;
+    VEC_EACH (index, &copy->order) {
+        Node *node = copy_node(copy, *index);
+        if (node->count == 0 && *index != copy->outer_entry && !serves_implied_frame(copy, node))
+            node->fragment = FRAGMENT_COLD;
+    }
 }

@@ -6,11 +6,18 @@ typedef struct {
     uint32_t *ends;  // where each node leads in the end, or NONE if not yet known
 } Folding;
 
+// Only the hot fragment can hold code in such a frame, and a jump is in the frame of its target.
+static bool enters_implied_frame(const Copy *copy, const Node *node)
+{
+    uint16_t inlined = copy_node(copy, node->next)->start.inlined;
+    return inlined != node->start.inlined && frame_kind(&copy->inlined, inlined) == FRAME_IMPLIED;
+}
+
 static bool is_only_a_jump(const Copy *copy, uint32_t index)
 {
     const Node *node = copy_node(copy, index);
     return node->kind == BLOCK_CODE && node->ops.count == 0 && node->taken == NONE &&
-           node->next != NONE;
+           node->next != NONE && !enters_implied_frame(copy, node);
 }
 
 static uint32_t end_of(Folding *folding, uint32_t start)

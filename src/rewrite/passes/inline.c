@@ -9,13 +9,14 @@ enum {
     BYTES_PER_HEAT = 4,
     COLD_BYTES_PER_BYTE = 4,
     MAX_CONTEXTS = 4096,
+    MAX_IMPLIED_COLD_BYTES = 48,
     SMALL_BYTES = 24,  // about what the call costs in code
 };
 
 typedef struct {
     Cfg cfg;
     Copy copy;
-    bool needs_frame;
+    FrameKind frame;
 } Level;
 
 struct Inliner {
@@ -23,6 +24,7 @@ struct Inliner {
     const Heat *heat;
     const bool *is_excluded;
     bool has_shadow_stack;
+    bool implies_frames;
     BodyPasses *prepare;
     const void *context;
     Level levels[MAX_DEPTH];
@@ -35,9 +37,11 @@ Inliner *inliner_create(const Program *program, const Heat *heat, const bool *is
                         BodyPasses *prepare, const void *context)
 {
     Inliner *inliner = xcalloc(1, sizeof *inliner);
-    *inliner = (Inliner){program,     heat,
-                         is_excluded, elf_allows_shadow_stack(&program->elf),
-                         prepare,     .context = context};
+    *inliner = (Inliner){
+        program, heat, is_excluded, elf_allows_shadow_stack(&program->elf), .prepare = prepare,
+        context};
+    // An unwinder pops a shadow stack once for each frame, and SFrame has no expressions.
+    inliner->implies_frames = !inliner->has_shadow_stack && !elf_section(&program->elf, ".sframe");
     for (int i = 0; i < MAX_DEPTH; i++)
         cfg_init(&inliner->levels[i].cfg, program);
     return inliner;
@@ -140,25 +144,42 @@ static bool leaves_by_other_than_a_call(const Cfg *cfg, uint32_t to)
            !is_ordinary_callee(cfg->program, cfg->blocks.items[to].address);
 }
 
-// Only a leaf that cannot fault, never looks at the stack and means nothing to an unwinder does
-// without. A signal that comes in one could as well have come just before its call.
-static bool needs_frame(const Copy *body)
+static bool is_plain_leaf(const Cfg *cfg)
 {
-    const Cfg *cfg = body->cfg;
-    if (cfg->cie->personality || cfg->cfi.rows.count > 1 ||
-        cfg->cfi.rows.items[0].saved[DWARF_RETURN_ADDRESS].kind != RULE_AT_OFFSET)
-        return true;
-    VEC_EACH (node, &body->nodes)
-        VEC_EACH (op, &node->ops)
-            if (op->form.flow != FLOW_RETURN && !(op->form.traits & INSN_LANDING) &&
-                (!form_is_pure(&op->form) ||
-                 (op->form.reads | op->form.writes) & reg_bit(REG_STACK)))
-                return true;
     VEC_EACH (block, &cfg->blocks)
         if (block->reached && (leaves_by_other_than_a_call(cfg, block->next) ||
                                leaves_by_other_than_a_call(cfg, block->taken)))
-            return true;
-    return false;
+            return false;
+    return !cfg->cie->personality && cfg->cfi.rows.count == 1 &&
+           cfg->cfi.rows.items[0].saved[DWARF_RETURN_ADDRESS].kind == RULE_AT_OFFSET;
+}
+
+static FrameKind frame_for_op(const Op *op)
+{
+    const Form *form = &op->form;
+    if (form->flow == FLOW_RETURN || form->traits & INSN_LANDING)
+        return FRAME_NONE;
+    if (form->flow != FLOW_NEXT || (form->reads | form->writes) & reg_bit(REG_STACK))
+        return FRAME_REAL;
+    return form_is_pure(form) ? FRAME_NONE : FRAME_IMPLIED;
+}
+
+// A signal that comes in a leaf with no frame could as well have come just before its call. One
+// with an implied frame stays whole in the hot fragment, with the place that it returns to.
+static FrameKind choose_frame(const Inliner *inliner, const Copy *body)
+{
+    FrameKind frame = is_plain_leaf(body->cfg) ? FRAME_NONE : FRAME_REAL;
+    uint32_t cold_bytes = 0;
+    bool returns = false;
+    VEC_EACH (node, &body->nodes) {
+        cold_bytes += node->count ? 0 : node_size(node);
+        VEC_EACH (op, &node->ops) {
+            frame = MAX(frame, frame_for_op(op));
+            returns |= node->count && op->form.flow == FLOW_RETURN;
+        }
+    }
+    bool can_imply = inliner->implies_frames && returns && cold_bytes <= MAX_IMPLIED_COLD_BYTES;
+    return frame == FRAME_IMPLIED && !can_imply ? FRAME_REAL : frame;
 }
 
 static void scale_counts(Copy *body, uint64_t runs)
@@ -197,8 +218,8 @@ static Copy *prepare_body(Inliner *inliner, const Op *call, uint64_t runs, int d
         return NULL;
     copy_start(&level->copy, &level->cfg);
     attach_counts(&level->copy, counts);
-    level->needs_frame = needs_frame(&level->copy);
-    if (level->needs_frame && inliner->heat->leaves_cold)
+    level->frame = choose_frame(inliner, &level->copy);
+    if (level->frame == FRAME_REAL && inliner->heat->leaves_cold)
         leave_cold_blocks(&level->copy, inliner->heat);
     scale_counts(&level->copy, runs);
     inliner->prepare(inliner->context, &level->copy);
@@ -213,7 +234,7 @@ static size_t try_call(Inliner *inliner, Copy *host, uint32_t index, size_t at, 
     Copy *body = prepare_body(inliner, &call, runs, depth);
     if (!body)
         return at;
-    Splice splice = {host, body, host->is_debugged || inliner->levels[depth].needs_frame,
+    Splice splice = {host, body, host->is_debugged ? FRAME_REAL : inliner->levels[depth].frame,
                      inliner->has_shadow_stack};
     size_t absorbed = inliner->absorbed->count;
     if (depth + 1 < MAX_DEPTH)

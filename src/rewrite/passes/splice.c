@@ -7,7 +7,7 @@
 typedef struct {
     Copy *host;
     const Copy *body;
-    bool has_frame;
+    FrameKind frame;
     bool drops_early;  // each way out drops the return address, and not the node that they lead to
     Op call;
     U32Vec rows;
@@ -40,7 +40,7 @@ static uint32_t add_counted_node(Copy *host, Place place, uint32_t next, uint64_
 static Place moved_place(const Move *move, Place place)
 {
     place.inlined += move->context;
-    if (!move->has_frame)
+    if (move->frame == FRAME_NONE)
         return (Place){place.origin, move->call.place.row, move->call.place.site, 0, place.inlined};
     place.row = move->rows.items[place.row];
     place.site += place.site == NONE ? 0 : move->first_site;
@@ -150,11 +150,11 @@ static void move_body(Move *move)
 {
     Copy *host = move->host;
     const Copy *body = move->body;
-    VEC_PUSH(&host->inlined, {move->call.place.origin, move->call.ref.target, 0, move->has_frame});
+    VEC_PUSH(&host->inlined, {move->call.place.origin, move->call.ref.target, 0, move->frame});
     move->context = (uint16_t)host->inlined.count;
     VEC_EACH (inner, &body->inlined)
         VEC_PUSH(&host->inlined, {inner->site, inner->callee,
-                                  (uint16_t)(move->context + inner->parent), inner->has_frame});
+                                  (uint16_t)(move->context + inner->parent), inner->frame});
     VEC_EACH (owner, &body->owners)
         copy_add_owner(host, *owner);
     VEC_EACH (row, &body->cfg->cfi.rows)
@@ -176,7 +176,8 @@ static void move_body(Move *move)
 static Scratch choose_scratch(const Splice *splice, const Node *node, size_t at)
 {
     Scratch scratch = {REG_NONE, at};
-    if (!splice->has_frame || (addresses_are_numbers(splice->host) && !splice->has_shadow_stack))
+    if (splice->frame != FRAME_REAL ||
+        (addresses_are_numbers(splice->host) && !splice->has_shadow_stack))
         return scratch;
     if (!splice->has_shadow_stack) {
         RegSet *live = copy_liveness(splice->body);
@@ -225,8 +226,8 @@ uint32_t splice_body(const Splice *splice, uint32_t index, size_t at)
 {
     Copy *host = splice->host;
     const Node *node = copy_node(host, index);
-    Move move = {host, splice->body, splice->has_frame, .call = node->ops.items[at]};
-    bool is_guarded = splice->has_frame && splice->has_shadow_stack;
+    Move move = {host, splice->body, splice->frame, .call = node->ops.items[at]};
+    bool is_guarded = splice->frame == FRAME_REAL && splice->has_shadow_stack;
     if (was_seen_leaving(splice->body) || (is_guarded && op_needs_flags(host, &move.call)))
         return NONE;
     uint64_t runs = node->count;
@@ -236,14 +237,17 @@ uint32_t splice_body(const Splice *splice, uint32_t index, size_t at)
     Probe probe = {host, index, copy_node(host, set_up)->start};
     if (is_guarded)
         test_for_shadow_stack(&probe, scratch.reg, set_up);
-    if (splice->has_frame) {
-        move.drops_early = host->is_debugged || has_tail_call(splice->body);
-        Code last = move.drops_early ? code_nop(MIN_CALL_BYTES) : code_grow_stack(-CALL_PUSH_BYTES);
+    if (splice->frame != FRAME_NONE) {
+        bool is_real = splice->frame == FRAME_REAL;
+        move.drops_early = is_real && (host->is_debugged || has_tail_call(splice->body));
+        Code last = is_real && !move.drops_early ? code_grow_stack(-CALL_PUSH_BYTES)
+                                                 : code_nop(MIN_CALL_BYTES);
         move.back = add_counted_node(host, move.call.place, move.back, runs);
         VEC_PUSH(&copy_node(host, move.back)->ops,
                  op_of_code(host, last, ROLE_RETURN, (Ref){0}, move.call.place));
-        push_return_address(&probe, scratch.reg, move.back);
     }
+    if (splice->frame == FRAME_REAL)
+        push_return_address(&probe, scratch.reg, move.back);
     move_body(&move);
     copy_node(host, set_up)->ops.count--;
     copy_node(host, set_up)->next = move.first_node + splice->body->entry;

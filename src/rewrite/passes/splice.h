@@ -2,7 +2,8 @@
 //
 // A callee that uses the stack gets a real return address, and keeps its own unwind rows and
 // exception table. So every walker of the stack sees both frames, the push is still the stack's
-// probe, and any path may leave for old code and return from there.
+// probe, and any path may leave for old code and return from there. A leaf may do with less: see
+// FrameKind.
 #pragma once
 
 #include "rewrite/ir/copy.h"
@@ -10,7 +11,7 @@
 typedef struct {
     Copy *host;
     const Copy *body;
-    bool has_frame;
+    FrameKind frame;
     bool has_shadow_stack;  // the file may run with one
 } Splice;
 

@@ -99,7 +99,7 @@ static inline const InlinedCall *inlined_call(const CopyChecker *c, uint16_t inl
 
 static inline bool lacks_frame(const CopyChecker *c, uint16_t inlined)
 {
-    return inlined && !inlined_call(c, inlined)->has_frame;
+    return frame_kind(&c->image->inlined, inlined) != FRAME_REAL;
 }
 
 static inline const Fragment *fragment_at(const CopyChecker *c, uint64_t address)
@@ -109,6 +109,10 @@ static inline const Fragment *fragment_at(const CopyChecker *c, uint64_t address
             return f;
     return NULL;
 }
+
+// walk.c
+// The span that ends at an address in the copy, or NULL.
+const CodeSpan *span_before(CopyChecker *c, uint64_t address);
 
 // alone.c: instructions that only one side runs.
 // Gives both sides the same new values.

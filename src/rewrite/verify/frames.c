@@ -33,7 +33,37 @@ static bool holds(Range range, uint64_t address)
     return address - range.start < range.end - range.start;
 }
 
-const char *check_row(CopyChecker *c, const State *s, Origin origin, uint64_t now)
+// An implied frame must be the callee's but for its return address, which `now` becomes.
+static const char *unwind_implied(CopyChecker *c, const State *s, uint64_t old, uint64_t *now)
+{
+    uint32_t old_row = unwinding_row(&c->old, old);
+    uint32_t new_row = unwinding_row(&c->now, *now);
+    REQUIRE(old_row != NONE && new_row != NONE, "code with no unwind row");
+    const CfiRow *found = &c->now.cfi.rows.items[new_row];
+    CfiRow wanted = c->old.cfi.rows.items[old_row];
+    wanted.saved[DWARF_RETURN_ADDRESS] = found->saved[DWARF_RETURN_ADDRESS];
+    int64_t distance = 0;
+    REQUIRE(pushed_bytes(s) == -CALL_PUSH_BYTES && cfi_shift_stack(&wanted, -CALL_PUSH_BYTES) &&
+                cfi_row_equal(&wanted, found) &&
+                cfi_distance_from_pc(&found->saved[DWARF_RETURN_ADDRESS], &distance),
+            "a wrong unwind row");
+    REQUIRE(!c->verifier->allows_shadow_stack, "a frame that a shadow stack would lack");
+    REQUIRE(!unwinding_handler(&c->now, *now).personality, "a lost or added exception handler");
+    *now += (uint64_t)distance;
+    const CodeSpan *span = span_before(c, *now);
+    const InlinedCall *call = inlined_call(c, s->inlined);
+    REQUIRE(span && span->role == ROLE_RETURN && span_origin(c->image, span) == call->site &&
+                span->inlined == call->parent,
+            "a wrong return address");
+    return NULL;
+}
+
+static bool is_implied(const CopyChecker *c, uint16_t inlined)
+{
+    return frame_kind(&c->image->inlined, inlined) == FRAME_IMPLIED;
+}
+
+static const char *check_real_row(CopyChecker *c, const State *s, Origin origin, uint64_t now)
 {
     // The caller's row leaves out the return address: in a leaf, and on the way to a tail call.
     bool is_callers = lacks_frame(c, origin.inlined) || origin.inlined != s->inlined;
@@ -51,6 +81,16 @@ const char *check_row(CopyChecker *c, const State *s, Origin origin, uint64_t no
         c->equal_rows.new_range = c->now.found;
     }
     return differing(s, c->equal_rows.reads) ? "a changed register that an unwind row reads" : NULL;
+}
+
+const char *check_row(CopyChecker *c, const State *s, Origin origin, uint64_t now)
+{
+    if (!is_implied(c, origin.inlined))
+        return check_real_row(c, s, origin, now);
+    REQUIRE(origin.inlined == s->inlined, "an instruction out of order");
+    CHECK(unwind_implied(c, s, origin.address, &now));
+    CHECK(check_real_row(c, s, origin, now - MIN_CALL_BYTES));
+    return check_real_row(c, s, origin, now - 1);
 }
 
 const char *check_rows_within(CopyChecker *c, const State *s, Origin origin, const Insn *now)
@@ -72,6 +112,10 @@ const char *check_handler(CopyChecker *c, const State *s, const Insn *old, uint6
         REQUIRE(elf_decode(&c->program->elf, c->decoder, inlined_call(c, s->inlined)->site, &call),
                 "an instruction out of order");
         key = insn_end(&call) - 1;
+    }
+    if (is_implied(c, s->inlined)) {
+        CHECK(unwind_implied(c, s, old->address, &now));
+        now--;
     }
     Handler before = unwinding_handler(&c->old, key);
     Handler after = unwinding_handler(&c->now, now);

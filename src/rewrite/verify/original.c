@@ -122,7 +122,7 @@ void leave_inlined(CopyChecker *c, State *s, Insn *call)
     const InlinedCall *inlined = inlined_call(c, s->inlined);
     decode_old(c, inlined->site, call);
     move_stack(&s->old, CALL_PUSH_BYTES);
-    s->returned = inlined->has_frame ? s->inlined : 0;
+    s->returned = inlined->frame == FRAME_REAL ? s->inlined : 0;
     s->inlined = inlined->parent;
     s->last = call->address;
     s->old.pc = insn_end(call);

@@ -92,7 +92,7 @@ const char *agree_at_pad(CopyChecker *c, const State *s, uint64_t old, uint64_t 
     seen.old = seen.last = old;
     seen.now = now;
     seen.pushed += lacks_frame(c, s->inlined) ? CALL_PUSH_BYTES : 0;
-    seen.inlined = frame_context(&c->image->inlined, s->inlined);
+    seen.inlined = lacks_frame(c, s->inlined) ? inlined_call(c, s->inlined)->parent : s->inlined;
     seen.differs &= ~(REGS_CALLER_SAVED | REGS_FLAGS);
     seen.spent = 0;
     for (RegSet regs = REGS_CALLER_SAVED; regs; regs &= regs - 1)

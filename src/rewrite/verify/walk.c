@@ -56,6 +56,18 @@ static const CodeSpan *span_at(CopyChecker *c, const Fragment *fragment, uint32_
     return c->span = first;
 }
 
+const CodeSpan *span_before(CopyChecker *c, uint64_t address)
+{
+    const CodeSpan *current = c->span;
+    const Fragment *fragment = fragment_at(c, address - 1);
+    uint32_t offset = fragment ? (uint32_t)(address - fragment->code.address) : 0;
+    const CodeSpan *span = fragment ? span_at(c, fragment, offset - 1) : NULL;
+    c->span = current;
+    return span && (span == &VEC_LAST(&fragment->spans) ? fragment->size : span[1].offset) == offset
+               ? span
+               : NULL;
+}
+
 // The path goes on where the branch is not taken, and the other way waits.
 static State *fork_path(CopyChecker *c, const State *s, const Insn *now)
 {
