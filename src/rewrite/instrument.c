@@ -83,6 +83,7 @@ static Error *instrument(Instrumenting *run, Rejections *rejections, RewriteSumm
     job_copy_functions(job, add_probes, run);
     number_counters(run);
     run->counting.path = run->profile_path;
+    job->output.wants_huge_pages = true;
     job->output.counting = &run->counting;
     TRY(job_build(job));
     TRY(job_write(job));

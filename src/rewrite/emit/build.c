@@ -18,7 +18,9 @@ static Error *start_output(Output *output)
     size_t hot_bytes = 0;
     VEC_EACH (image, &output->images) {
         output->by_function[(*image)->function - program->functions.items] = *image;
-        hot_bytes += (*image)->executed.count ? (*image)->fragments[FRAGMENT_HOT].size : 0;
+        hot_bytes += (*image)->executed.count || output->counting
+                         ? (*image)->fragments[FRAGMENT_HOT].size
+                         : 0;
         for (FragmentKind kind = 0; kind < FRAGMENT_COUNT; kind++)
             new_bytes += (*image)->fragments[kind].size;
     }
