@@ -6,3 +6,10 @@ train
 inlines_unless_disabled calls_leaf leaf
 expect_match 0x111 code
 expect_no_match '%rsp' code
+
+# One that may fault has its return address in its unwind rows alone.
+inlined calls_loader loader
+hot_code calls_loader
+expect_no_match '%rsp|lea' code
+readelf --debug-dump=frames prog.fdpr >frames
+expect_match 'DW_CFA_val_expression: r16 .*DW_OP_breg16' frames

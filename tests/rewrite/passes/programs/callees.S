@@ -19,6 +19,23 @@ begin leaf
     ret
 end leaf
 
+// It may fault, and has a branch that never runs.
+caller calls_loader, loader
+begin loader
+    mov loaded(%rip), %rax
+    test %rdi, %rdi
+    js 1f
+    add %rdi, %rax
+    ret
+1:  sub loaded(%rip), %rax
+    ret
+end loader
+
+    .pushsection .rodata
+loaded:
+    .quad 0x555
+    .popsection
+
 // It borrows the caller's rbx, and r12, which the caller has not saved. It also uses the red zone.
 .macro framed_callee name
 begin \name

@@ -4,7 +4,7 @@
 
 int single_step(int (*)(void));
 long calls_leaf(long), calls_framed(long), calls_middle(long), calls_forwarder(long);
-long calls_with_stack_arguments(long), if_aligned(long);
+long calls_loader(long), calls_with_stack_arguments(long), if_aligned(long);
 unsigned long stepping_frame;
 static volatile int is_watched, steps;
 
@@ -34,8 +34,8 @@ static void on_step(int number)
 FUNCTION int workload(void)
 {
     is_watched = stepping_frame != 0;
-    long sum = calls_leaf(1) + calls_framed(2) + calls_middle(3) + calls_forwarder(4) +
-               calls_with_stack_arguments(5);
+    long sum = calls_leaf(1) + calls_loader(6) + calls_framed(2) + calls_middle(3) +
+               calls_forwarder(4) + calls_with_stack_arguments(5);
     is_watched = 0;
     return (int)sum;
 }
