@@ -9,6 +9,7 @@ enum {
     WINDOW_BYTES = 64 << 10,
     // A function whose blocks all run this many times less than a hot one has no time to give.
     SELDOM = 64,
+    FEW_WINDOWS = 32,   // any other input touches them all
     KEPT_PERCENT = 75,  // of the windows that ran
 };
 
@@ -66,7 +67,8 @@ static bool is_little(const Program *program, const Profile *profile)
     return bytes < WINDOW_BYTES;
 }
 
-// Fills `entered` with the windows that hold an old entry in use. Returns whether most do.
+// Fills `entered` with the windows that hold an old entry in use. Returns whether most will
+// be mapped.
 static bool find_entered_windows(const Program *program, const Profile *profile,
                                  const Callers *callers, const bool *moves, Map *entered)
 {
@@ -79,7 +81,7 @@ static bool find_entered_windows(const Program *program, const Profile *profile,
         if (counts && !moves[i] && counts->calls > callers[i].direct_calls)
             *map_at(entered, address / WINDOW_BYTES) = true;
     }
-    bool is_most = 100 * entered->count >= KEPT_PERCENT * ran.count;
+    bool is_most = ran.count <= FEW_WINDOWS || 100 * entered->count >= KEPT_PERCENT * ran.count;
     map_deinit(&ran);
     return is_most;
 }

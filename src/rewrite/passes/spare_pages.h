@@ -1,8 +1,8 @@
 // Chooses what to copy so that the least code is in memory.
 //
 // A fault in a file's code has the kernel map 64 KB around it. If calls through pointers come to
-// old entries all over the old text, that stays in memory whatever else happens. Each copy is then
-// an addition, and code that seldom runs is better left where it is.
+// old entries all over the old text, or that is small, it stays in memory whatever else happens.
+// Each copy is then an addition, and code that seldom runs is better left where it is.
 //
 // If they do not, the old text is needed only for what training missed. Another input soon calls
 // more functions, each with its 64 KB, so the likeliest are copied too, and lie together.

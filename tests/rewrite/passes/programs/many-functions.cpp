@@ -1,4 +1,4 @@
-// Over 64 KB of functions that all run. An argument takes paths that training does not.
+// Over 64 KB of functions that all run, spread over 3 MB. An argument takes paths that training does not.
 #include "check.h"
 
 #include <stdexcept>
@@ -33,7 +33,7 @@ FUNCTION long busy(long x)
     return rare ? missed(x) : x + 1;
 }
 
-template <int N> __attribute__((noinline)) long once(long x)
+template <int N> __attribute__((noinline, aligned(1 << 14))) long once(long x)
 {
     BULK;
     static long (*volatile next)(long) = once<N - 1>;
