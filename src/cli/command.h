@@ -20,6 +20,7 @@ typedef struct {
     const char *help;
     bool repeats;  // if not, giving it twice is wrong usage
     uint64_t least, most;
+    bool takes_several;     // values in a row
     const char *spellings;  // in place of `name` and `letter`: whole words, with spaces between
 } Option;
 
@@ -68,12 +69,12 @@ struct CommandSpec {
     Error *(*run)(Call *call);
 };
 
-extern const CommandSpec annotate_command, apply_command, bisect_command, compare_command,
-    completion_command, doctor_command, events_command, export_command, fdpr_command,
-    fdprpro_command, inspect_command, instrument_command, manual_command, optimize_command,
-    pipeline_command, profile_merge_command, profile_reset_command, profile_show_command,
-    record_command, report_command, restore_command, run_command, stat_command, trace_command,
-    tune_command, view_command;
+extern const CommandSpec adopt_command, drop_command, refresh_command, status_command,
+    annotate_command, apply_command, bisect_command, compare_command, completion_command,
+    doctor_command, events_command, export_command, fdpr_command, fdprpro_command, inspect_command,
+    instrument_command, manual_command, optimize_command, pipeline_command, profile_merge_command,
+    profile_reset_command, profile_show_command, record_command, report_command, restore_command,
+    run_command, stat_command, trace_command, tune_command, view_command;
 
 extern const Option option_help, option_quiet, option_json, option_mirror, option_duet;
 

@@ -146,6 +146,9 @@ static Error *parse_words(Parser *parser)
             call->argv = call->spec->takes_command ? parser->next : NULL;
         } else if (is_option) {
             TRY(word[1] == '-' ? parse_long(parser, word + 2) : parse_letters(parser, word + 1));
+        } else if (call->settings.count && VEC_LAST(&call->settings).option->takes_several) {
+            Setting more = {VEC_LAST(&call->settings).option, .text = word};
+            VEC_PUSH(&call->settings, more);
         } else if (call->operands.count < call->spec->most_operands) {
             VEC_PUSH(&call->operands, word);
         } else if (call->spec->takes_command) {

@@ -132,6 +132,25 @@ void print_summary(Call *call, const RewriteSummary *summary)
         write_figures(&call->console.out, summary);
 }
 
+static void write_basis(Buffer *out, const Comparison *comparison)
+{
+    double a = comparison->seconds_a;
+    double b = comparison->seconds_b;
+    if (comparison->basis >= BASIS_METRIC) {
+        bool is_inverse = comparison->basis == BASIS_INVERSE_METRIC;
+        buffer_format(out, "\n(from %g to %g by the metric, where %s is better",
+                      is_inverse ? 1 / a : a, is_inverse ? 1 / b : b, is_inverse ? "more" : "less");
+        return;
+    }
+    static const char *const names[] = {"wall time", "CPU time", "the server's CPU time"};
+    buffer_format(out, "\n(from ");
+    write_seconds(out, a);
+    buffer_format(out, " to ");
+    write_seconds(out, b);
+    buffer_format(out, " of %s",
+                  comparison->duet ? "CPU time on a shared core" : names[comparison->basis]);
+}
+
 void write_comparison(Buffer *out, const Comparison *comparison)
 {
     buffer_format(out, "%.3f [%.3f, %.3f]: ", comparison->ratio, comparison->low, comparison->high);
@@ -142,12 +161,8 @@ void write_comparison(Buffer *out, const Comparison *comparison)
     else
         buffer_format(out, "%.1f%% %s time", fabs(comparison->ratio - 1) * 100,
                       comparison->ratio < 1 ? "less" : "more");
-    buffer_format(out, "\n(from ");
-    write_seconds(out, comparison->seconds_a);
-    buffer_format(out, " to ");
-    write_seconds(out, comparison->seconds_b);
-    buffer_format(out, " of %s; medians of %" PRIu64 " round%s, %.0f%% interval)\n",
-                  comparison->duet ? "CPU time on a shared core" : "wall time", comparison->rounds,
+    write_basis(out, comparison);
+    buffer_format(out, "; medians of %" PRIu64 " round%s, %.0f%% interval)\n", comparison->rounds,
                   comparison->rounds == 1 ? "" : "s", floor(comparison->confidence * 100));
 }
 

@@ -5,6 +5,7 @@
 #include "cli/view.h"
 
 #include <math.h>
+#include <string.h>
 
 static const Option option_folder = {
     .name = "output",
@@ -49,6 +50,48 @@ static const Option option_max_memory = {
     .value = "RATIO",
     .help = "the most peak memory, over the original's (default: 1.05, or 2 MB more)",
 };
+static const Option option_pid =
+    PID_OPTION("in place of COMMAND, sample this running process and its children");
+static const Option option_seconds = {
+    .name = "seconds",
+    .kind = VALUE_NUMBER,
+    .value = "N",
+    .help = "sample it for this long (default: 30 to 300, by the size of its code)",
+    .least = 1,
+    .most = INT32_MAX,
+};
+static const Option option_inputs = {
+    .name = "profile",
+    .letter = 'f',
+    .kind = VALUE_FILE,
+    .value = "FILE...",
+    .help = "in place of COMMAND, use these recordings, perf.data files or profiles",
+    .repeats = true,
+    .takes_several = true,
+};
+static const Option option_load = {
+    .name = "load",
+    .kind = VALUE_TEXT,
+    .value = "'CMD'",
+    .help = "COMMAND is a server: start it, run this against it, and stop it",
+};
+static const Option option_ready = {
+    .name = "ready",
+    .kind = VALUE_TEXT,
+    .value = "'CMD'",
+    .help = "the server is ready once this succeeds (default: once it is idle)",
+};
+static const Option option_metric = {
+    .name = "metric",
+    .kind = VALUE_TEXT,
+    .value = "REGEX",
+    .help = "judge by this number in the load's output, where more is better (default: by the "
+            "server's CPU time)",
+};
+static const Option option_lower = {
+    .name = "lower-is-better",
+    .help = "the metric is a time or a cost",
+};
 static const Option option_rounds =
     ROUNDS_OPTION("measure N rounds (default: 6 to 30, until it is clear)");
 
@@ -90,22 +133,31 @@ static Table file_table(const Manifest *manifest)
         {"copied_share", "in copies", CELL_SHARE},
         {"hot_bytes_ratio", "hot code", CELL_CHANGE},
         {"taken_branches_ratio", "taken branches", CELL_CHANGE},
+        {"size_ratio", "file size", CELL_CHANGE},
         {"verdict", "verdict", CELL_TEXT},
         {"file", "file", CELL_TEXT},
         {"name", NULL, CELL_TEXT},
+        {"checked", NULL, CELL_FLAG},
+        {"measured", NULL, CELL_FLAG},
     };
     Table table = table_of(columns, COUNT_OF(columns));
     VEC_EACH (file, &manifest->files) {
         const RewriteSummary *summary = &file->summary;
         double bytes = quotient(summary->hot_bytes_after, summary->hot_bytes_before);
         double branches = quotient(summary->taken_branches_after, summary->taken_branches_before);
-        table_add_row(&table, (Cell[]){{.real = file->share},
-                                       {.real = copied_share(summary)},
-                                       {.real = bytes},
-                                       {.real = branches},
-                                       {.text = verdict_key(file->verdict)},
-                                       {.text = file->original},
-                                       {.text = file->name}});
+        table_add_row(&table,
+                      (Cell[]){{.real = file->share},
+                               {.real = copied_share(summary)},
+                               {.real = bytes},
+                               {.real = branches},
+                               {.real = has_copy(file) ? quotient(file->copy_id.stamp.size,
+                                                                  file->original_id.stamp.size)
+                                                       : NAN},
+                               {.text = verdict_key(file->verdict)},
+                               {.text = file->original},
+                               {.text = file->name},
+                               {.number = !file->is_untried},
+                               {.number = was_measured(manifest, file)}});
     }
     add_measurement(&table, &manifest->measured);
     add_heap(&table, manifest);
@@ -118,7 +170,10 @@ static void write_advice(Buffer *out, const char *lead, const TuneOptions *optio
     buffer_format(out, "\n%s ", lead);
     write_quoted(out, options->folder);
     buffer_format(out, "%s --", options->mirror ? " --mirror" : "");
-    write_command(out, options->argv);
+    if (options->argv)
+        write_command(out, options->argv);
+    else
+        buffer_format(out, " COMMAND...");
     VEC_PUSH(out, '\n');
 }
 
@@ -143,6 +198,8 @@ static void write_conclusion(Buffer *out, const TuneOptions *options, const Mani
         buffer_format(out, "\ntuned/original ");
         write_comparison(out, &manifest->measured);
         write_parts(out, manifest);
+    } else if (manifest_count(manifest, VERDICT_KEPT)) {
+        buffer_format(out, "\nNothing was measured, so the gain is not known.\n");
     }
     if (manifest_count(manifest, VERDICT_MISBEHAVES))
         write_advice(out, "To find the function at fault:\n  hone bisect", options);
@@ -150,9 +207,10 @@ static void write_conclusion(Buffer *out, const TuneOptions *options, const Mani
         write_advice(out, "To use the result, with this command or any other:\n  hone run",
                      options);
     else if (manifest_count(manifest, VERDICT_UNPROVEN))
-        buffer_format(out, "\nNo gain was shown, so no copy is kept. To see a small one, give more "
-                           "--rounds, or --duet\nif the command can run beside itself. "
-                           "--no-measure keeps the copies untimed.\n");
+        buffer_format(
+            out, "\nNo gain was shown, so the copies are not used. To measure further, give 'hone "
+                 "compare'\n"
+                 "the command with and without 'hone run --unproven'. 'hone adopt' keeps them.\n");
     else if (manifest_count(manifest, VERDICT_LARGER))
         buffer_format(
             out, "\nThe copies take too much memory, so none is kept. --max-memory allows more.\n");
@@ -197,6 +255,48 @@ static Error *read_heap_options(Call *call, TuneOptions *options)
     return NULL;
 }
 
+static Error *read_load(Call *call, LoadPlan *load, regex_t *metric)
+{
+    const char *pattern = call_text(call, &option_metric, NULL);
+    *load = (LoadPlan){call_text(call, &option_load, NULL), call_text(call, &option_ready, NULL),
+                       .lower_is_better = call_has(call, &option_lower)};
+    if (!load->load && (load->ready || pattern))
+        return usage_error(call, "--ready and --metric need --load");
+    if (load->lower_is_better && !pattern)
+        return usage_error(call, "--lower-is-better needs --metric");
+    if (load->load && call_has(call, &option_duet))
+        return usage_error(call, "a server cannot run beside itself; leave out --duet");
+    if (pattern && regcomp(metric, pattern, REG_EXTENDED | REG_NEWLINE) != 0)
+        return usage_error(
+            call, "--metric takes an extended regular expression, such as 'tps = ([0-9.]+)'");
+    load->metric = pattern ? metric : NULL;
+    return NULL;
+}
+
+static Error *read_sources(Call *call, TuneOptions *options)
+{
+    static const Option *const need_command[] = {&option_load,      &option_search,
+                                                 &option_rounds,    &option_duet,
+                                                 &option_allocator, &option_max_memory};
+    bool has_inputs = call_has(call, &option_inputs);
+    options->pid = (pid_t)call_number(call, &option_pid, 0);
+    options->seconds = (unsigned)call_number(call, &option_seconds, 0);
+    if (options->seconds && !options->pid)
+        return usage_error(call, "--seconds needs -p");
+    if (!has_inputs && !options->pid)
+        return call->argv
+                   ? NULL
+                   : usage_error(call,
+                                 "tune needs a command to run after '--', or -p PID, or -f FILE");
+    if (call->argv)
+        return usage_error(call, "-p and -f cannot go with a command");
+    for (size_t i = 0; i < COUNT_OF(need_command); i++)
+        if (call_has(call, need_command[i]))
+            return usage_error(call, "--%s needs a command to run", need_command[i]->name);
+    call_texts(call, &option_inputs, &options->inputs);
+    return NULL;
+}
+
 static Error *run(Call *call)
 {
     TuneOptions options = {
@@ -207,7 +307,8 @@ static Error *run(Call *call)
         .measure = !call_has(call, &option_no_measure),
         .search = call_has(call, &option_search),
         .level = read_level(call),
-        .plan = {(unsigned)call_number(call, &option_rounds, 0), call_has(call, &option_duet)},
+        .plan = {(unsigned)call_number(call, &option_rounds, 0), call_has(call, &option_duet),
+                 .adapts = true},
     };
     if (options.named_only && !call_has(call, &option_binary))
         return usage_error(call, "--named-only needs at least one --binary");
@@ -217,12 +318,21 @@ static Error *run(Call *call)
         return usage_error(call, "--search needs at least %d rounds to tell a gain from noise",
                            ENOUGH_ROUNDS);
     TRY(read_heap_options(call, &options));
+    LoadPlan load;
+    regex_t metric;
+    TRY(read_load(call, &load, &metric));
+    options.plan.load = load.load ? &load : NULL;
     call_texts(call, &option_binary, &options.binaries);
-    Error *error = read_optimize_options(call, &options.optimize);
+    Error *error = read_sources(call, &options);
+    if (!error)
+        error = read_optimize_options(call, &options.optimize);
     if (!error)
         error = tune_and_report(call, &options);
     optimize_options_deinit(&options.optimize);
     string_vec_free(&options.binaries);
+    string_vec_free(&options.inputs);
+    if (load.metric)
+        regfree(&metric);
     return error;
 }
 
@@ -231,6 +341,7 @@ const CommandSpec tune_command = {
     .summary = "make the programs that a command runs faster",
     .operands = "",
     .takes_command = true,
+    .command_is_optional = true,
     .description =
         "Finds the executables and libraries that COMMAND spends its time in, and writes faster "
         "copies of them to DIR for 'hone run'. It keeps a copy only if COMMAND's exit status and "
@@ -240,10 +351,28 @@ const CommandSpec tune_command = {
         "should "
         "do typical work, succeed, and be safe to repeat.",
     .example = "hone tune -- g++ -O2 -c big.cpp\nhone run hone.out -- g++ -O2 -c other.cpp",
-    .options = (const Option *const[]){&option_folder, &option_binary, &option_named_only,
-                                       &option_no_measure, &option_search, &option_no_heap,
-                                       &option_allocator, &option_max_memory, &option_rounds,
-                                       &option_duet, &option_mirror, PASS_OPTIONS, REWRITE_OPTIONS,
-                                       &option_json, &option_view, NULL},
+    .options = (const Option *const[]){&option_folder,
+                                       &option_pid,
+                                       &option_seconds,
+                                       &option_inputs,
+                                       &option_binary,
+                                       &option_named_only,
+                                       &option_load,
+                                       &option_ready,
+                                       &option_metric,
+                                       &option_lower,
+                                       &option_no_measure,
+                                       &option_search,
+                                       &option_no_heap,
+                                       &option_allocator,
+                                       &option_max_memory,
+                                       &option_rounds,
+                                       &option_duet,
+                                       &option_mirror,
+                                       PASS_OPTIONS,
+                                       REWRITE_OPTIONS,
+                                       &option_json,
+                                       &option_view,
+                                       NULL},
     .run = run,
 };

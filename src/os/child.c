@@ -182,6 +182,7 @@ ChildEnd child_wait(const Child *child)
     outcome.wall = monotonic_seconds() - child->started;
     outcome.cpu = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
     outcome.system = seconds_of(usage.ru_stime);
+    outcome.has_written = usage.ru_oublock > 0;
     outcome.faults = (uint64_t)usage.ru_minflt;
     outcome.peak = (uint64_t)usage.ru_maxrss << 10;
     outcome.peak = outcome.peak > child->own_memory + CODE_BEFORE_EXEC ? outcome.peak : 0;
@@ -192,7 +193,7 @@ ChildEnd child_wait(const Child *child)
 }
 
 // The last line that speaks of an error, else the last line: compilers end with a drawing.
-static char *telling_line(int fd)
+char *telling_line(int fd)
 {
     char tail[8192];
     off_t start = MAX(lseek(fd, 0, SEEK_END) - (off_t)sizeof tail + 1, 0);

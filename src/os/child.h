@@ -17,11 +17,12 @@ typedef struct {
 // a shell would give: 127 when not found, 126 when not runnable.
 Error *command_exec(const Command *command, int *status);
 
-// Looks on while a child runs. Either function may be NULL.
+// Looks on while a child runs. Any function may be NULL.
 typedef struct {
     void (*created)(void *context, pid_t pid);  // before it executes the command
     void (*tick)(void *context);                // every few milliseconds, and at the end
     void *context;
+    Error *(*ready)(void *context);  // for a server, before its load
 } Onlooker;
 
 typedef struct {
@@ -45,13 +46,17 @@ typedef struct {
     double wall, cpu;  // in seconds; `cpu` includes the children that it waited for
     double system;     // the part of `cpu` in the kernel
     uint64_t faults;
-    uint64_t peak;  // bytes in memory, of the largest of those processes; 0 if too few to tell
+    bool has_written;  // to a disk
+    uint64_t peak;     // bytes in memory, of the largest of those processes; 0 if too few to tell
 } ChildEnd;
 
 // Interrupts are held from a successful start until the wait, which passes them on to the child.
 Error *child_start(const Command *command, const Launch *launch, Child *child);
 ChildEnd child_wait(const Child *child);
 
-// Such as "exited with status 1", with the most telling line of the file `errors`, unless that is
-// -1. The caller frees it.
+// The most telling line of the file, in brackets after a space; or an empty text. The caller frees
+// it.
+char *telling_line(int fd);
+// Such as "exited with status 1", with that line of `errors`, unless that is -1. The caller frees
+// it.
 char *outcome_text(const ChildEnd *outcome, int errors);

@@ -1,5 +1,6 @@
 #include "os/proc.h"
 
+#include "os/file.h"
 #include "os/sysfs.h"
 
 #include <fcntl.h>
@@ -122,4 +123,26 @@ bool thread_state_read(uint32_t pid, uint32_t tid, ThreadState *state)
     if (read_text(pid, tid, "schedstat", text, sizeof text))
         state->cpu_time = MAX(state->cpu_time, strtoull(text, NULL, 10));
     return true;
+}
+
+double proc_cpu_seconds(uint32_t pid)
+{
+    const int first_time = 12;  // of four, among the fields after the name
+    char *text = sysfs_text("/proc/%u/stat", pid);
+    char *rest = text ? strrchr(text, ')') : NULL;
+    double ticks = 0;
+    for (int field = 0; rest && field < first_time + 4; field++) {
+        const char *word = strsep(&rest, " ");
+        ticks += field >= first_time ? strtod(word, NULL) : 0;
+    }
+    free(text);
+    return ticks / (double)sysconf(_SC_CLK_TCK);
+}
+
+bool proc_has_other_root(uint32_t pid)
+{
+    char *root = xformat("/proc/%u/root", pid);
+    bool is_other = !file_is_same(root, "/") && access(root, F_OK) == 0;
+    free(root);
+    return is_other;
 }

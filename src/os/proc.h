@@ -20,6 +20,11 @@ void proc_list_threads(uint32_t pid, U32Vec *tids);
 // The last number on the line of its `status` that has this key; 0 if there is none.
 uint64_t proc_status_number(uint32_t pid, const char *key, int base);
 
+// As after chroot, or in a container. False if that cannot be told.
+bool proc_has_other_root(uint32_t pid);
+// Of all its threads, and of the children that it has waited for; 0 if it has gone.
+double proc_cpu_seconds(uint32_t pid);
+
 typedef struct {
     char name[16];
     bool is_running;    // it has a core or wants one

@@ -122,7 +122,7 @@ static Error *begin(Recorder *recorder)
         return NULL;
     }
     Error *error = watch_command(&(Command){.argv = options->argv},
-                                 (Onlooker){on_created, NULL, recorder}, &recorder->watch);
+                                 (Onlooker){on_created, .context = recorder}, &recorder->watch);
     if (error) {
         error_destroy(recorder->refusal);
         recorder->result->status = recorder->watch.status;
@@ -138,7 +138,8 @@ static Error *begin(Recorder *recorder)
 static Error *sample_to_end(Recorder *recorder, bool *has_ended)
 {
     TRY(new_file_commit(&recorder->file));
-    remember_recording(recorder->options->output);
+    if (!recorder->options->is_temporary)
+        remember_recording(recorder->options->output);
     double flushed = monotonic_seconds();
     while (watch_until(&recorder->watch, 0)) {
         source_poll(&recorder->source, &recorder->watch);

@@ -17,7 +17,8 @@ typedef struct {
     bool is_default_rate;
     size_t stack_bytes;
     bool branches;
-    StringVec words;  // the options as they were typed, to keep in the recording
+    bool is_temporary;  // so it is not the one that reports take by default
+    StringVec words;    // the options as they were typed, to keep in the recording
 } RecordOptions;
 
 typedef struct {

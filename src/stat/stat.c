@@ -148,8 +148,8 @@ static Error *count_once(Counting *run)
     if (counts->target.scope != SCOPE_COMMAND)
         TRY(open_others(run));
     if (counts->target.argv) {
-        TRY(watch_command(&(Command){.argv = counts->target.argv}, (Onlooker){start, NULL, run},
-                          &run->watch));
+        TRY(watch_command(&(Command){.argv = counts->target.argv},
+                          (Onlooker){start, .context = run}, &run->watch));
     } else {
         watch_process((pid_t)counts->target.pid, &run->watch);
         start(run, 0);

@@ -7,8 +7,8 @@
 #include "os/namespace.h"
 #include "os/scratch.h"
 #include "program/input.h"
-#include "rewrite/full_names.h"
 #include "text/names.h"
+#include "tune/folder/recipe.h"
 #include "tune/run.h"
 #include "tune/trial/trial.h"
 
@@ -184,26 +184,16 @@ static Error *describe_file(const char *path, Manifest *manifest)
     return NULL;
 }
 
-static OptimizeOptions recipe_of_folder(Manifest *manifest, const OptimizeOptions *given)
+static OptimizeOptions recipe_with(Manifest *manifest, const OptimizeOptions *given)
 {
     const StringVec *skip = &given->rewrite.filter.skip;
     strings_append(&manifest->filter.skip, skip->items, skip->count);
-    StringVec paths = manifest_originals(manifest);
-    note_full_names(&manifest->filter, &paths);
-    VEC_FREE(&paths);
-    OptimizeOptions recipe = {
-        .rewrite = {.filter = manifest->filter, .threads = given->rewrite.threads},
-        .cpu = manifest->cpu,
-        .stress = given->stress,
-        .seed = given->seed,
-        .cut_percent = manifest->cut_percent,
-        .heap = manifest->heap,
-    };
+    OptimizeOptions recipe = recipe_of_folder(manifest);
+    recipe.rewrite.threads = given->rewrite.threads;
+    recipe.stress = given->stress;
+    recipe.seed = given->seed;
     if (given->rewrite.filter.only.count)
         recipe.rewrite.filter.only = given->rewrite.filter.only;
-    VEC_EACH (key, &manifest->passes)
-        if (pass_by_key(*key) != PASS_COUNT)
-            recipe.passes.on[pass_by_key(*key)] = true;
     return recipe;
 }
 
@@ -231,7 +221,7 @@ static Error *gather_subjects(Search *search, const BisectOptions *options)
     OptimizeOptions recipe = options->optimize;
     if (options->folder) {
         TRY(manifest_read(options->folder, &search->manifest));
-        recipe = recipe_of_folder(&search->manifest, &options->optimize);
+        recipe = recipe_with(&search->manifest, &options->optimize);
     } else {
         TRY(describe_file(recipe.rewrite.input, &search->manifest));
     }

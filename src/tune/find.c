@@ -42,7 +42,7 @@ static char *unused_name(const Manifest *manifest, const char *path)
     return name;
 }
 
-static Error *add_file(TuneJob *job, const char *path)
+Error *add_file(TuneJob *job, const char *path)
 {
     if (known_file(job, path))
         return NULL;
@@ -74,12 +74,34 @@ Error *add_named_files(TuneJob *job)
     return NULL;
 }
 
-static void add_or_note(TuneJob *job, const char *path)
+void lose_file(TuneJob *job, double share, Error *error)
+{
+    progress_note(job->progress, "skipped %s", error->message);
+    if (share > job->lost_share) {
+        job->lost_share = share;
+        error_destroy(job->loss);
+        job->loss = error;
+    } else {
+        error_destroy(error);
+    }
+}
+
+Error *check_work_is_tuned(TuneJob *job)
+{
+    double kept = 0;
+    VEC_EACH (file, &job->manifest->files)
+        kept += file->verdict == VERDICT_KEPT ? fmax(file->share, 0) : 0;
+    if (job->lost_share <= kept || job->options->named_only)
+        return NULL;
+    return error_new("%s (it has %.0f%% of the time; --named-only tunes other files without it)",
+                     job->loss->message, 100 * job->lost_share);
+}
+
+static void add_or_note(TuneJob *job, const char *path, double share)
 {
     Error *error = add_file(job, path);
     if (error)
-        progress_note(job->progress, "skipped %s", error->message);
-    error_destroy(error);
+        lose_file(job, share, error);
 }
 
 TunedFile *add_unused_file(TuneJob *job, const char *path)
@@ -104,14 +126,14 @@ static void add_first_program(TuneJob *job, const Modules *modules)
     char *program = modules->all.count ? xstrdup(modules->all.items[0].path)
                                        : find_program(job->options->argv[0]);
     if (program)
-        add_or_note(job, program);
+        add_or_note(job, program, 0);
     free(program);
 }
 
 static void add_busy_modules(TuneJob *job, const Modules *modules)
 {
     if (modules->samples < (job->shares_unknown ? 1 : MIN_SAMPLES)) {
-        if (!job->named_count)
+        if (!job->named_count && job->options->argv)
             add_first_program(job, modules);
         return;
     }
@@ -119,7 +141,9 @@ static void add_busy_modules(TuneJob *job, const Modules *modules)
         MAX(MIN_SHARE * (double)modules->samples, job->shares_unknown ? 1 : MIN_FILE_SAMPLES);
     VEC_EACH (module, &modules->all)
         if (is_file(module) && (double)module->samples >= least)
-            add_or_note(job, module->path);
+            add_or_note(job, module->path,
+                        job->shares_unknown ? 0
+                                            : (double)module->samples / (double)modules->samples);
 }
 
 static void record_sightings(TuneJob *job, const Modules *modules)
@@ -128,6 +152,7 @@ static void record_sightings(TuneJob *job, const Modules *modules)
         TunedFile *file = is_file(module) ? known_file(job, module->path) : NULL;
         if (!file)
             continue;
+        file->was_loaded = true;
         if (!file->launcher && module->launcher != NONE)
             file->launcher = xstrdup(modules->all.items[module->launcher].path);
         if (strcmp(module->path, file->original) != 0)
@@ -136,6 +161,13 @@ static void record_sightings(TuneJob *job, const Modules *modules)
             file->share = (isnan(file->share) ? 0 : file->share) +
                           (double)module->samples / (double)modules->samples;
     }
+}
+
+void add_sampled_files(TuneJob *job, const Modules *modules)
+{
+    if (!job->options->named_only)
+        add_busy_modules(job, modules);
+    record_sightings(job, modules);
 }
 
 static void note_heaps(TuneJob *job, const Modules *modules)
@@ -154,16 +186,19 @@ static void note_heaps(TuneJob *job, const Modules *modules)
 
 static Error *choose_files(TuneJob *job, const Survey *survey)
 {
+    if (2 * survey->foreign_samples > survey->modules.samples)
+        return error_new(
+            "%s: does its work under another root, where no copy can stand in; run hone in there",
+            job->options->argv[0]);
     job->shares_unknown = survey->refusal != NULL;
     if (survey->refusal && !job->options->named_only)
         progress_note(job->progress,
                       "cannot sample (%s), so trying each busy program and its libraries; "
                       "--binary adds others",
                       survey->refusal->message);
-    if (!job->options->named_only)
-        add_busy_modules(job, &survey->modules);
-    record_sightings(job, &survey->modules);
+    add_sampled_files(job, &survey->modules);
     note_heaps(job, &survey->modules);
+    TRY(check_work_is_tuned(job));
     if (job->manifest->files.count == 0)
         return error_new("%s: spends its time in no file that can be rewritten; "
                          "name one with --binary",

@@ -47,11 +47,9 @@ static Error *try_heap(HeapSearch *search, HeapChoice heap)
     recipe.heap = heap;
     char *name = heap_choice_text(&heap);
     char *text = xformat("a heap with %s", name);
-    Challenger challenger = {text,
-                             &recipe,
-                             true,
-                             {FIRST_ROUNDS, plan.duet},
-                             {plan.rounds ? plan.rounds : SECOND_ROUNDS, plan.duet}};
+    Challenger challenger = {text, &recipe, true, plan, plan};
+    challenger.first.rounds = FIRST_ROUNDS;
+    challenger.second.rounds = plan.rounds ? plan.rounds : SECOND_ROUNDS;
     bool won = false;
     Error *error = contest(search->job, &challenger, &won);
     if (won)
@@ -111,7 +109,7 @@ static Error *make_carrier(HeapSearch *search, const char *path, Manifest *befor
 {
     TuneJob *job = search->job;
     TunedFile *file = is_fit_carrier(path) ? add_unused_file(job, path) : NULL;
-    if (!file || file->verdict == VERDICT_MISBEHAVES)
+    if (!file || file->verdict == VERDICT_MISBEHAVES || file->verdict == VERDICT_UNPROVEN)
         return NULL;
     file->carries_heap = true;
     if (file->verdict == VERDICT_KEPT)

@@ -2,6 +2,7 @@
 // their verdict.
 #pragma once
 
+#include "tune/survey/modules.h"
 #include "tune/trial/trial.h"
 #include "tune/tune.h"
 
@@ -21,6 +22,8 @@ typedef struct {
     const char *scratch;  // laid out like the output folder
     size_t named_count;   // the first files are those that the user named
     bool shares_unknown;  // sampling was forbidden, so the profiles must tell
+    Error *loss;          // why the busiest of the files that were skipped was, or NULL
+    double lost_share;    // its share of the time
     Trial trial;
     uint64_t peak;         // of memory, when the kept copies were last checked; as in Trial
     StringVec programs;    // whose heap may be tuned
@@ -29,12 +32,24 @@ typedef struct {
 } TuneJob;
 
 // find.c
+Error *add_file(TuneJob *job, const char *path);
 Error *add_named_files(TuneJob *job);
+void add_sampled_files(TuneJob *job, const Modules *modules);
 Error *find_busy_files(TuneJob *job);
+// Notes why a file with that share of the time is skipped, and takes over the error.
+void lose_file(TuneJob *job, double share, Error *error);
+// Fails if such a file has more of the time than all that are kept.
+Error *check_work_is_tuned(TuneJob *job);
 // The file, which is added as dropped if it is new; NULL if it cannot be tuned.
 TunedFile *add_unused_file(TuneJob *job, const char *path);
 
+// from_samples.c
+Error *tune_from_samples(TuneJob *job);
+
 // rewrite.c
+// One file that cannot be rewritten need not stop the others. Takes over `error`, which may be
+// NULL.
+Error *drop_on_error(TuneJob *job, TunedFile *file, Error *error);
 Error *instrument_files(TuneJob *job);
 Error *train_files(TuneJob *job);
 Error *optimize_files(TuneJob *job, const OptimizeOptions *recipe);

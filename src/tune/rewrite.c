@@ -1,30 +1,20 @@
 // Making the instrumented and the optimized copies.
+#include "tune/folder/recipe.h"
 #include "tune/job.h"
 
 #include <malloc.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-// One file that cannot be rewritten need not stop the others.
-static Error *drop_on_error(TuneJob *job, TunedFile *file, Error *error)
+Error *drop_on_error(TuneJob *job, TunedFile *file, Error *error)
 {
     if (!error)
         return NULL;
     file->verdict = VERDICT_DROPPED;
     if (manifest_count(job->manifest, VERDICT_KEPT) == 0)
         return error;
-    progress_note(job->progress, "skipped %s", error->message);
-    error_destroy(error);
+    lose_file(job, file->share, error);
     return NULL;
-}
-
-// Root's command may change to a user who can run the original only as its owner or group.
-static Error *match_owner(const char *copy, const char *original)
-{
-    struct stat status;
-    if (geteuid() != 0 || stat(original, &status) != 0 || (status.st_mode & S_IROTH))
-        return NULL;
-    return chown(copy, status.st_uid, status.st_gid) ? error_from_errno("%s", copy) : NULL;
 }
 
 static Error *instrument_one(TuneJob *job, const TunedFile *file)
@@ -55,9 +45,11 @@ Error *instrument_files(TuneJob *job)
     return NULL;
 }
 
-// Runs that failed, and those that sought the cause, have left counts that mean nothing.
-static Error *reset_profiles(TuneJob *job)
+// Runs that failed, and those that sought the cause, have left counts that mean nothing. So has a
+// server's start.
+static Error *reset_profiles(void *context)
 {
+    TuneJob *job = context;
     VEC_EACH (file, &job->manifest->files) {
         char *path = profile_path(job->scratch, file);
         Error *error = file->verdict == VERDICT_KEPT ? profile_reset(path) : NULL;
@@ -104,12 +96,16 @@ static Error *finish_training(TuneJob *job, const TunedFile *file, double *work)
     return error;
 }
 
-static const char *why_no_counts(const TuneJob *job)
+static const char *why_no_counts(const TuneJob *job, const TunedFile *file)
 {
+    if (file->was_loaded && job->trial.is_cached)
+        return "only the first run did the work; turn off any cache, as with CCACHE_DISABLE=1 or "
+               "make -B";
     if (job->trial.mirror)
         return "the command may open it by absolute path, which a mirrored tree cannot reach";
-    return "the command must start the program itself, as a user who can reach the output folder; "
-           "a server that is already running is not reached";
+    if (!file->was_loaded)
+        return "the command was not seen to start it; for a server that is already running, use -p";
+    return "it must run as a user who can reach the output folder; choose another with -o";
 }
 
 static Error *drop_idle_files(TuneJob *job, const double *work, double total)
@@ -125,16 +121,18 @@ static Error *drop_idle_files(TuneJob *job, const double *work, double total)
         if (minor && (work[i] > 0 || !job->trial.mirror))
             file->verdict = VERDICT_DROPPED;
         else if (work[i] == 0)
-            TRY(drop_on_error(
-                job, file,
-                error_new("%s: training left no counts; %s", file->original, why_no_counts(job))));
+            TRY(drop_on_error(job, file,
+                              error_new("%s: training left no counts; %s", file->original,
+                                        why_no_counts(job, file))));
     }
     return NULL;
 }
 
 Error *train_files(TuneJob *job)
 {
+    job->trial.checker = (Onlooker){.context = job, reset_profiles};
     TRY(run_training(job));
+    job->trial.checker = (Onlooker){0};
     double *work = xcalloc(job->manifest->files.count, sizeof *work);
     double total = 0;
     Error *error = NULL;
@@ -148,38 +146,12 @@ Error *train_files(TuneJob *job)
     return error;
 }
 
-// A debugger looks from where the copy stands in, and takes only a relative path. Going up from the
-// root leaves it there.
-static char *debug_link(const char *folder, const TunedFile *file)
-{
-    char *absolute = path_absolute(folder);
-    char *link = xformat("../../../../../../../../../../../../../../../..%s/" COPIES_FOLDER
-                         "/%s" DEBUG_FILE_SUFFIX,
-                         absolute, file->name);
-    free(absolute);
-    return link;
-}
-
 Error *optimize_into(TuneJob *job, const OptimizeOptions *recipe, const TunedFile *file,
                      const char *folder, RewriteSummary *summary)
 {
     progress_step(job->progress, "optimizing %s", file->name);
-    char *copy = copy_path(folder, file);
-    char *profile = profile_path(job->scratch, file);
-    char *link = debug_link(job->options->folder, file);
-    OptimizeOptions options = *recipe;
-    options.rewrite.input = file->original;
-    options.rewrite.output = copy;
-    options.rewrite.debug_link = link;
-    options.profiles = (StringVec){.items = &profile, .count = !file->is_heap_only};
-    options.heap = file->carries_heap ? recipe->heap : (HeapChoice){0};
-    rewrite_summary_deinit(summary);
-    Error *error = optimize_file(&options, summary);
-    if (!error)
-        error = match_owner(copy, file->original);
-    free(profile);
-    free(copy);
-    free(link);
+    Error *error =
+        make_copy(recipe, file, &(CopyPlaces){job->scratch, folder, job->options->folder}, summary);
     // A large heap makes fork slow, and that would be timed along with the command.
     malloc_trim(0);
     return error;

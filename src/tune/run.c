@@ -13,8 +13,8 @@ Error *check_original(const char *folder, const TunedFile *file)
         return error_from_errno("%s: cannot read the file that %s was tuned from", file->original,
                                 folder);
     if (!identity_matches(&file->original_id, file->original))
-        return error_new("%s: has changed since %s was tuned; run 'hone tune' again",
-                         file->original, folder);
+        return error_new("%s: has changed since %s was tuned; run 'hone refresh'", file->original,
+                         folder);
     if (is_privileged(file->original))
         return error_new("%s: is now set-id or has capabilities, which its copy would lack; run "
                          "'hone tune' again",
@@ -22,20 +22,22 @@ Error *check_original(const char *folder, const TunedFile *file)
     return NULL;
 }
 
-static Error *add_stand_in(const char *folder, const TunedFile *file, StandIns *files)
+// A copy stands for one exact original, and any other runs as it is.
+static Error *add_stand_in(const char *folder, const Manifest *manifest, const TunedFile *file,
+                           const Progress *progress, StandIns *files)
 {
     Error *error = check_original(folder, file);
+    if (!error && file->carries_heap)
+        error = check_allocator(folder, manifest);
     // After `hone apply`, or inside another `hone run`, the copy is in place already.
-    if (error && identity_matches(&file->copy_id, file->original)) {
+    if (error && !identity_matches(&file->copy_id, file->original))
+        progress_note(progress, "not using the copy of %s: %s", file->name, error->message);
+    if (error) {
         error_destroy(error);
         return NULL;
     }
-    TRY(error);
-    char *copy = copy_path(folder, file);
-    VEC_PUSH(files, stand_in_for(file, copy));
-    if (!identity_matches(&file->copy_id, copy))
-        return error_new("%s: is missing or damaged; run 'hone tune' again", copy);
-    return NULL;
+    VEC_PUSH(files, stand_in_for(file, copy_path(folder, file)));
+    return check_copy_whole(folder, file);
 }
 
 static Error *run_from_mirror(const char *folder, Command command, int *status)
@@ -59,11 +61,14 @@ static Error *run_from_mirror(const char *folder, Command command, int *status)
 static Error *run_kept(const RunOptions *options, const Manifest *manifest,
                        const Progress *progress, Command *command, int *status)
 {
-    TRY(check_allocator(options->folder, manifest));
-    VEC_EACH (file, &manifest->files)
-        if (file->verdict == VERDICT_KEPT)
-            TRY(add_stand_in(options->folder, file, &command->files));
-    if (manifest_count(manifest, VERDICT_KEPT) == 0)
+    size_t used = 0;
+    VEC_EACH (file, &manifest->files) {
+        if (file->verdict != VERDICT_KEPT && !(options->with_unproven && has_copy(file)))
+            continue;
+        used++;
+        TRY(add_stand_in(options->folder, manifest, file, progress, &command->files));
+    }
+    if (!used)
         progress_note(progress, "%s keeps no tuned file, so the originals run", options->folder);
     if (command->files.count && must_use_mirror(&command->files, options->mirror, progress))
         return run_from_mirror(options->folder, *command, status);

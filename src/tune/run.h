@@ -7,6 +7,7 @@ typedef struct {
     const char *folder;
     char *const *argv;
     bool mirror;  // even if namespaces are allowed
+    bool with_unproven;
 } RunOptions;
 
 // Where it can, this replaces the process with the command. If it returns, `status` is the

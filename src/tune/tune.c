@@ -4,25 +4,10 @@
 #include "rewrite/full_names.h"
 #include "tune/allocators.h"
 #include "tune/folder/folder.h"
+#include "tune/folder/recipe.h"
 #include "tune/job.h"
 
 #include <math.h>
-
-static void record_recipe(Manifest *manifest, char *const *argv, const OptimizeOptions *recipe)
-{
-    strings_append(&manifest->command, argv, SIZE_MAX);
-    for (Pass pass = 0; pass < PASS_COUNT; pass++)
-        if (recipe->passes.on[pass])
-            VEC_PUSH(&manifest->passes, xstrdup(pass_key(pass)));
-    manifest->cut_percent = recipe->cut_percent;
-    manifest->heap = recipe->heap;
-    manifest->heap.allocator = recipe->heap.allocator ? xstrdup(recipe->heap.allocator) : NULL;
-    manifest->cpu = recipe->cpu ? xstrdup(recipe->cpu) : NULL;
-    strings_append(&manifest->filter.skip, recipe->rewrite.filter.skip.items,
-                   recipe->rewrite.filter.skip.count);
-    strings_append(&manifest->filter.only, recipe->rewrite.filter.only.items,
-                   recipe->rewrite.filter.only.count);
-}
 
 static ORDER(by_falling_share, TunedFile, COMPARE(fmax(b->share, 0), fmax(a->share, 0)),
              strcmp(a->name, b->name));
@@ -45,8 +30,15 @@ static void announce_runs(const TuneJob *job)
 {
     const TuneOptions *options = job->options;
     unsigned rounds = options->plan.rounds ? options->plan.rounds : ENOUGH_ROUNDS;
-    progress_note(job->progress, "the command took %.2f s, and will run at least %u more times",
-                  job->trial.seconds, 3 + (options->measure ? 2 * rounds : 0));
+    // Each measurement may take a round more, and the heap has up to three settings.
+    unsigned most = 2 * (1 + (options->plan.rounds ? rounds : MOST_ROUNDS));
+    unsigned measurements = options->measure + (options->search ? 12 : 0) +
+                            (options->tunes_heap ? 4 + job->allocators.count : 0);
+    progress_note(job->progress,
+                  "the command took %.2f s, and will run at least %u more times, perhaps %u; it "
+                  "must be safe to repeat",
+                  job->trial.seconds, 3 + (options->measure ? 2 * rounds : 0),
+                  10 + most * measurements);
 }
 
 static Error *check_patterns(const TuneJob *job, RewriteOptions *rewrite)
@@ -93,6 +85,7 @@ static Error *run_steps(TuneJob *job, RewriteOptions *rewrite)
     choose_method(job);
     TRY(train_files(job));
     TRY(optimize_files(job, &recipe));
+    TRY(check_work_is_tuned(job));
     rank_files(job->manifest);
     TRY(keep_well_behaved(job, CHECK_OPTIMIZED));
     TRY(fit_memory(job, &recipe));
@@ -102,7 +95,25 @@ static Error *run_steps(TuneJob *job, RewriteOptions *rewrite)
         TRY(keep_faster(job));
     if (job->options->tunes_heap)
         TRY(tune_heap(job, &recipe));
-    record_recipe(job->manifest, job->options->argv, &recipe);
+    strings_append(&job->manifest->command, job->options->argv, SIZE_MAX);
+    record_recipe(job->manifest, &recipe);
+    return NULL;
+}
+
+static Error *run_trial(TuneJob *job, RewriteOptions *rewrite)
+{
+    trial_init(&job->trial, job->options->argv, job->scratch, job->progress);
+    job->trial.load = job->options->plan.load;
+    Error *error = run_steps(job, rewrite);
+    trial_deinit(&job->trial);
+    return error;
+}
+
+static Error *run_without_trial(TuneJob *job)
+{
+    TRY(tune_from_samples(job));
+    rank_files(job->manifest);
+    record_recipe(job->manifest, &job->options->optimize);
     return NULL;
 }
 
@@ -118,9 +129,7 @@ Error *tune(const TuneOptions *options, const Progress *progress, Manifest *mani
     Error *error = tune_folder_open(options->folder, &folder);
     if (!error) {
         job.scratch = folder.scratch.path;
-        trial_init(&job.trial, options->argv, job.scratch, progress);
-        error = run_steps(&job, &own.optimize.rewrite);
-        trial_deinit(&job.trial);
+        error = options->argv ? run_trial(&job, &own.optimize.rewrite) : run_without_trial(&job);
     }
     if (!error)
         error = tune_folder_commit(&folder, manifest);
@@ -128,6 +137,7 @@ Error *tune(const TuneOptions *options, const Progress *progress, Manifest *mani
     string_vec_free(&job.programs);
     string_vec_free(&job.allocators);
     free(job.own_allocator);
+    error_destroy(job.loss);
     map_deinit(&own.optimize.rewrite.filter.full_names);
     return error;
 }

@@ -5,6 +5,10 @@
 
 typedef struct {
     char *const *argv;
+    // In place of `argv`, a process to sample, recordings and profiles, or both.
+    pid_t pid;
+    unsigned seconds;  // 0 to go by the size of its code
+    StringVec inputs;
     const char *folder;
     StringVec binaries;  // to tune whatever their share of the time
     bool named_only;     // and no others

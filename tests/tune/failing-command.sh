@@ -6,6 +6,6 @@ expect_error 'command not found' hone tune -- no-such-command
 expect_error 'second run' hone tune -q -- mkdir once
 
 build work.c
-expect_error 'no counts.*already running' tune_prog -q -- true
+expect_error 'no counts.*not seen to start it' tune_prog -q -- true
 expect_error 'fails with every instrumented file' tune_prog -q -- ./prog fail-unless-size "$(size_of prog)"
 expect_no_file hone.out

@@ -34,3 +34,10 @@ expect_same_file prog other
 # One that wins nothing leaves no trace.
 expect_status 0 clocked tune -n 6 --json --max-memory 2 --named-only --binary prog -- sh -c './prog; spend 100'
 expect_json '.heap == null and .rows[0].verdict == "unproven"' stdout
+
+# The unproven copy is there, for those who ask.
+hone run -q -- cmp prog other
+hone run --unproven -- cmp prog hone.out/files/prog
+hone adopt -q hone.out
+hone run -- cmp prog hone.out/files/prog
+expect_error 'no unproven copy' hone adopt hone.out

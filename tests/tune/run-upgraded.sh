@@ -1,4 +1,4 @@
-# A changed original or copy is refused; one that was only touched or moved is not.
+# A changed original runs as it is, and a changed copy is refused. Touching or moving changes neither.
 . "$TESTS/tune/common.bash"
 
 build work.c
@@ -12,6 +12,9 @@ echo >>moved/files/prog
 expect_error 'moved/files/prog: is missing or damaged' hone run moved -- true
 
 printf X | dd of=prog bs=1 seek=15 conv=notrunc status=none
-expect_error "prog: has changed since hone.out was tuned" hone run hone.out -- true
+runs_copy prog hone run hone.out -- ./prog print-size
+expect_lines 1 stderr
+expect_match 'prog: has changed since hone.out was tuned' stderr
 rm prog
-expect_error 'prog: cannot read' hone run hone.out -- true
+expect_status 0 hone run hone.out -- true
+expect_match 'prog: cannot read' stderr

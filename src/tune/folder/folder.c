@@ -69,7 +69,7 @@ static Error *refuse_applied(const TuneFolder *folder)
 static Error *identify_copy(const char *folder, TunedFile *file)
 {
     char *path = copy_path(folder, file);
-    Error *error = file->verdict == VERDICT_KEPT ? identity_read(path, &file->copy_id) : NULL;
+    Error *error = has_copy(file) ? identity_read(path, &file->copy_id) : NULL;
     free(path);
     return error;
 }
@@ -83,15 +83,14 @@ static Error *remove_file(char *path)
     return error;
 }
 
-// Of `old`, what `next` does not put anything in the place of.
-static Error *remove_outdated(const char *folder, const TunedFile *old, const Manifest *next)
+Error *remove_outdated(const char *folder, const TunedFile *old, const Manifest *next)
 {
     const TunedFile *successor = NULL;
     VEC_EACH (file, &next->files)
         if (strcmp(file->name, old->name) == 0)
             successor = file;
     backup_remove(folder, old);
-    if (!successor || successor->verdict != VERDICT_KEPT) {
+    if (!successor || !has_copy(successor)) {
         TRY(remove_file(xformat("%s/" COPIES_FOLDER "/%s", folder, old->name)));
         TRY(remove_file(xformat("%s/" COPIES_FOLDER "/%s" DEBUG_FILE_SUFFIX, folder, old->name)));
     }
@@ -124,7 +123,7 @@ static Error *move_all_out(const TuneFolder *folder, Manifest *next)
     VEC_EACH (file, &next->files) {
         TRY(move_entry(folder->next, folder->path,
                        xformat(PROFILES_FOLDER "/%s.nprof", file->name)));
-        if (file->verdict == VERDICT_KEPT)
+        if (has_copy(file))
             TRY(move_copy(folder->next, folder->path, file));
         // The move has changed its stamp, without which each run would hash it.
         TRY(identify_copy(folder->path, file));

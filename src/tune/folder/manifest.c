@@ -44,6 +44,7 @@ static const Field folder_fields[] = {
     {"cpu", FIELD_TEXT, MEMBER(Manifest, cpu)},
     {"skip", FIELD_LIST, MEMBER(Manifest, filter.skip)},
     {"only", FIELD_LIST, MEMBER(Manifest, filter.only)},
+    {"no-debug-info", FIELD_FLAG, MEMBER(Manifest, no_debug_info)},
     {"cut-percent", FIELD_NUMBERS, MEMBER(Manifest, cut_percent)},
     {"heap-settings", FIELD_NUMBERS, MEMBER(Manifest, heap.settings)},
     {"huge-heap", FIELD_NUMBERS, MEMBER(Manifest, heap.huge_bytes)},
@@ -53,6 +54,7 @@ static const Field folder_fields[] = {
     {"memory-after", FIELD_NUMBERS, MEMBER(Manifest, measured.peak_b)},
     {"rounds", FIELD_NUMBERS, MEMBER(Manifest, measured.rounds)},
     {"duet", FIELD_FLAG, MEMBER(Manifest, measured.duet)},
+    {"basis", FIELD_NUMBERS, MEMBER(Manifest, measured.basis)},
     {"ratio", FIELD_REAL, MEMBER(Manifest, measured.ratio)},
     {"low", FIELD_REAL, MEMBER(Manifest, measured.low)},
     {"high", FIELD_REAL, MEMBER(Manifest, measured.high)},
@@ -71,6 +73,7 @@ static const Field file_fields[] = {
     {"share", FIELD_REAL, MEMBER(TunedFile, share)},
     {"carries-heap", FIELD_FLAG, MEMBER(TunedFile, carries_heap)},
     {"heap-only", FIELD_FLAG, MEMBER(TunedFile, is_heap_only)},
+    {"untried", FIELD_FLAG, MEMBER(TunedFile, is_untried)},
     {"original-hash", FIELD_HASH, MEMBER(TunedFile, original_id.hash)},
     {"original-stamp", FIELD_NUMBERS, MEMBER(TunedFile, original_id.stamp)},
     {"copy-hash", FIELD_HASH, MEMBER(TunedFile, copy_id.hash)},
@@ -404,6 +407,16 @@ Error *check_allocator(const char *folder, const Manifest *manifest)
     return !path || access(path, R_OK) == 0
                ? NULL
                : error_from_errno("%s: the copies in %s need this allocator", path, folder);
+}
+
+Error *check_copy_whole(const char *folder, const TunedFile *file)
+{
+    char *copy = copy_path(folder, file);
+    Error *error = identity_matches(&file->copy_id, copy)
+                       ? NULL
+                       : error_new("%s: is missing or damaged; run 'hone tune' again", copy);
+    free(copy);
+    return error;
 }
 
 void replace_verdicts(Manifest *manifest, Verdict old, Verdict now)

@@ -25,10 +25,12 @@ typedef struct {
     StringVec links;
     char *launcher;     // or NULL
     char *name;         // of its copy and profile in the folder
-    Verdict verdict;    // only a kept file has a copy
+    Verdict verdict;    // see has_copy
     double share;       // of the command's time; NAN if unknown
     bool carries_heap;  // its copy has the folder's choice of heap
     bool is_heap_only;  // and no code of its own
+    bool was_loaded;    // by the first run; this is not stored
+    bool is_untried;    // the command has not run with its copy
     Identity original_id, copy_id;
     RewriteSummary summary;  // without its list of functions
 } TunedFile;
@@ -40,6 +42,7 @@ typedef struct {
     StringVec tried;   // the others, each with its outcome
     char *cpu;         // or NULL
     FunctionFilter filter;
+    bool no_debug_info;
     uint64_t cut_percent;  // as in OptimizeOptions
     HeapChoice heap;
     double code_ratio;    // what was measured before a heap was chosen; 0 if none was
@@ -62,6 +65,19 @@ void replace_verdicts(Manifest *manifest, Verdict old, Verdict now);
 char *heap_choice_text(const HeapChoice *heap);
 // Refuses a folder whose copies need an allocator that has gone.
 Error *check_allocator(const char *folder, const Manifest *manifest);
+// An unproven one is not used, unless it is adopted.
+static inline bool has_copy(const TunedFile *file)
+{
+    return file->verdict == VERDICT_KEPT || file->verdict == VERDICT_UNPROVEN;
+}
+
+static inline bool was_measured(const Manifest *manifest, const TunedFile *file)
+{
+    return manifest->measured.rounds && !file->is_untried;
+}
+
+// Refuses a copy that is not the one that was written.
+Error *check_copy_whole(const char *folder, const TunedFile *file);
 const char *verdict_key(Verdict verdict);
 
 // A new result arrives whole in this subfolder, by one rename, and then moves out a file at a time.

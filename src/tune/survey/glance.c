@@ -46,7 +46,7 @@ void glance_at_family(pid_t root, Modules *modules)
     family_list(root, &family);
     VEC_EACH (process, &family) {
         unsigned samples = count_running_threads((uint32_t)process->pid);
-        if (!samples)
+        if (!samples || proc_has_other_root((uint32_t)process->pid))
             continue;
         uint32_t program =
             program_of(process->pid, program_of(process->parent, NONE, modules), modules);

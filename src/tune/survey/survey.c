@@ -1,5 +1,6 @@
 #include "tune/survey/survey.h"
 
+#include "os/proc.h"
 #include "os/sysfs.h"
 #include "tune/survey/glance.h"
 
@@ -8,16 +9,30 @@ enum {
     RING_BYTES = 256 << 10,
 };
 
+static bool is_foreign(Survey *survey, uint32_t pid)
+{
+    uint64_t *known = map_at(&survey->roots, pid);
+    if (!*known)
+        *known = 1 + proc_has_other_root(pid);
+    return *known == 2;
+}
+
 static void count_event(void *context, const Event *event)
 {
     Survey *survey = context;
     spaces_update(&survey->spaces, event);
     Space *space = spaces_at(&survey->spaces, event->pid);
-    if (event->kind == EVENT_MAP)
+    if (event->kind == EVENT_MAP) {
+        *map_at(&survey->roots, event->pid) &= 2;  // it may have changed its root since
         space_map(space, event, modules_add(&survey->modules, event->name, space->program));
+    }
     if (event->kind != EVENT_SAMPLE)
         return;
     survey->modules.samples++;
+    if (is_foreign(survey, event->pid)) {
+        survey->foreign_samples++;
+        return;
+    }
     if (space->program != NONE)
         survey->modules.all.items[space->program].process_samples++;
     const Mapping *mapping = space_find(space, event->address);
@@ -63,16 +78,28 @@ static void on_tick(void *context)
         sampler_poll(&survey->sampler);
 }
 
+// What a server does as it starts is left out.
+static Error *on_ready(void *context)
+{
+    Survey *survey = context;
+    on_tick(context);
+    survey->modules.samples = survey->foreign_samples = 0;
+    VEC_EACH (module, &survey->modules.all)
+        module->samples = module->process_samples = 0;
+    return NULL;
+}
+
 Onlooker survey_begin(Survey *survey)
 {
     *survey = (Survey){.sampler = {.handler = count_event, .context = survey}};
-    return (Onlooker){on_created, on_tick, survey};
+    return (Onlooker){on_created, on_tick, survey, on_ready};
 }
 
 void survey_finish(Survey *survey)
 {
     sampler_stop(&survey->sampler);
     sampler_close(&survey->sampler);
+    map_deinit(&survey->roots);
     spaces_deinit(&survey->spaces);
 }
 

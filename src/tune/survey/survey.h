@@ -11,6 +11,8 @@ typedef struct {
     // Why sampling was not possible, or NULL. If set, each module has the samples of every process
     // that mapped it, which is only an upper bound.
     Error *refusal;
+    uint64_t foreign_samples;  // of processes under another root, whose files are not those here
+    Map roots;                 // by process: 1 if it is ours, and 2 if not
     pid_t pid;
     Sampler sampler;
     Spaces spaces;

@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 enum {
-    MOST_ROUNDS = 30,
     PATIENCE_SECONDS = 90,
 };
 
@@ -13,8 +12,10 @@ typedef VEC(double) Reals;
 
 typedef struct {
     const Contender *pair;
-    const ComparePlan *plan;
+    ComparePlan *plan;
     Feed *feed;
+    Basis basis;
+    bool is_busy, has_written;  // in all rounds so far, and in any
     Reals seconds[2], peaks[2], ratios;
 } Contest;
 
@@ -37,19 +38,28 @@ static Run start_run(Contest *contest, int side)
     return run;
 }
 
+// Takes over `failure`, which may be NULL.
+static Error *note_run(Contest *contest, int side, const ChildEnd *end, char *failure)
+{
+    const double slack = 0.1;
+    bool by_wall = contest->basis == BASIS_WALL_TIME && !contest->plan->duet;
+    VEC_PUSH(&contest->seconds[side], MAX(by_wall ? end->wall : end->cpu, 1e-12));
+    VEC_PUSH(&contest->peaks[side], (double)end->peak);
+    contest->is_busy &= fabs(end->cpu - end->wall) < slack * end->wall;
+    contest->has_written |= end->has_written;
+    Error *error = failure ? error_new("%s: %s; only commands that succeed can be timed",
+                                       contest->pair[side].name, failure)
+                           : NULL;
+    free(failure);
+    return error;
+}
+
 static void finish_run(Contest *contest, Run *run)
 {
     if (!run->error) {
-        ChildEnd outcome = child_wait(&run->child);
-        double seconds = contest->plan->duet ? outcome.cpu : outcome.wall;
-        VEC_PUSH(&contest->seconds[run->side], MAX(seconds, 1e-6));
-        VEC_PUSH(&contest->peaks[run->side], (double)outcome.peak);
-        if (outcome.status != 0) {
-            char *ending = outcome_text(&outcome, run->launch.errors);
-            run->error = error_new("%s: %s; only commands that succeed can be timed",
-                                   contest->pair[run->side].name, ending);
-            free(ending);
-        }
+        ChildEnd end = child_wait(&run->child);
+        run->error = note_run(contest, run->side, &end,
+                              end.status != 0 ? outcome_text(&end, run->launch.errors) : NULL);
     }
     if (contest->feed)
         feed_close(contest->feed, run->launch.input);
@@ -57,10 +67,25 @@ static void finish_run(Contest *contest, Run *run)
         close(run->launch.errors);
 }
 
-// They take turns to go first, so that a drift in the machine's speed favours neither.
-static Error *play_round(Contest *contest)
+static Error *run_server(Contest *contest, int side)
 {
-    int leader = (int)(contest->ratios.count % 2);
+    Launch launch = {-1, memfd_create("output", MFD_CLOEXEC), memfd_create("errors", MFD_CLOEXEC),
+                     .one_core = false};
+    ChildEnd end;
+    char *failure = NULL;
+    Error *error =
+        run_under_load(&contest->pair[side].command, contest->plan->load, &launch, &end, &failure);
+    close(launch.output);
+    close(launch.errors);
+    return error_first(error, note_run(contest, side, &end, failure));
+}
+
+static Error *run_both(Contest *contest, int leader)
+{
+    if (contest->plan->load) {
+        TRY(run_server(contest, leader));
+        return run_server(contest, 1 - leader);
+    }
     Run first = start_run(contest, leader);
     if (!contest->plan->duet) {
         finish_run(contest, &first);
@@ -70,13 +95,47 @@ static Error *play_round(Contest *contest)
     if (contest->plan->duet)
         finish_run(contest, &first);
     finish_run(contest, &second);
-    if (first.error) {
-        error_destroy(second.error);
-        return first.error;
-    }
-    TRY(second.error);
+    return error_first(first.error, second.error);
+}
+
+static Error *play_round(Contest *contest)
+{
+    TRY(run_both(contest, (int)(contest->ratios.count % 2)));
     VEC_PUSH(&contest->ratios, VEC_LAST(&contest->seconds[1]) / VEC_LAST(&contest->seconds[0]));
     return NULL;
+}
+
+static void forget_rounds(Contest *contest)
+{
+    contest->ratios.count = 0;
+    for (int side = 0; side < 2; side++)
+        contest->seconds[side].count = contest->peaks[side].count = 0;
+}
+
+// CPU time stands for wall time if the command keeps just one core busy. One that writes nothing
+// may also run beside itself, unless that turns out to fail.
+static Error *adapt(Contest *contest)
+{
+    TRY(play_round(contest));
+    if (!contest->is_busy)
+        return NULL;
+    forget_rounds(contest);
+    contest->basis = BASIS_CPU_TIME;
+    contest->plan->duet = !contest->has_written;
+    Error *error = play_round(contest);
+    if (!error || !contest->plan->duet)
+        return error;
+    error_destroy(error);
+    forget_rounds(contest);
+    contest->plan->duet = false;
+    return NULL;
+}
+
+static Basis first_basis(const LoadPlan *load)
+{
+    if (!load || !load->metric)
+        return load ? BASIS_SERVER_CPU_TIME : BASIS_WALL_TIME;
+    return load->lower_is_better ? BASIS_METRIC : BASIS_INVERSE_METRIC;
 }
 
 static ORDER(compare_reals, double, COMPARE(*a, *b));
@@ -107,6 +166,7 @@ static Comparison summarize(Contest *contest, double confidence)
     return (Comparison){
         .rounds = rounds,
         .duet = contest->plan->duet,
+        .basis = contest->basis,
         .ratio = ratio,
         .low = contest->ratios.items[trimmed],
         .high = contest->ratios.items[rounds - 1 - trimmed],
@@ -134,10 +194,11 @@ static bool is_settled(Contest *contest, double elapsed)
 Error *compare_commands(const Contender pair[2], const ComparePlan *plan, Feed *feed,
                         const Progress *progress, Comparison *result)
 {
-    Contest contest = {.pair = pair, .plan = plan, .feed = feed};
+    ComparePlan own = *plan;
+    Contest contest = {pair, &own, feed, first_basis(plan->load), .is_busy = true};
     double started = monotonic_seconds();
     *result = (Comparison){0};
-    Error *error = NULL;
+    Error *error = plan->adapts && !plan->duet && !plan->load ? adapt(&contest) : NULL;
     while (!error && !is_settled(&contest, monotonic_seconds() - started)) {
         progress_step(progress, "measuring, round %zu of %s%u", contest.ratios.count + 1,
                       plan->rounds ? "" : "at most ", plan->rounds ? plan->rounds : MOST_ROUNDS);

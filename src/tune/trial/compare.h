@@ -4,9 +4,11 @@
 #include "base/progress.h"
 #include "os/child.h"
 #include "os/feed.h"
+#include "tune/trial/server.h"
 
 enum {
-    ENOUGH_ROUNDS = 6  // for 95% confidence
+    ENOUGH_ROUNDS = 6,  // for 95% confidence
+    MOST_ROUNDS = 30,   // unless more are asked for
 };
 
 typedef struct {
@@ -17,11 +19,24 @@ typedef struct {
 typedef struct {
     unsigned rounds;  // 0 to go on until the answer is clear or has taken long
     bool duet;        // both at once on one core, by CPU time; else in turn, by wall time
+    // CPU time, and a duet, where a first round shows that they are fair and safe.
+    bool adapts;
+    const LoadPlan *load;  // if the commands are servers
 } ComparePlan;
+
+// What is compared. Manifests store these numbers.
+typedef enum {
+    BASIS_WALL_TIME,  // unless it is a duet
+    BASIS_CPU_TIME,
+    BASIS_SERVER_CPU_TIME,
+    BASIS_METRIC,
+    BASIS_INVERSE_METRIC,
+} Basis;
 
 typedef struct {
     uint64_t rounds;  // 0 if nothing was measured
     bool duet;
+    uint64_t basis;
     double ratio;                 // the median over the rounds of B's time over A's
     double low, high;             // the true median lies between these,
     double confidence;            // with this probability: at least 0.95 from six rounds on

@@ -1,5 +1,6 @@
 #include "tune/trial/products.h"
 
+#include "base/map.h"
 #include "os/folder.h"
 
 #include <fcntl.h>
@@ -52,10 +53,14 @@ static void add_if_written(Products *products, const char *path, struct timespec
     struct stat status;
     if (lstat(path, &status) != 0 || !S_ISREG(status.st_mode) || is_before(status.st_ctim, start))
         return;
-    // Files of /proc seem empty and new, and reading one may block.
-    if (status.st_size == 0 || status.st_size > MAX_FILE_SIZE || products->count >= MAX_PRODUCTS ||
+    if (status.st_size > MAX_FILE_SIZE || products->count >= MAX_PRODUCTS ||
         products_find(products, path))
         return;
+    // Files of /proc seem empty and new, and reading one may block.
+    if (status.st_size == 0) {
+        VEC_PUSH(products, (Product){xstrdup(path), {{0}}});
+        return;
+    }
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (fd >= 0) {
         products_add_stream(products, path, fd);
@@ -74,30 +79,46 @@ static void add_named(Products *products, const char *word, struct timespec star
     free(copy);
 }
 
+// It stays on one file system, but for where a link leads.
+static bool is_new_folder(const char *path, const struct stat *own, dev_t here, Map *seen)
+{
+    struct stat status;
+    bool hidden = path[0] == '.' || strstr(path, "/.");
+    if (hidden || stat(path, &status) != 0 || !S_ISDIR(status.st_mode))
+        return false;
+    bool is_mounted =
+        S_ISDIR(own->st_mode) && !map_find(seen, ~(uint64_t)status.st_dev) && status.st_dev != here;
+    if (!is_mounted)
+        *map_at(seen, ~(uint64_t)status.st_dev) = true;
+    return !is_mounted && !(*map_at(seen, status.st_ino + ((uint64_t)status.st_dev << 40)))++;
+}
+
 // Breadth first, so that in a huge tree it is the deepest files that go unseen.
 static void add_nearby(Products *products, struct timespec start)
 {
     struct stat here;
     if (stat(".", &here) != 0)
         return;
+    Map seen = {0};
+    *map_at(&seen, here.st_ino + ((uint64_t)here.st_dev << 40)) = true;
     StringVec paths = {0};
     folder_list(".", &paths);
     for (size_t i = 0; i < MIN(paths.count, MAX_ENTRIES); i++) {
         const char *path = paths.items[i];
         struct stat status;
-        if (lstat(path, &status) != 0 || status.st_dev != here.st_dev)
+        if (lstat(path, &status) != 0)
             continue;
-        bool hidden = path[0] == '.' || strstr(path, "/.");
         StringVec names = {0};
-        if (!S_ISDIR(status.st_mode))
+        if (S_ISREG(status.st_mode))
             add_if_written(products, path, start);
-        else if (!hidden && paths.count < MAX_ENTRIES)
+        else if (paths.count < MAX_ENTRIES && is_new_folder(path, &status, here.st_dev, &seen))
             folder_list(path, &names);
         VEC_EACH (name, &names)
             VEC_PUSH(&paths, xformat("%s/%s", path, *name));
         string_vec_free(&names);
     }
     string_vec_free(&paths);
+    map_deinit(&seen);
 }
 
 void products_add_written(Products *products, char *const *argv, struct timespec start)

@@ -36,6 +36,7 @@ void trial_deinit(Trial *trial)
 {
     feed_deinit(&trial->feed);
     products_deinit(&trial->expected);
+    products_deinit(&trial->seen);
 }
 
 // A file and not a pipe, which a daemon left behind would hold open.
@@ -49,21 +50,29 @@ static Error *open_capture(const Trial *trial, int *fd)
     return error;
 }
 
+static Error *run_to_end(const Trial *trial, const Command *command, const Launch *launch, Run *run)
+{
+    if (trial->load)
+        return run_under_load(command, trial->load, launch, &run->end, &run->failure);
+    Child child;
+    TRY(child_start(command, launch, &child));
+    run->end = child_wait(&child);
+    if (run->end.status != 0 || run->end.timed_out)
+        run->failure = outcome_text(&run->end, launch->errors);
+    return NULL;
+}
+
+// A server's files change from run to run, so only what its load prints is collected.
 static Error *run_and_collect(Trial *trial, const Command *command, const Launch *launch, Run *run)
 {
     struct timespec start = products_start_time();
-    Child child;
-    TRY(child_start(command, launch, &child));
-    ChildEnd outcome = child_wait(&child);
-    run->end = outcome;
-    if (outcome.status != 0 || outcome.timed_out)
-        run->failure = outcome_text(&outcome, launch->errors);
+    TRY(run_to_end(trial, command, launch, run));
     products_add_stream(&run->products, "standard output", launch->output);
     products_add_stream(&run->products, "standard error", launch->errors);
-    if (trial->seconds > 0)
+    if (!trial->load) {
         products_add_rewritten(&run->products, &trial->expected, start);
-    else
         products_add_written(&run->products, trial->argv, start);
+    }
     return NULL;
 }
 
@@ -94,7 +103,7 @@ static Error *run_with(Trial *trial, const StandIns *files, Launch launch, Run *
         error = open_capture(trial, &launch.output);
     if (!error)
         error = open_capture(trial, &launch.errors);
-    if (!error)
+    if (!error && !trial->load)
         error = feed_open(&trial->feed, &launch.input);
     if (!error)
         error = run_and_collect(trial, &command, &launch, run);
@@ -111,6 +120,9 @@ static Error *run_originals(Trial *trial, const StandIns *files, Onlooker onlook
                             const char *advice, Run *run)
 {
     TRY(run_with(trial, files, (Launch){.onlooker = onlooker}, run));
+    VEC_EACH (product, &run->products)
+        if (!products_find(&trial->seen, product->name))
+            VEC_PUSH(&trial->seen, {xstrdup(product->name), product->hash});
     return run->failure ? error_new("%s: %s%s", trial->argv[0], run->failure, advice) : NULL;
 }
 
@@ -161,7 +173,8 @@ Error *trial_second_run(Trial *trial)
     trial->peak = run.end.peak;
     trial->faults = run.end.faults;
     trial->kernel_share = run.end.cpu > 0 ? run.end.system / run.end.cpu : 0;
-    if (!error && trial->seconds > 0.5 && run.end.wall < trial->seconds / 10)
+    trial->is_cached = !error && !trial->load && run.end.wall < trial->seconds / 3;
+    if (trial->is_cached && trial->seconds > 0.5 && run.end.wall < trial->seconds / 10)
         progress_note(trial->progress,
                       "the second run took %.2f s and the first %.2f s; the command must do its "
                       "work every time (make -B, not make)",
@@ -208,21 +221,44 @@ static const Product *first_changed(const Trial *trial, const Run *run)
     return NULL;
 }
 
+static const Product *first_new(const Trial *trial, const Run *run)
+{
+    VEC_EACH (product, &run->products)
+        if (!products_find(&trial->seen, product->name))
+            return product;
+    return NULL;
+}
+
+// Another program may have made a new file, so it counts only if the copies write it again.
+static Error *confirm_new(Trial *trial, const StandIns *files, Launch launch, const Run *first,
+                          Difference *difference)
+{
+    Run again = {0};
+    Error *error = run_with(trial, files, launch, &again);
+    VEC_EACH (product, &first->products)
+        if (!difference->text && !products_find(&trial->seen, product->name) &&
+            products_find(&again.products, product->name))
+            difference->text = xformat("wrote a new file (%s)", product->name);
+    run_deinit(&again);
+    return error;
+}
+
 Error *trial_check(Trial *trial, const StandIns *files, double slowdown, Difference *difference)
 {
     *difference = (Difference){0};
     Run run = {0};
-    Launch launch = {.time_limit = trial->seconds * slowdown + SPARE_SECONDS};
+    Launch launch = {.time_limit = trial->seconds * slowdown + SPARE_SECONDS, trial->checker};
     Error *error = run_with(trial, files, launch, &run);
     // The copies get the blame only for what the originals, run in the same way, get right.
-    if (!error && (run.failure || first_changed(trial, &run)))
+    if (!error && (run.failure || first_changed(trial, &run) || first_new(trial, &run)))
         error = run_control(trial, files);
     const Product *changed = first_changed(trial, &run);
     if (!error && run.failure)
         *difference = (Difference){xstrdup(run.failure), .failed = true};
     else if (!error && changed)
-        *difference =
-            (Difference){xformat("changed its output (%s)", changed->name), .failed = false};
+        difference->text = xformat("changed its output (%s)", changed->name);
+    else if (!error && first_new(trial, &run))
+        error = confirm_new(trial, files, launch, &run, difference);
     difference->peak = run.end.peak;
     run_deinit(&run);
     return error;

@@ -9,9 +9,13 @@ typedef struct {
     char *const *argv;
     const char *scratch;
     const Progress *progress;
-    bool mirror;  // rather than a namespace
+    bool mirror;           // rather than a namespace
+    const LoadPlan *load;  // if the command is a server
+    Onlooker checker;      // for the runs of trial_check
     Feed feed;
     Products expected;      // what the originals produce every time
+    Products seen;          // and what they have ever written
+    bool is_cached;         // the second run did far less than the first
     double seconds;         // that they take
     uint64_t peak, faults;  // theirs, as in ChildEnd
     double kernel_share;    // of their CPU time
