@@ -1,5 +1,7 @@
 #include "tune/trial/compare.h"
 
+#include "arch/machine.h"
+
 #include <math.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -113,15 +115,16 @@ static void forget_rounds(Contest *contest)
 }
 
 // CPU time stands for wall time if the command keeps just one core busy. One that writes nothing
-// may also run beside itself, unless that turns out to fail.
+// may also run beside itself, if there is memory to spare, unless that turns out to fail.
 static Error *adapt(Contest *contest)
 {
     TRY(play_round(contest));
     if (!contest->is_busy)
         return NULL;
-    forget_rounds(contest);
+    double free_memory = (double)sysconf(_SC_AVPHYS_PAGES) * PAGE_BYTES;
     contest->basis = BASIS_CPU_TIME;
-    contest->plan->duet = !contest->has_written;
+    contest->plan->duet = !contest->has_written && 4 * contest->peaks[0].items[0] < free_memory;
+    forget_rounds(contest);
     Error *error = play_round(contest);
     if (!error || !contest->plan->duet)
         return error;
@@ -195,7 +198,8 @@ Error *compare_commands(const Contender pair[2], const ComparePlan *plan, Feed *
                         const Progress *progress, Comparison *result)
 {
     ComparePlan own = *plan;
-    Contest contest = {pair, &own, feed, first_basis(plan->load), .is_busy = true};
+    Contest contest = {
+        pair, &own, feed, first_basis(plan->load), .is_busy = true, plan->writes_files};
     double started = monotonic_seconds();
     *result = (Comparison){0};
     Error *error = plan->adapts && !plan->duet && !plan->load ? adapt(&contest) : NULL;

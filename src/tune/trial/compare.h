@@ -21,6 +21,7 @@ typedef struct {
     bool duet;        // both at once on one core, by CPU time; else in turn, by wall time
     // CPU time, and a duet, where a first round shows that they are fair and safe.
     bool adapts;
+    bool writes_files;     // is known already
     const LoadPlan *load;  // if the commands are servers
 } ComparePlan;
 

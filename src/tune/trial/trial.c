@@ -11,6 +11,7 @@
 
 enum {
     SPARE_SECONDS = 10,  // on top of every time limit
+    STREAMS = 2,         // among the products
     NAMES_IN_NOTE = 3,
 };
 
@@ -271,8 +272,10 @@ static Error *compare_sets(Trial *trial, const StandIns *a, const char *name_a, 
     Error *error = command_init(trial, a, "mirror-a", &pair[0].command);
     if (!error)
         error = command_init(trial, b, "mirror-b", &pair[1].command);
+    ComparePlan informed = *plan;
+    informed.writes_files = trial->seen.count > STREAMS;
     if (!error)
-        error = compare_commands(pair, plan, &trial->feed, trial->progress, result);
+        error = compare_commands(pair, &informed, &trial->feed, trial->progress, result);
     command_deinit(&pair[0].command);
     command_deinit(&pair[1].command);
     return error;
