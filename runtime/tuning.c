@@ -1,8 +1,9 @@
-// The runtime of an optimized file that wants huge pages for its code, or has settings for its heap.
+// The runtime of an optimized file that wants huge pages for its code, or has settings for its
+// heap.
 //
-// The code's are pages of the file's own cache. Nothing is copied, so processes still share the code
-// and profilers still name it. The heap is set through mallopt, so no program that this one starts
-// is touched. Any refusal is ignored.
+// The code's are pages of the file's own cache. Nothing is copied, so processes still share the
+// code and profilers still name it. The heap is set through mallopt, so no program that this one
+// starts is touched. Any refusal is ignored.
 #include "tuning.h"
 
 #include "confined.h"
@@ -87,7 +88,8 @@ static bool can_reserve(void)
 }
 
 // glibc gives this advice itself only if the environment says so, and a heap that grows later does
-// not inherit it. So the heap is grown now. Its start keeps small pages, for the sake of short runs.
+// not inherit it. So the heap is grown now. Its start keeps small pages, for the sake of short
+// runs.
 static void grow_huge_heap(const Allocator *heap, uint32_t size)
 {
     uintptr_t start = (uintptr_t)heap->move_break(0);

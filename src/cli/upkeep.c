@@ -11,7 +11,8 @@ static Error *list_folder(Call *call, Manifest *manifest, Error *error)
         {"checked", "checked", CELL_FLAG}, {"measured", "measured", CELL_FLAG},
         {"file", "file", CELL_TEXT},       {"name", NULL, CELL_TEXT},
     };
-    if (!error && (call->spec == &status_command || wants_prose(call) || call_has(call, &option_json))) {
+    if (!error &&
+        (call->spec == &status_command || wants_prose(call) || call_has(call, &option_json))) {
         Table table = table_of(columns, COUNT_OF(columns));
         VEC_EACH (file, &manifest->files)
             table_add_row(&table, (Cell[]){{.text = file_state_key(file_state(file))},

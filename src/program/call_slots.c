@@ -24,7 +24,8 @@ static uint64_t target_of(const Program *program, const Relocation *relocation)
 {
     const Symbol *symbol = symbol_of(program, relocation);
     if (symbol)
-        return symbol_is_defined(symbol) ? symbol->entry.st_value + (uint64_t)relocation->addend : 0;
+        return symbol_is_defined(symbol) ? symbol->entry.st_value + (uint64_t)relocation->addend
+                                         : 0;
     return relocation->kind == RELOCATION_NONE ? 0 : (uint64_t)relocation->addend;
 }
 
@@ -47,8 +48,8 @@ static bool heads_vtable(const Program *program, const Relocation *relocation)
     uint64_t place = relocation->place - WORD_BYTES;
     Cursor distance = elf_bytes_at(&program->elf, place);
     return -cursor_uint(&distance, WORD_BYTES) < MAX_OBJECT_BYTES && !distance.failed &&
-           !relocation_at(&program->relocations, place) &&
-           elf_is_constant(&program->elf, place) && points_to_type_info(program, relocation);
+           !relocation_at(&program->relocations, place) && elf_is_constant(&program->elf, place) &&
+           points_to_type_info(program, relocation);
 }
 
 // Where some object may begin.
@@ -101,9 +102,9 @@ static void note_holder(const Program *program, const Relocation *relocation, bo
 static void note_exports(const Program *program, const bool *is_virtual, bool *is_seen)
 {
     VEC_EACH (symbol, &program->dynamic_symbols) {
-        const Function *function =
-            symbol_is_defined(symbol) ? program_function_starting(program, symbol->entry.st_value)
-                                      : NULL;
+        const Function *function = symbol_is_defined(symbol)
+                                       ? program_function_starting(program, symbol->entry.st_value)
+                                       : NULL;
         size_t index = function ? (size_t)(function - program->functions.items) : 0;
         if (function && !(is_virtual[index] && starts_with(symbol->name, "_Z")))
             is_seen[index] = true;
@@ -126,7 +127,9 @@ bool *find_only_called(const Program *program)
     }
     note_exports(program, is_called, is_seen);
     for (size_t i = 0; i < count; i++)
-        is_called[i] &= !is_seen[i] && !(program->parts.items[program->functions.items[i].part].marks & PART_ADDRESS_USED);
+        is_called[i] &=
+            !is_seen[i] &&
+            !(program->parts.items[program->functions.items[i].part].marks & PART_ADDRESS_USED);
     bitmap_destroy(&named);
     free(is_seen);
     return is_called;

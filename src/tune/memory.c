@@ -29,7 +29,8 @@ static double copied_bytes(const Manifest *manifest)
 static uint64_t next_cut(const TuneJob *job, uint64_t cut)
 {
     const double margin = 1.5;
-    double share = margin * (double)excess_memory(job, job->peak) / (copied_bytes(job->manifest) + 1);
+    double share =
+        margin * (double)excess_memory(job, job->peak) / (copied_bytes(job->manifest) + 1);
     return 100 - (uint64_t)((double)(100 - cut) * (1 - MIN(MAX(share, 0.1), 0.8)));
 }
 

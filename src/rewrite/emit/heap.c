@@ -28,7 +28,8 @@ bool can_choose_heap(const ElfFile *elf)
 void write_allocator_name(Output *output)
 {
     const ElfFile *elf = &output->program->elf;
-    const Section *old = &elf->sections.items[elf_section_of_type(elf, SHT_DYNAMIC)->header.sh_link];
+    const Section *old =
+        &elf->sections.items[elf_section_of_type(elf, SHT_DYNAMIC)->header.sh_link];
     Cursor names = elf_section_bytes(elf, old);
     uint64_t start = output_align(output, 1);
     buffer_bytes(&output->file, names.data, names.size);

@@ -1,5 +1,5 @@
-// Serves the requests that come through the FIFO `requests`, until SIGTERM. With an argument, a copy
-// of another size than that dies of its first.
+// Serves the requests that come through the FIFO `requests`, until SIGTERM. With an argument, a
+// copy of another size than that dies of its first.
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>

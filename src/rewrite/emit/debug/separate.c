@@ -64,6 +64,7 @@ void finish_debug_file(Output *output)
     memcpy(file->items, &header, sizeof header);
     all.items[header.e_shstrndx] = output->sections.items[header.e_shstrndx];
     write_section_table(file, &all, header.e_shstrndx);
-    store_uint(output->file.items + output->debug_checksum_at, crc32_z(0, file->items, file->count), 4);
+    store_uint(output->file.items + output->debug_checksum_at, crc32_z(0, file->items, file->count),
+               4);
     VEC_FREE(&all);
 }

@@ -1,4 +1,5 @@
-// Over 64 KB of functions that all run, spread over 3 MB. An argument takes paths that training does not.
+// Over 64 KB of functions that all run, spread over 3 MB. An argument takes paths that training
+// does not.
 #include "check.h"
 
 #include <stdexcept>
