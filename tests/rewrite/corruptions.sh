@@ -9,3 +9,8 @@ for kind in register displacement condition dropped added entry row; do
 done
 expect_match 'run: caught, wrong' stdout
 expect_match 'run: passed, same' stdout
+
+# The first code to run would count through a null pointer if it did not start the runtime.
+"${HONE%/*}/corrupt" instrument prog started started.nprof 70 1 _start >verdicts
+expect_match '^condition.*does not start the runtime$' verdicts
+! grep '^condition.*passed$' verdicts || fail "a changed test of the runtime's state passed"

@@ -114,6 +114,9 @@ static inline const Fragment *fragment_at(const CopyChecker *c, uint64_t address
 // The span that ends at an address in the copy, or NULL.
 const CodeSpan *span_before(CopyChecker *c, uint64_t address);
 
+// start.c
+const char *check_start(CopyChecker *c);
+
 // alone.c: instructions that only one side runs.
 // Gives both sides the same new values.
 void renew(CopyChecker *c, State *s, RegSet regs);

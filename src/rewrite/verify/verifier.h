@@ -35,7 +35,8 @@ typedef struct {
     Bitmap overwritten;   // old code that is gone; the first byte of an entry jump does not count
     Range span;           // of the addresses that the output has
     Map runtime_entries;  // by address
-    uint64_t site_count;  // that the runtime knows
+    uint64_t runtime_start;  // the one that starts counting
+    uint64_t site_count;     // that the runtime knows
     bool allows_shadow_stack;
 } Verifier;
 

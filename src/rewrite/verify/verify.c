@@ -216,6 +216,8 @@ static void note_runtime(Verifier *verifier)
         if (symbol_is_function(symbol) && starts_with(symbol->name, "hone_"))
             map_at(&verifier->runtime_entries,
                    symbol->entry.st_value + (uint64_t)runtime_shift(&output->runtime));
+    if (output->counting)
+        verifier->runtime_start = runtime_symbol(&output->runtime, "hone_start").st_value;
     verifier->site_count =
         output->counting ? output->counting->header.site_count : output->traced_functions;
 }

@@ -353,7 +353,7 @@ const char *check_copy(CopyChecker *c, const Image *image, uint64_t *where)
     start_image(c, image);
     uint64_t start = image->fragments[FRAGMENT_HOT].code.address;
     State s;
-    const char *problem = NULL;
+    const char *problem = check_start(c);
     for (int outer = 0; !problem && outer <= (image->outer_entry != image->entry); outer++) {
         resume(c,
                &(Agreement){image->function->address,
