@@ -46,7 +46,7 @@ static StandIns challenging_copies(const Contest *run)
 
 static bool have_same_bytes(const StandIns *first, const StandIns *second)
 {
-    bool same = true;
+    bool same = first->count == second->count;
     for (size_t i = 0; same && i < first->count; i++) {
         Identity identity;
         Error *error = identity_read(first->items[i].copy, &identity);

@@ -115,7 +115,7 @@ static Error *find_files(TuneJob *job, Sources *sources)
                ? NULL
                : error_new(
                      "%s: has too few samples in any file that can be rewritten; sample for longer",
-                     job->options->pid ? "the process" : sources->items[0].path);
+                     job->options->pid ? "the process" : job->options->inputs.items[0]);
 }
 
 static Error *merge_counts(TuneJob *job, const Sources *sources, const TunedFile *file,
@@ -162,8 +162,10 @@ static Error *tune_file(TuneJob *job, const Sources *sources, TunedFile *file)
 static Error *tune_from(TuneJob *job, Sources *sources)
 {
     TRY(add_named_files(job));
-    if (job->options->pid)
-        TRY(sample_process(job, sources->items[0].path));
+    if (job->options->pid) {
+        VEC_PUSH(sources, {.path = xformat("%s/samples", job->scratch)});
+        TRY(sample_process(job, VEC_LAST(sources).path));
+    }
     TRY(find_files(job, sources));
     VEC_EACH (file, &job->manifest->files)
         TRY(drop_on_error(job, file, tune_file(job, sources, file)));
@@ -173,8 +175,6 @@ static Error *tune_from(TuneJob *job, Sources *sources)
 Error *tune_from_samples(TuneJob *job)
 {
     Sources sources = {0};
-    if (job->options->pid)
-        VEC_PUSH(&sources, {.path = xformat("%s/samples", job->scratch)});
     VEC_EACH (path, &job->options->inputs)
         VEC_PUSH(&sources, {.path = xstrdup(*path)});
     Error *error = tune_from(job, &sources);

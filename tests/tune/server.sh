@@ -16,6 +16,7 @@ expect_equal "$(calls_of start_up hone.out/profiles/prog.nprof)" 0
 expect_no_file running
 
 # The load says 2 if it meets a copy, and 1 if not.
+# shellcheck disable=SC2016
 load='printf . >requests; cat answers; test -e running && echo "rate $(cat rate)"'
 cp prog original
 server='if cmp -s prog original; then echo 1; else echo 2; fi >rate; exec ./prog'

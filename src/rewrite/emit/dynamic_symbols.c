@@ -128,7 +128,7 @@ static void write_symbol_table(Tables *tables)
     size_t count = output->program->dynamic_symbols.count;
     uint64_t start = output_align(output, WORD_BYTES);
     buffer_bytes(&output->file, tables->entries.items, count * sizeof(Elf64_Sym));
-    output_replace_table(output, tables->symbols, DT_SYMTAB, start);
+    replace_loader_table(output, tables->symbols, DT_SYMTAB, start);
     buffer_bytes(&output->file, tables->entries.items + count,
                  tables->shadowed.count * sizeof(Elf64_Sym));
     cover_shadows(output, ".hone.dynsym", start + count * sizeof(Elf64_Sym));
@@ -137,7 +137,7 @@ static void write_symbol_table(Tables *tables)
 static void write_versions(Tables *tables)
 {
     Output *output = tables->output;
-    output_replace_table(output, tables->versions, DT_VERSYM, copy_table(tables, tables->versions));
+    replace_loader_table(output, tables->versions, DT_VERSYM, copy_table(tables, tables->versions));
     uint64_t start = output_align(output, 1);
     for (size_t i = 0; i < tables->shadowed.count; i++)
         buffer_uint(&output->file, VERSION_HIDDEN | VER_NDX_GLOBAL, sizeof(Elf64_Versym));
@@ -155,7 +155,7 @@ static void write_gnu_hash(Tables *tables)
         cursor_seek(&old, old.size - (count - *number) * HASH_WORD);
         buffer_uint(file, ~cursor_uint(&old, HASH_WORD) | CHAIN_END, HASH_WORD);
     }
-    output_replace_table(tables->output, tables->gnu_hash, DT_GNU_HASH, start);
+    replace_loader_table(tables->output, tables->gnu_hash, DT_GNU_HASH, start);
 }
 
 static void write_sysv_hash(Tables *tables)
@@ -164,7 +164,7 @@ static void write_sysv_hash(Tables *tables)
     uint64_t start = copy_table(tables, tables->sysv_hash);
     buffer_fill(&output->file, 0, tables->shadowed.count * HASH_WORD);
     store_uint(output_at(output, start + HASH_WORD), tables->entries.count, HASH_WORD);
-    output_replace_table(output, tables->sysv_hash, DT_HASH, start);
+    replace_loader_table(output, tables->sysv_hash, DT_HASH, start);
 }
 
 void write_dynamic_symbols(Output *output)

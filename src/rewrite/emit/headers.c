@@ -220,6 +220,19 @@ void set_dynamic_tag(Output *output, int64_t tag, uint64_t value)
 }
 
 // Points the dynamic tags and the headers that named a section at its new place.
+// It gets the old one's number, by which other sections name it.
+void replace_loader_table(Output *output, const Section *old, int64_t tag, uint64_t start)
+{
+    uint32_t index = (uint32_t)(old - output->program->elf.sections.items);
+    uint32_t added = output_add_section(output, old->name, old->header, start);
+    Section *sections = output->sections.items;
+    Section table = sections[added];
+    sections[added] = sections[index];
+    sections[index] = table;
+    output_retire_section(output, added);
+    set_dynamic_tag(output, tag, start);
+}
+
 static void follow_section(Output *output, uint32_t index, Segments *headers)
 {
     const ElfFile *elf = &output->program->elf;

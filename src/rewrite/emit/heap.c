@@ -34,7 +34,7 @@ void write_allocator_name(Output *output)
     uint64_t start = output_align(output, 1);
     buffer_bytes(&output->file, names.data, names.size);
     buffer_string(&output->file, output->heap.allocator);
-    output_replace_table(output, old, DT_STRTAB, start);
+    replace_loader_table(output, old, DT_STRTAB, start);
 }
 
 // GNU's linkers leave spare tags. Failing that, DT_RELACOUNT only saves the loader a little time.

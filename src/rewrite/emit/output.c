@@ -34,19 +34,6 @@ void output_retire_section(Output *output, uint32_t index)
     header->sh_entsize = 0;
 }
 
-// It gets the old one's number, by which other sections name it.
-void output_replace_table(Output *output, const Section *old, int64_t tag, uint64_t start)
-{
-    uint32_t index = (uint32_t)(old - output->program->elf.sections.items);
-    uint32_t added = output_add_section(output, old->name, old->header, start);
-    Section *sections = output->sections.items;
-    Section table = sections[added];
-    sections[added] = sections[index];
-    sections[index] = table;
-    output_retire_section(output, added);
-    set_dynamic_tag(output, tag, start);
-}
-
 void write_section_table(Buffer *file, Sections *sections, uint32_t names)
 {
     Elf64_Shdr *table = &sections->items[names].header;

@@ -86,8 +86,6 @@ uint64_t output_align(Output *output, uint64_t alignment);
 uint32_t output_add_section(Output *output, const char *name, Elf64_Shdr header, uint64_t start);
 // Renames an old section so that tools no longer find it, and empties it unless it is loaded.
 void output_retire_section(Output *output, uint32_t index);
-// A table of the loader's, from `start` to the end of the file, takes over from the old one.
-void output_replace_table(Output *output, const Section *old, int64_t tag, uint64_t start);
 // Appends the names and the headers of the sections, and points the ELF header at them.
 void write_section_table(Buffer *file, Sections *sections, uint32_t names);
 // Where the file holds an old or a new address.
@@ -105,6 +103,8 @@ Error *place_headers_apart(Output *output, uint64_t size);
 void write_evicted_sections(Output *output);
 void write_headers(Output *output);
 void set_dynamic_tag(Output *output, int64_t tag, uint64_t value);
+// A table of the loader's, from `start` to the end of the file, takes over from the old one.
+void replace_loader_table(Output *output, const Section *old, int64_t tag, uint64_t start);
 
 void place_code(Output *output);
 void place_tables(Output *output);

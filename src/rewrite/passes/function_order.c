@@ -153,7 +153,8 @@ void order_functions(const CallerProfile *functions, size_t count, uint32_t *ord
     for (uint32_t i = 0; i < count; i++)
         if (!functions[i].has_run)
             VEC_PUSH(&placed, i);
-    for (size_t i = 0; i < count; i++)
+    assert(placed.count == count);
+    for (size_t i = 0; i < placed.count; i++)
         order[i] = placed.items[i];
     VEC_FREE(&placed);
 }

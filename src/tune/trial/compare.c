@@ -103,6 +103,7 @@ static Error *run_both(Contest *contest, int leader)
 static Error *play_round(Contest *contest)
 {
     TRY(run_both(contest, (int)(contest->ratios.count % 2)));
+    assert(contest->seconds[0].count && contest->seconds[1].count);
     VEC_PUSH(&contest->ratios, VEC_LAST(&contest->seconds[1]) / VEC_LAST(&contest->seconds[0]));
     return NULL;
 }

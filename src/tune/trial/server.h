@@ -17,5 +17,5 @@ typedef struct {
 // wall time, and the server's peak. Its `cpu` is what the load cost: the server's CPU time for it,
 // or the metric in a form where less is better. `failure` stays NULL if all went well; the caller
 // frees it.
-Error *run_under_load(const Command *server, const LoadPlan *plan, const Launch *launch,
+Error *run_under_load(const Command *command, const LoadPlan *plan, const Launch *launch,
                       ChildEnd *end, char **failure);
