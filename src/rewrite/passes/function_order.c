@@ -2,6 +2,8 @@
 
 #include "rewrite/passes/order.h"
 
+#include <assert.h>
+
 static void add_call(CallerProfile *summary, const Function *callee, uint64_t count,
                      uint32_t offset)
 {

@@ -110,7 +110,8 @@ static inline const Fragment *fragment_at(const CopyChecker *c, uint64_t address
     return NULL;
 }
 
-// walk.c
+// spans.c
+const CodeSpan *fragment_span_at(CopyChecker *c, const Fragment *fragment, uint32_t offset);
 // The span that ends at an address in the copy, or NULL.
 const CodeSpan *span_before(CopyChecker *c, uint64_t address);
 

@@ -37,37 +37,6 @@ void copy_checker_destroy(CopyChecker *c)
     free(c);
 }
 
-static const CodeSpan *span_at(CopyChecker *c, const Fragment *fragment, uint32_t offset)
-{
-    const CodeSpan *first = fragment->spans.items;
-    const CodeSpan *last = &VEC_LAST(&fragment->spans);
-    if (c->span >= first && c->span <= last && c->span->offset <= offset) {
-        for (const CodeSpan *near = c->span; near <= last && near < c->span + 2; near++)
-            if (near == last || near[1].offset > offset)
-                return c->span = near;
-    }
-    while (first < last) {
-        const CodeSpan *middle = last - (last - first) / 2;
-        if (middle->offset <= offset)
-            first = middle;
-        else
-            last = middle - 1;
-    }
-    return c->span = first;
-}
-
-const CodeSpan *span_before(CopyChecker *c, uint64_t address)
-{
-    const CodeSpan *current = c->span;
-    const Fragment *fragment = fragment_at(c, address - 1);
-    uint32_t offset = fragment ? (uint32_t)(address - fragment->code.address) : 0;
-    const CodeSpan *span = fragment ? span_at(c, fragment, offset - 1) : NULL;
-    c->span = current;
-    return span && (span == &VEC_LAST(&fragment->spans) ? fragment->size : span[1].offset) == offset
-               ? span
-               : NULL;
-}
-
 // The path goes on where the branch is not taken, and the other way waits.
 static State *fork_path(CopyChecker *c, const State *s, const Insn *now)
 {
@@ -282,7 +251,7 @@ static const char *follow(CopyChecker *c, State *s, bool is_at_join)
             return loops_for_ever(c, s) ? NULL : "an endless loop";
         REQUIRE(c->steps_left-- > 0, "too many paths");
         uint32_t offset = (uint32_t)(pc - fragment->code.address);
-        const CodeSpan *span = span_at(c, fragment, offset);
+        const CodeSpan *span = fragment_span_at(c, fragment, offset);
         Insn now;
         REQUIRE(decode_new(c, fragment, span, pc, &now), "bytes that are no instruction");
         Origin origin = {span_origin(image, span) +

@@ -2,6 +2,7 @@
 
 #include "arch/machine.h"
 
+#include <assert.h>
 #include <math.h>
 #include <sys/mman.h>
 #include <unistd.h>
