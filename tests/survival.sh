@@ -51,7 +51,9 @@ survives_rewriting() {
         if [[ $LEVEL == Os || $FEATURE == large-model ]]; then excuse_unpatched "$input"; fi
         try_output "$input.instr" instrumented
         for option in "${OPTIMIZE_LEVELS[@]}"; do
-            validly optimize "$input" -f "$input.nprof" "$option" -o "$input$option" --json >summary.json
+            # A function under test may run only once, and must still be copied.
+            validly optimize "$input" -f "$input.nprof" "$option" --disable spare-pages \
+                -o "$input$option" --json >summary.json
             try_output "$input$option" optimized
         done
         record_share summary.json

@@ -28,6 +28,7 @@ static const struct {
     {FILE_PAGE, "^<!doctype html>.*<title>hone</title>"},
     {FILE_MAN_PAGE, "^[.]TH [^\n]* \"hone [0-9]"},
     {FILE_LOG, "^(fdpr(pro)?: |Wrote |functions +code )"},
+    {FILE_DROP_IN, "^" DROP_IN_MARK},
 };
 
 static bool matches(const char *expression, const char *text)

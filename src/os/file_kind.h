@@ -15,7 +15,10 @@
     X(EXPORT, "an export", false) \
     X(PAGE, "a page", false) \
     X(MAN_PAGE, "a man page", false) \
-    X(LOG, "a log", false)
+    X(LOG, "a log", false) \
+    X(DROP_IN, "a drop-in", false)
+
+#define DROP_IN_MARK "# Written by 'hone apply"
 
 typedef enum {
 #define X(name, text, grows) FILE_##name,

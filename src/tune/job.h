@@ -76,7 +76,6 @@ typedef enum {
 } CheckKind;
 
 StandIns kept_copies(const TuneJob *job, const char *folder);
-void free_copies(StandIns *copies);
 void choose_method(TuneJob *job);
 Error *keep_well_behaved(TuneJob *job, CheckKind kind);
 Verdict judge_speed(const Comparison *comparison);

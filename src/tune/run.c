@@ -58,18 +58,25 @@ static Error *run_from_mirror(const char *folder, Command command, int *status)
     return error;
 }
 
-static Error *run_kept(const RunOptions *options, const Manifest *manifest,
-                       const Progress *progress, Command *command, int *status)
+Error *list_stand_ins(const RunOptions *options, const Manifest *manifest, const Progress *progress,
+                      StandIns *files)
 {
     size_t used = 0;
     VEC_EACH (file, &manifest->files) {
         if (file->verdict != VERDICT_KEPT && !(options->with_unproven && has_copy(file)))
             continue;
         used++;
-        TRY(add_stand_in(options->folder, manifest, file, progress, &command->files));
+        TRY(add_stand_in(options->folder, manifest, file, progress, files));
     }
     if (!used)
         progress_note(progress, "%s keeps no tuned file, so the originals run", options->folder);
+    return NULL;
+}
+
+static Error *run_kept(const RunOptions *options, const Manifest *manifest,
+                       const Progress *progress, Command *command, int *status)
+{
+    TRY(list_stand_ins(options, manifest, progress, &command->files));
     if (command->files.count && must_use_mirror(&command->files, options->mirror, progress))
         return run_from_mirror(options->folder, *command, status);
     return command_exec(command, status);
@@ -82,9 +89,7 @@ Error *run_tuned(const RunOptions *options, const Progress *progress, int *statu
     Error *error = manifest_read(options->folder, &manifest);
     if (!error)
         error = run_kept(options, &manifest, progress, &command, status);
-    VEC_EACH (file, &command.files)
-        free((char *)file->copy);
-    VEC_FREE(&command.files);
+    free_copies(&command.files);
     manifest_deinit(&manifest);
     return error;
 }

@@ -13,13 +13,6 @@ StandIns kept_copies(const TuneJob *job, const char *folder)
     return copies;
 }
 
-void free_copies(StandIns *copies)
-{
-    VEC_EACH (copy, copies)
-        free((char *)copy->copy);
-    VEC_FREE(copies);
-}
-
 void choose_method(TuneJob *job)
 {
     StandIns copies = kept_copies(job, job->scratch);

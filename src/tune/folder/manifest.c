@@ -439,3 +439,10 @@ StandIn stand_in_for(const TunedFile *file, const char *copy)
 {
     return (StandIn){file->original, &file->links, file->launcher, copy};
 }
+
+void free_copies(StandIns *copies)
+{
+    VEC_EACH (copy, copies)
+        free((char *)copy->copy);
+    VEC_FREE(copies);
+}

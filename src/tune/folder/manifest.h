@@ -93,3 +93,5 @@ char *profile_path(const char *folder, const TunedFile *file);
 
 // It borrows from both arguments.
 StandIn stand_in_for(const TunedFile *file, const char *copy);
+// With the path of each copy.
+void free_copies(StandIns *copies);

@@ -9,21 +9,34 @@ need_mount_namespace
 
 # The server finds its shared files relative to itself.
 chmod 755 .
-mkdir -p usr/lib/postgresql steps
+mkdir -p usr/lib/postgresql steps root/lib/systemd/system
 cp -a $installed usr/lib/postgresql
+cp "$HONE" hone
 ln -s /usr/share usr/share
 awk '/^```$/ { file = "" } file { print >file } /^```sh$/ { file = "steps/" ++count }' \
     "$TESTS/../docs/postgresql.md"
-expect_equal "$(cd steps && echo *)" '1 2 3 4 5 6 7'
+expect_equal "$(cd steps && echo *)" '1 2 3 4 5 6'
 
 # In place of the guide's first block.
 top=$PWD
-export BIN=$top/usr/lib/postgresql/15/bin WORK=$top/work TUNED=$top/tuned
+export BIN=$top/usr/lib/postgresql/15/bin WORK=$top/work TUNED=$top/tuned SERVICE=scratch SAMPLING=3
 export TRANSACTIONS=${TRANSACTIONS:-100} OPTIONS=${OPTIONS---no-measure}
-as_postgres() { runuser -u postgres -- "$BIN/$1" "${@:2}"; }
-restart_server() {
-    as_postgres pg_ctl restart -s -D "$top/live" -l "$top/live/log" \
-        -o "-k $top/live -c listen_addresses="
+echo '[Service]' >root/lib/systemd/system/scratch.service
+
+hone() {
+    if [[ $1 == apply ]]; then set -- "$@" --root "$top/root"; fi
+    "$top/hone" "$@"
+}
+
+live() { runuser -u postgres -- "$BIN/pgbench" -h "$top/live" "$@" postgres &>/dev/null; }
+
+systemctl() {
+    local launcher=()
+    [[ $1 == restart ]] || return 0
+    if [[ -e $top/root/etc/systemd/system/scratch.service.d ]]; then launcher=(hone run "$TUNED" --); fi
+    "${launcher[@]}" runuser -u postgres -- "$BIN/pg_ctl" restart -s -D "$top/live" \
+        -l "$top/live/log" -o "-k $top/live -F -c listen_addresses="
+    PID=$(head -n 1 "$top/live/postmaster.pid")
 }
 
 # shellcheck disable=SC1090
@@ -31,21 +44,29 @@ step() { . "$top/steps/$1"; }
 
 # serves_from FILE
 serves_from() {
-    expect_same_file "/proc/$(head -n 1 "$top/live/postmaster.pid")/exe" "$1"
-    as_postgres pgbench -h "$top/live" -n -c 2 -t 20 postgres >/dev/null
+    expect_same_file "/proc/$PID/exe" "$1"
+    live -n -c 2 -t 20
 }
 
+install -d -o postgres live
+runuser -u postgres -- "$BIN/initdb" -D live -A peer --no-sync >/dev/null
+trap 'runuser -u postgres -- "$BIN/pg_ctl" stop -s -m immediate -D "$top/live"' EXIT
+systemctl restart
+live -i
+live -n -T 5 &
 step 2
-cp -a "$WORK/seed" "$top/live"
-trap 'as_postgres pg_ctl stop -s -m immediate -D "$top/live"' EXIT
-restart_server
+wait $!
+has_symbol ExecutorRun__fdpr_old "$TUNED/files/postgres" || has_symbol SearchCatCache1__fdpr_old "$TUNED/files/postgres"
+
 step 3
 step 4
-expect_equal "$(step 5)" "$(runuser -u postgres -- ./train)"
-serves_from $installed/bin/postgres
-
-step 6
 serves_from "$TUNED/files/postgres"
-step 7
-serves_from $installed/bin/postgres
-diff -r $installed "$top/usr/lib/postgresql/15"
+
+strip -R .gnu_debuglink -o "$top/upgrade" "$BIN/postgres"
+mv "$top/upgrade" "$BIN/postgres"
+systemctl restart
+serves_from "$BIN/postgres"
+step 5
+serves_from "$TUNED/files/postgres"
+step 6
+serves_from "$BIN/postgres"

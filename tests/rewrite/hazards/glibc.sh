@@ -2,6 +2,9 @@
 . "$TESTS/lib.sh"
 
 if is_musl; then skip "is about glibc"; fi
+if is_static && [[ $FEATURE == large-model ]]; then
+    skip "not every linker resolves the large model's calls of indirect functions"
+fi
 if ! is_static; then KIND=glibc; fi
 build glibc.c -fno-builtin
 rewritten main compare
