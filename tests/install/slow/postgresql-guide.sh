@@ -56,7 +56,8 @@ live -i
 live -n -T 5 &
 step 2
 wait $!
-has_symbol ExecutorRun__fdpr_old "$TUNED/files/postgres" || has_symbol SearchCatCache1__fdpr_old "$TUNED/files/postgres"
+nm "$TUNED/files/postgres" >"$top/symbols"
+expect_match __fdpr_old "$top/symbols"
 
 step 3
 step 4
