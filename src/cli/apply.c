@@ -1,4 +1,5 @@
 #include "cli/results.h"
+#include "os/root.h"
 #include "tune/service/service.h"
 
 static const Option option_undo = {
@@ -16,12 +17,8 @@ static const Option option_service = {
     .value = "UNIT",
     .help = "replace nothing, and let the copies stand in for this systemd service",
 };
-static const Option option_root = {
-    .name = "root",
-    .kind = VALUE_FOLDER,
-    .value = "DIR",
-    .help = "find the service, and write its drop-in, under this root",
-};
+static const Option option_root =
+    ROOT_OPTION("replace the files of this root; with --service, write the drop-in there");
 static const Option option_starting = {
     .name = "starting",
     .help = "for the drop-in: check the originals, and offer their copies",
@@ -86,6 +83,8 @@ static Error *apply(Call *call, const Service *service)
         .undo = call_has(call, &option_undo),
         .dry_run = call_has(call, &option_dry_run),
     };
+    if (*service->root && !service->unit)
+        TRY(root_enter(service->root, &options.folder, false));
     AppliedFiles files;
     Error *error = service->unit ? apply_to_service(service, &options, &files)
                                  : apply_folder(&options, &files);
@@ -114,10 +113,9 @@ static Error *run_for_service(Call *call, const char *unit)
 static Error *run(Call *call)
 {
     if (!call_has(call, &option_service)) {
-        if (call_has(call, &option_root) || call_has(call, &option_starting) ||
-            call_has(call, &option_started))
-            return usage_error(call, "--root, --starting and --started need --service");
-        return apply(call, &(Service){.root = ""});
+        if (call_has(call, &option_starting) || call_has(call, &option_started))
+            return usage_error(call, "--starting and --started need --service");
+        return apply(call, &(Service){.root = call_text(call, &option_root, "")});
     }
     char *unit;
     Error *error = service_name(call_text(call, &option_service, ""), &unit);

@@ -30,6 +30,7 @@ typedef VEC(const Option *) OptionList;
 // Options that many commands have, each with its own help.
 #define OUTPUT_OPTION(value, help) {"output", 'o', VALUE_FILE, value, help, .repeats = false}
 #define PROFILES_OPTION(help) {"profile", 'f', VALUE_FILE, "PROFILE", help, .repeats = true}
+#define ROOT_OPTION(help) {"root", 0, VALUE_FOLDER, "DIR", help, .repeats = false}
 #define PID_OPTION(help) {"pid", 'p', VALUE_NUMBER, "PID", help, .least = 1, .most = INT32_MAX}
 #define ROUNDS_OPTION(help) {"rounds", 'n', VALUE_NUMBER, "N", help, .least = 1, .most = 10000}
 #define LIMIT_OPTION(help) {"limit", 'n', VALUE_NUMBER, "ROWS", help, .most = UINT32_MAX}
@@ -71,10 +72,11 @@ struct CommandSpec {
 
 extern const CommandSpec adopt_command, drop_command, refresh_command, status_command,
     annotate_command, apply_command, bisect_command, compare_command, completion_command,
-    doctor_command, events_command, export_command, fdpr_command, fdprpro_command, inspect_command,
-    instrument_command, manual_command, optimize_command, pipeline_command, profile_merge_command,
-    profile_reset_command, profile_show_command, record_command, report_command, restore_command,
-    run_command, stat_command, trace_command, tune_command, view_command;
+    doctor_command, events_command, export_command, fdpr_command, fdprpro_command, image_command,
+    inspect_command, instrument_command, manual_command, optimize_command, pipeline_command,
+    profile_merge_command, profile_reset_command, profile_show_command, record_command,
+    report_command, restore_command, run_command, stat_command, trace_command, tune_command,
+    view_command;
 
 extern const Option option_help, option_quiet, option_json, option_mirror, option_duet;
 

@@ -1,55 +1,15 @@
 #include "tune/tune.h"
 
-#include "cli/options/rewrite.h"
+#include "cli/options/tune.h"
 #include "cli/results.h"
 #include "cli/view.h"
+#include "os/root.h"
+#include "os/scratch.h"
 
 #include <math.h>
 #include <string.h>
+#include <unistd.h>
 
-static const Option option_folder = {
-    .name = "output",
-    .letter = 'o',
-    .kind = VALUE_FOLDER,
-    .value = "DIR",
-    .help = "keep the result here (default: hone.out)",
-};
-static const Option option_binary = {
-    .name = "binary",
-    .kind = VALUE_FILE,
-    .value = "FILE",
-    .help = "tune this executable or library too",
-    .repeats = true,
-};
-static const Option option_named_only = {
-    .name = "named-only",
-    .help = "tune only the files named by --binary",
-};
-static const Option option_no_measure = {
-    .name = "no-measure",
-    .help = "keep the copies without timing them",
-};
-static const Option option_search = {
-    .name = "search",
-    .help =
-        "also try lower levels and fewer passes, and keep the fastest; takes several times as long",
-};
-static const Option option_no_heap = {
-    .name = "no-heap",
-    .help = "change only code, and try no settings of the allocator",
-};
-static const Option option_allocator = {
-    .name = "allocator",
-    .kind = VALUE_TEXT,
-    .value = "auto|NAME|PATH",
-    .help = "also try the installed allocators, or mimalloc, jemalloc, tcmalloc or this library",
-};
-static const Option option_max_memory = {
-    .name = "max-memory",
-    .kind = VALUE_TEXT,
-    .value = "RATIO",
-    .help = "the most peak memory, over the original's (default: 1.05, or 2 MB more)",
-};
 static const Option option_pid =
     PID_OPTION("in place of COMMAND, sample this running process and its children");
 static const Option option_seconds = {
@@ -69,31 +29,8 @@ static const Option option_inputs = {
     .repeats = true,
     .takes_several = true,
 };
-static const Option option_load = {
-    .name = "load",
-    .kind = VALUE_TEXT,
-    .value = "'CMD'",
-    .help = "COMMAND is a server: start it, run this against it, and stop it",
-};
-static const Option option_ready = {
-    .name = "ready",
-    .kind = VALUE_TEXT,
-    .value = "'CMD'",
-    .help = "the server is ready once this succeeds (default: once it is idle)",
-};
-static const Option option_metric = {
-    .name = "metric",
-    .kind = VALUE_TEXT,
-    .value = "REGEX",
-    .help = "judge by this number in the load's output, where more is better (default: by the "
-            "server's CPU time)",
-};
-static const Option option_lower = {
-    .name = "lower-is-better",
-    .help = "the metric is a time or a cost",
-};
-static const Option option_rounds =
-    ROUNDS_OPTION("measure N rounds (default: 6 to 30, until it is clear)");
+static const Option option_root =
+    ROOT_OPTION("run COMMAND inside this root, and tune the files there");
 
 static double quotient(uint64_t after, uint64_t before)
 {
@@ -190,7 +127,27 @@ static void write_parts(Buffer *out, const Manifest *manifest)
     free(heap);
 }
 
-static void write_conclusion(Buffer *out, const TuneOptions *options, const Manifest *manifest)
+// A root in a scratch folder is an image's, which `hone image` goes on with.
+static void write_next_step(Call *call, const TuneOptions *options, const Manifest *manifest)
+{
+    Buffer *out = &call->console.out;
+    if (!call_has(call, &option_root)) {
+        if (manifest_count(manifest, VERDICT_MISBEHAVES))
+            write_advice(out, "To find the function at fault:\n  hone bisect", options);
+        if (manifest_count(manifest, VERDICT_KEPT))
+            write_advice(out, "To use the result, with this command or any other:\n  hone run",
+                         options);
+    } else if (manifest_count(manifest, VERDICT_KEPT) &&
+               !strstr(call_text(call, &option_root, ""), SCRATCH_PREFIX)) {
+        buffer_format(out, "\nTo install the result:\n  hone apply --root ");
+        write_quoted(out, call_text(call, &option_root, ""));
+        VEC_PUSH(out, ' ');
+        write_quoted(out, call_text(call, &option_folder, "hone.out"));
+        VEC_PUSH(out, '\n');
+    }
+}
+
+static void write_conclusion(Buffer *out, const Manifest *manifest)
 {
     if (manifest->chosen)
         buffer_format(out, "\nThe search chose %s.\n", manifest->chosen);
@@ -201,12 +158,9 @@ static void write_conclusion(Buffer *out, const TuneOptions *options, const Mani
     } else if (manifest_count(manifest, VERDICT_KEPT)) {
         buffer_format(out, "\nNothing was measured, so the gain is not known.\n");
     }
-    if (manifest_count(manifest, VERDICT_MISBEHAVES))
-        write_advice(out, "To find the function at fault:\n  hone bisect", options);
     if (manifest_count(manifest, VERDICT_KEPT))
-        write_advice(out, "To use the result, with this command or any other:\n  hone run",
-                     options);
-    else if (manifest_count(manifest, VERDICT_UNPROVEN))
+        return;
+    if (manifest_count(manifest, VERDICT_UNPROVEN))
         buffer_format(
             out, "\nNo gain was shown, so the copies are not used. To measure further, give 'hone "
                  "compare'\n"
@@ -226,8 +180,10 @@ static Error *tune_and_report(Call *call, const TuneOptions *options)
         Table table = file_table(&manifest);
         print_table(call, &table);
     }
-    if (!error && wants_prose(call))
-        write_conclusion(&call->console.out, options, &manifest);
+    if (!error && wants_prose(call)) {
+        write_conclusion(&call->console.out, &manifest);
+        write_next_step(call, options, &manifest);
+    }
     if (!error && manifest_count(&manifest, VERDICT_MISBEHAVES) == manifest.files.count)
         error =
             error_new("%s: misbehaves with every optimized file, so none is kept; 'hone bisect' "
@@ -297,6 +253,45 @@ static Error *read_sources(Call *call, TuneOptions *options)
     return NULL;
 }
 
+static Error *read_user(Call *call, User *user)
+{
+    const char *text = call_text(call, &option_user, NULL);
+    char *end = NULL;
+    if (!text)
+        return NULL;
+    user->is_set = true;
+    user->uid = (uid_t)strtoul(text, &end, 10);
+    bool has_group = end > text && *end == ':' && end[1];
+    user->gid = has_group ? (gid_t)strtoul(end + 1, &end, 10) : 0;
+    return has_group && !*end
+               ? NULL
+               : usage_error(call, "--user takes two numbers, such as 999:999, not '%s'", text);
+}
+
+// From here on, paths are those inside the root.
+static Error *move_into_root(Call *call, TuneOptions *options)
+{
+    const char *root = call_text(call, &option_root, NULL);
+    if (!root)
+        return call_has(call, &option_env) || call_has(call, &option_user) ||
+                       call_has(call, &option_workdir)
+                   ? usage_error(call, "--env, --user and --workdir need --root")
+                   : NULL;
+    if (!call->argv || call_has(call, &option_view))
+        return usage_error(call, "--root needs a command to run, and cannot go with --view");
+    TRY(read_user(call, &options->user));
+    TRY(root_enter(root, &options->folder, true));
+    const char *start = call_text(call, &option_workdir, "/");
+    if (chdir(start) != 0)
+        return error_from_errno("%s, inside %s", start, root);
+    if (call_has(call, &option_env))
+        clearenv();
+    VEC_EACH (setting, &call->settings)
+        if (setting->option == &option_env)
+            putenv((char *)setting->text);
+    return NULL;
+}
+
 static Error *run(Call *call)
 {
     TuneOptions options = {
@@ -327,6 +322,8 @@ static Error *run(Call *call)
     if (!error)
         error = read_optimize_options(call, &options.optimize);
     if (!error)
+        error = move_into_root(call, &options);
+    if (!error)
         error = tune_and_report(call, &options);
     optimize_options_deinit(&options.optimize);
     string_vec_free(&options.binaries);
@@ -351,28 +348,7 @@ const CommandSpec tune_command = {
         "should "
         "do typical work, succeed, and be safe to repeat.",
     .example = "hone tune -- g++ -O2 -c big.cpp\nhone run hone.out -- g++ -O2 -c other.cpp",
-    .options = (const Option *const[]){&option_folder,
-                                       &option_pid,
-                                       &option_seconds,
-                                       &option_inputs,
-                                       &option_binary,
-                                       &option_named_only,
-                                       &option_load,
-                                       &option_ready,
-                                       &option_metric,
-                                       &option_lower,
-                                       &option_no_measure,
-                                       &option_search,
-                                       &option_no_heap,
-                                       &option_allocator,
-                                       &option_max_memory,
-                                       &option_rounds,
-                                       &option_duet,
-                                       &option_mirror,
-                                       PASS_OPTIONS,
-                                       REWRITE_OPTIONS,
-                                       &option_json,
-                                       &option_view,
-                                       NULL},
+    .options = (const Option *const[]){&option_pid, &option_seconds, &option_inputs, &option_root,
+                                       TUNE_OPTIONS, &option_view, NULL},
     .run = run,
 };

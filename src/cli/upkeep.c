@@ -2,6 +2,16 @@
 #include "tune/folder/upkeep.h"
 
 #include "cli/results.h"
+#include "os/root.h"
+
+static const Option option_root = ROOT_OPTION("the originals are those of this root");
+
+static Error *find_folder(const Call *call, const char **folder)
+{
+    const char *root = call_text(call, &option_root, NULL);
+    *folder = call->operands.items[0];
+    return root ? root_enter(root, folder, false) : NULL;
+}
 
 // Releases the manifest, and passes the error on.
 static Error *list_folder(Call *call, Manifest *manifest, Error *error)
@@ -29,31 +39,37 @@ static Error *list_folder(Call *call, Manifest *manifest, Error *error)
 
 static Error *run_status(Call *call)
 {
+    const char *folder;
+    TRY(find_folder(call, &folder));
     Manifest manifest;
-    return list_folder(call, &manifest, manifest_read(call->operands.items[0], &manifest));
+    return list_folder(call, &manifest, manifest_read(folder, &manifest));
 }
 
 static Error *run_refresh(Call *call)
 {
+    const char *folder;
+    TRY(find_folder(call, &folder));
     Manifest manifest;
-    return list_folder(call, &manifest,
-                       refresh_files(call->operands.items[0], &call->console.progress, &manifest));
+    return list_folder(call, &manifest, refresh_files(folder, &call->console.progress, &manifest));
 }
 
 static Error *run_drop(Call *call)
 {
+    const char *folder;
+    TRY(find_folder(call, &folder));
     Manifest manifest;
-    return list_folder(call, &manifest,
-                       drop_file(call->operands.items[0], call->operands.items[1], &manifest));
+    return list_folder(call, &manifest, drop_file(folder, call->operands.items[1], &manifest));
 }
 
 static Error *run_adopt(Call *call)
 {
+    const char *folder;
+    TRY(find_folder(call, &folder));
     Manifest manifest;
-    return list_folder(call, &manifest, adopt_files(call->operands.items[0], &manifest));
+    return list_folder(call, &manifest, adopt_files(folder, &manifest));
 }
 
-static const Option *const options[] = {&option_json, NULL};
+static const Option *const options[] = {&option_root, &option_json, NULL};
 
 const CommandSpec status_command = {
     .name = "status",

@@ -9,6 +9,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <grp.h>
 #include <poll.h>
 #include <sched.h>
 #include <signal.h>
@@ -37,16 +38,23 @@ static Error *explain_exec(const char *name, int cause, int *status)
                        : error_new("%s: cannot run: %s", name, strerror(cause));
 }
 
+static Error *become(User user)
+{
+    if (user.is_set && (setgroups(0, NULL) != 0 || setgid(user.gid) != 0 || setuid(user.uid) != 0))
+        return error_from_errno("cannot change to the user %u:%u", user.uid, user.gid);
+    return NULL;
+}
+
 Error *command_exec(const Command *command, int *status)
 {
     const char *name = command->argv[0];
-    if (command->mirror) {
+    if (!command->mirror && command->files.count)
+        TRY(namespace_enter(&command->files));
+    TRY(become(command->user));
+    if (command->mirror)
         mirror_exec(command->mirror, &command->files, command->argv);
-    } else {
-        if (command->files.count)
-            TRY(namespace_enter(&command->files));
+    else
         execvp(name, command->argv);
-    }
     return explain_exec(name, errno, status);
 }
 
@@ -74,6 +82,11 @@ static Error *set_up_and_exec(const Command *command, const Launch *launch, int 
     TRY(redirect(launch->input, STDIN_FILENO));
     TRY(redirect(launch->output, STDOUT_FILENO));
     TRY(redirect(launch->errors, STDERR_FILENO));
+    // The files that take its output are ours, and it may open them again as /dev/stdout.
+    for (int fd = STDOUT_FILENO; command->user.is_set && fd <= STDERR_FILENO; fd++)
+        if ((fd == STDOUT_FILENO ? launch->output : launch->errors) >= 0 &&
+            fchown(fd, command->user.uid, command->user.gid) != 0)
+            return error_from_errno("cannot change to the user %u", command->user.uid);
     if (launch->one_core)
         TRY(pin_to_last_core());
     return command_exec(command, status);

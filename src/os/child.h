@@ -8,9 +8,16 @@
 #include <sys/types.h>
 
 typedef struct {
+    bool is_set;
+    uid_t uid;
+    gid_t gid;
+} User;
+
+typedef struct {
     char *const *argv;
     StandIns files;      // may be empty
     const char *mirror;  // a mirror of `files`; NULL to mount them in a namespace
+    User user;
 } Command;
 
 // Replaces this process with the command. If the program itself is at fault, `status` becomes what

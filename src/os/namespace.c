@@ -58,12 +58,18 @@ static Error *cover(const char *path, const char *copy)
     return NULL;
 }
 
-Error *namespace_enter(const StandIns *files)
+Error *make_mounts_private(void)
 {
     TRY(unshare_mounts());
     // Without this, mounts would spread back to the rest of the system.
     if (mount(NULL, "/", NULL, MS_REC | MS_SLAVE, NULL) != 0)
         return error_from_errno("cannot make mounts private");
+    return NULL;
+}
+
+Error *namespace_enter(const StandIns *files)
+{
+    TRY(make_mounts_private());
     VEC_EACH (file, files) {
         VEC_EACH (link, file->links)
             if (file_is_same(*link, file->original))

@@ -8,6 +8,8 @@
 
 // Moves this process, which must have one thread, into such a namespace. There is no way back,
 // even after an error.
+Error *make_mounts_private(void);
+// The same, and mounts the copies there.
 Error *namespace_enter(const StandIns *files);
 // Whether that would work, tried in a child.
 bool namespace_allowed(const StandIns *files);

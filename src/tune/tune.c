@@ -103,6 +103,7 @@ static Error *run_steps(TuneJob *job, RewriteOptions *rewrite)
 static Error *run_trial(TuneJob *job, RewriteOptions *rewrite)
 {
     trial_init(&job->trial, job->options->argv, job->scratch, job->progress);
+    job->trial.user = job->options->user;
     job->trial.load = job->options->plan.load;
     Error *error = run_steps(job, rewrite);
     trial_deinit(&job->trial);

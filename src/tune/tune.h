@@ -9,6 +9,7 @@ typedef struct {
     pid_t pid;
     unsigned seconds;  // 0 to go by the size of its code
     StringVec inputs;
+    User user;  // that `argv` runs as
     const char *folder;
     StringVec binaries;  // to tune whatever their share of the time
     bool named_only;     // and no others

@@ -81,7 +81,7 @@ static Error *run_and_collect(Trial *trial, const Command *command, const Launch
 static Error *command_init(const Trial *trial, const StandIns *files, const char *mirror_name,
                            Command *command)
 {
-    *command = (Command){.argv = trial->argv, .files = *files};
+    *command = (Command){.argv = trial->argv, .files = *files, .user = trial->user};
     if (!trial->mirror || !files->count)
         return NULL;
     command->mirror = xformat("%s/%s", trial->scratch, mirror_name);

@@ -7,6 +7,7 @@
 
 typedef struct {
     char *const *argv;
+    User user;
     const char *scratch;
     const Progress *progress;
     bool mirror;           // rather than a namespace
