@@ -3,8 +3,11 @@
 
 use_compiler gcc
 [[ $VARIANT != *relr* ]] || skip "it is linked as position-dependent"
+if is_musl; then skip "it is linked with glibc"; fi
 KIND=no-pie
 build nonlocal-jumps.c noise.S -fstack-protector-all
-rewritten main give_up_on_thirds
+rewritten main
+# With shadow stacks, its last jump has the frame of its second instruction, so it gets no entry jump.
+[[ $FEATURE == shadow-stack ]] || rewritten give_up_on_thirds
 left_alone reads-own-code resumes left_by_goto
 survives_rewriting
