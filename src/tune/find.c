@@ -188,7 +188,7 @@ static Error *choose_files(TuneJob *job, const Survey *survey)
 {
     if (2 * survey->foreign_samples > survey->modules.samples)
         return error_new(
-            "%s: does its work under another root, where no copy can stand in; run hone in there",
+            "%s: does its work under another root, where no copy can stand in; name it with --root",
             job->options->argv[0]);
     job->shares_unknown = survey->refusal != NULL;
     if (survey->refusal && !job->options->named_only)

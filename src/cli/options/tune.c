@@ -79,7 +79,7 @@ const Option option_user = {
     .name = "user",
     .kind = VALUE_TEXT,
     .value = "UID:GID",
-    .help = "inside the root, run COMMAND with these numbers",
+    .help = "inside the root, run COMMAND and its load with these numbers",
 };
 const Option option_workdir = {
     .name = "workdir",

@@ -26,6 +26,7 @@ enum {
 typedef struct {
     const LoadPlan *plan;
     const Launch *launch;
+    User user;  // of the load too
     Child child;
     int log;  // the server's errors
 } Server;
@@ -66,11 +67,12 @@ static void nap(const Server *server)
         onlooker->tick(onlooker->context);
 }
 
-static Error *run_shell(const char *line, Launch launch, ChildEnd *end)
+static Error *run_shell(const Server *server, const char *line, Launch launch, ChildEnd *end)
 {
     Child child;
     launch.onlooker.created = NULL;
-    TRY(child_start(&(Command){.argv = (char *const[]){"/bin/sh", "-c", (char *)line, NULL}},
+    TRY(child_start(&(Command){.argv = (char *const[]){"/bin/sh", "-c", (char *)line, NULL},
+                               .user = server->user},
                     &launch, &child));
     *end = child_wait(&child);
     return NULL;
@@ -88,8 +90,8 @@ static Error *await_ready(const Server *server, bool *is_ready)
         cpu = census.cpu;
         ChildEnd end = {.status = idle < IDLE_NAPS};
         if (server->plan->ready)
-            TRY(run_shell(server->plan->ready, (Launch){-1, -1, -1, .time_limit = START_SECONDS},
-                          &end));
+            TRY(run_shell(server, server->plan->ready,
+                          (Launch){-1, -1, -1, .time_limit = START_SECONDS}, &end));
         *is_ready = end.status == 0 && !end.timed_out;
         naps = end.timed_out ? START_SECONDS * 1000 / NAP_MS : naps;
     }
@@ -125,7 +127,7 @@ static Error *apply_load(const Server *server, ChildEnd *end, char **failure)
     if (launch->onlooker.ready)
         TRY(launch->onlooker.ready(launch->onlooker.context));
     double before = take_census().cpu;
-    TRY(run_shell(server->plan->load, *launch, end));
+    TRY(run_shell(server, server->plan->load, *launch, end));
     Census after = take_census();
     *end =
         (ChildEnd){end->status, end->timed_out, end->wall, after.cpu - before, .peak = after.peak};
@@ -213,7 +215,7 @@ static ChildEnd stop(const Server *server)
 Error *run_under_load(const Command *command, const LoadPlan *plan, const Launch *launch,
                       ChildEnd *end, char **failure)
 {
-    Server server = {plan, launch, .log = memfd_create("log", MFD_CLOEXEC)};
+    Server server = {plan, launch, command->user, .log = memfd_create("log", MFD_CLOEXEC)};
     *end = (ChildEnd){0};
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     Launch own = {-1, server.log, server.log, .onlooker = launch->onlooker};
