@@ -87,6 +87,33 @@ static Error *carry_over(const Loading *loading, const char *path, Profile *one)
                : NULL;
 }
 
+static bool has_sections_of(const ElfFile *elf, const ElfFile *other)
+{
+    VEC_EACH (section, &other->sections) {
+        if (!(section->header.sh_flags & SHF_ALLOC) || section->header.sh_type == SHT_NOBITS)
+            continue;
+        Cursor theirs = elf_section_bytes(other, section);
+        Cursor ours = elf_bytes_at(elf, section->header.sh_addr);
+        if (theirs.size &&
+            (ours.size < theirs.size || memcmp(ours.data, theirs.data, theirs.size) != 0))
+            return false;
+    }
+    return other->sections.count > 0;
+}
+
+// Stripping changes a file's hash, and nothing that is loaded.
+static bool is_of_same_build(const Profile *profile, const Program *program)
+{
+    ElfFile original;
+    Error *error = elf_open(profile->binary_path, &original);
+    bool same = !error &&
+                hash_equal(hash_bytes(original.data, original.size), profile->binary_hash) &&
+                has_sections_of(&program->elf, &original);
+    error_destroy(error);
+    elf_deinit(&original);
+    return same;
+}
+
 static Error *read_one(const Loading *loading, const char *path, Profile *one)
 {
     FileKind kind = file_kind(path);
@@ -99,7 +126,9 @@ static Error *read_one(const Loading *loading, const char *path, Profile *one)
         sum->binary_path = xstrdup(one->binary_path);
         sum->binary_hash = one->binary_hash;
     }
-    return hash_equal(one->binary_hash, sum->binary_hash) ? NULL : carry_over(loading, path, one);
+    bool fits = hash_equal(one->binary_hash, sum->binary_hash) ||
+                (loading->program && is_of_same_build(one, loading->program));
+    return fits ? NULL : carry_over(loading, path, one);
 }
 
 Error *load_profiles(const ProfileSources *sources, const Program *program, Profile *profile,
