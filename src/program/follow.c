@@ -60,6 +60,16 @@ static bool comparison_counts(const Walk *walk, const Insn *insn, Holders holder
     return !insn->form.immediate_size || holders.in_immediate || walk->fate.uses & USE_SUBTRACTED;
 }
 
+// Of its memory operand, or 0.
+static uint64_t fixed_address(const Insn *insn)
+{
+    if (insn_has(insn, INSN_PC_RELATIVE))
+        return insn->target;
+    bool is_absolute = insn_has(insn, INSN_WRITES_MEMORY) && insn->form.base == REG_NONE &&
+                       insn->form.index == REG_NONE;
+    return is_absolute ? (uint64_t)insn_displacement(insn) : 0;
+}
+
 static void apply(Walk *walk, Path *path, const Insn *insn, Holders holders)
 {
     const Form *form = &insn->form;
@@ -72,7 +82,7 @@ static void apply(Walk *walk, Path *path, const Insn *insn, Holders holders)
     if (usage.uses & USE_COMPARED && !walk->fate.compared_at)
         walk->fate.compared_at = insn->address;
     if (usage.uses & USE_STORED && !walk->fate.stored_at)
-        walk->fate.stored_at = insn->target;
+        walk->fate.stored_at = fixed_address(insn);
     if (path->compared_at && insn_tests_order(insn) && !(walk->fate.uses & USE_ORDERED))
         walk->fate = (Fate){walk->fate.uses | USE_ORDERED, path->compared_at, walk->fate.stored_at};
     if (form->writes & REGS_FLAGS || insn_is_call(insn))

@@ -87,7 +87,7 @@ static void scan_offset_from_got(Scanner *scanner, const Insn *insn)
     const Part *part = program_part_at(scanner->program, target);
     if (part && part->start == target)
         mark_part(part, PART_PINNED);
-    else if (part)
+    else if (part || !program_code_at(scanner->program, target))
         refer(scanner, target, insn->address, REFER_ADDRESS);
 }
 
@@ -251,12 +251,17 @@ static void scan_item(void *context, size_t index, unsigned worker)
         scan_part(scanner, part);
 }
 
-// A table runs on while its entries lead to code, up to the next thing that code refers to.
+// A table runs on while its entries lead to code, up to the next thing that code refers to, or
+// the end of its section.
 static void scan_table(Discovery *discovery, const Reference *table)
 {
     Program *program = discovery->program;
     const Part *owner = program_part_at(program, table->source);
     Cursor in = elf_bytes_at(&program->elf, table->target);
+    VEC_EACH (section, &program->elf.sections)
+        if (section_is_loaded(section) && section_contains(section, table->target))
+            in.size =
+                MIN(in.size, section->header.sh_addr + section->header.sh_size - table->target);
     do {
         uint64_t place = cursor_address(&in);
         uint64_t target = table->target + (uint64_t)cursor_int(&in, 4);

@@ -1,9 +1,11 @@
 # The bounds for a pc are plain numbers, among many others that only look like addresses.
 . "$TESTS/lib.sh"
 
+[[ $VARIANT != *relr* ]] || skip "it is linked as position-dependent"
+[[ $COMPILER,$FEATURE != clang,large-model ]] || skip "it stores the bounds through pointers"
 KIND=no-pie
 build pc-in-range.c pc-in-range.S noise.S
 rewritten main unwatched after_two on_fault
-left_alone reads-own-code ranged keyed sized first_of_two second_of_two
+left_alone reads-own-code ranged keyed stored sized first_of_two second_of_two
 left_alone 'keyed-by-address|reads-own-code' listed
 survives_rewriting
