@@ -42,7 +42,8 @@ static Error *read_recording(const Loading *loading, const char *path, Profile *
         return error_new("%s: holds samples of many files; name one with --binary", path);
     Observations observed;
     double weight = 1;
-    Error *error = observe_recording(path, loading->program, &observed, &weight, loading->match);
+    Error *error = observe_recording(path, loading->program, loading->sources->copies, &observed,
+                                     &weight, loading->match);
     if (!error)
         error = check_fit(loading, path, use_observations(loading, &observed, one), "");
     profile_scale(one, weight);

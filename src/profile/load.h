@@ -6,9 +6,10 @@
 
 typedef struct {
     const StringVec *paths;
-    const double *weights;  // one for each path, or NULL
-    bool match_stale;       // accept those of other builds
-    unsigned threads;       // as for pool_size
+    const double *weights;    // one for each path, or NULL
+    bool match_stale;         // accept those of other builds
+    const StringVec *copies;  // where optimized files that were recorded may be, or NULL
+    unsigned threads;         // as for pool_size
 } ProfileSources;
 
 // Release `profile` even after an error from any of these.

@@ -1,5 +1,6 @@
 #include "profile/recorded.h"
 
+#include "elf/origins.h"
 #include "recording/open.h"
 #include "recording/recorded_file.h"
 
@@ -24,6 +25,7 @@ typedef struct {
     Observations *observed;
     uint64_t samples;  // in the program
     double cost;       // that those stand for
+    const StringVec *copies;
 } Observing;
 
 static bool has_its_name(const RecordedModule *module, const ElfFile *elf)
@@ -42,21 +44,68 @@ static bool is_the_program(const RecordedModule *module, const ElfFile *elf)
            memcmp(id.data, module->build_id.items, MIN(id.size, module->build_id.count)) == 0;
 }
 
-static void find_addresses(Observing *run)
+// The instruction that an address of a copy stands for; or, for a return address, the one after the
+// call. 0 if there is none.
+static uint64_t original_address(const Program *program, const OriginRuns *origins,
+                                 uint64_t address, bool is_return)
+{
+    if (program_code_at(program, address))
+        return address;
+    uint64_t origin = find_origin(origins, address - is_return);
+    for (unsigned i = is_return; origin && i <= MAX_INSN_BYTES; i++) {
+        uint64_t near = is_return ? origin + i : origin - i;
+        if (bitmap_has(&program->instruction_starts, near))
+            return near;
+    }
+    return 0;
+}
+
+// `origins` is NULL if `elf` is the program itself.
+static void place_frames(Observing *run, uint32_t module, const ElfFile *elf,
+                         const OriginRuns *origins)
 {
     const Recording *recording = run->recording;
-    const ElfFile *elf = &run->program->elf;
-    bool *matches = xcalloc(recording->modules.count + 1, sizeof *matches);
-    for (size_t i = 0; i < recording->modules.count; i++)
-        matches[i] = is_the_program(&recording->modules.items[i], elf);
     for (size_t i = 0; i < recording->frames.count; i++) {
         const StackFrame *frame = &recording->frames.items[i];
-        if (matches[frame->module])
-            run->addresses[i] = recording->modules.items[frame->module].has_offsets
-                                    ? address_of_offset(elf, frame->address)
-                                    : frame->address;
+        if (frame->module != module)
+            continue;
+        uint64_t address = recording->modules.items[module].has_offsets
+                               ? address_of_offset(elf, frame->address)
+                               : frame->address;
+        run->addresses[i] =
+            origins ? original_address(run->program, origins, address, frame->is_return) : address;
     }
-    free(matches);
+}
+
+static bool place_if_copy(Observing *run, uint32_t module, const char *path)
+{
+    const ElfFile *original = &run->program->elf;
+    ElfFile elf;
+    OriginRuns origins = {0};
+    Error *error = elf_open(path, &elf);
+    bool is_copy = !error && elf_section(&elf, ORIGINS_SECTION) &&
+                   is_the_program(&run->recording->modules.items[module], &elf) &&
+                   read_origins(&elf, hash_bytes(original->data, original->size), &origins);
+    if (is_copy)
+        place_frames(run, module, &elf, &origins);
+    VEC_FREE(&origins);
+    error_destroy(error);
+    elf_deinit(&elf);
+    return is_copy;
+}
+
+static void find_addresses(Observing *run)
+{
+    for (uint32_t i = 0; i < run->recording->modules.count; i++) {
+        const RecordedModule *module = &run->recording->modules.items[i];
+        if (is_the_program(module, &run->program->elf)) {
+            place_frames(run, i, &run->program->elf, NULL);
+        } else if (module->kind == CODE_FILE) {
+            bool is_placed = place_if_copy(run, i, module->path);
+            for (size_t k = 0; !is_placed && run->copies && k < run->copies->count; k++)
+                is_placed = place_if_copy(run, i, run->copies->items[k]);
+        }
+    }
 }
 
 // As in "cycles:ppp" or "cpu_core/cycles/p".
@@ -188,14 +237,18 @@ static Error *observe(const char *path, Observing *run, double *weight)
     return NULL;
 }
 
-Error *observe_recording(const char *path, const Program *program, Observations *observed,
-                         double *weight, ProfileMatch *match)
+Error *observe_recording(const char *path, const Program *program, const StringVec *copies,
+                         Observations *observed, double *weight, ProfileMatch *match)
 {
     *observed = (Observations){0};
     Recording recording;
     Error *error = recording_open(path, &recording);
-    Observing run = {&recording, program, xcalloc(recording.frames.count + 1, sizeof(uint64_t)),
-                     xcalloc(recording.events.count + 1, sizeof(bool)), .observed = observed};
+    Observing run = {&recording,
+                     program,
+                     xcalloc(recording.frames.count + 1, sizeof(uint64_t)),
+                     xcalloc(recording.events.count + 1, sizeof(bool)),
+                     .observed = observed,
+                     .copies = copies};
     if (!error)
         error = observe(path, &run, weight);
     match->samples += run.samples;

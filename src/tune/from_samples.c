@@ -129,17 +129,24 @@ static Error *merge_counts(TuneJob *job, const Sources *sources, const TunedFile
         if (has_it)
             VEC_PUSH(&paths, source->path);
     }
+    // A deployed server runs the folder's earlier copy, or at any rate one that it can see.
+    StringVec copies = {0};
+    VEC_PUSH(&copies, copy_path(job->options->folder, file));
+    if (job->options->pid)
+        VEC_PUSH(&copies, xformat("/proc/%d/root%s", (int)job->options->pid, file->original));
     Profile profile = {0};
     ProfileMatch match = {0};
     char *path = profile_path(job->scratch, file);
-    Error *error = paths.count ? load_profiles_for(&(ProfileSources){.paths = &paths},
-                                                   file->original, &profile, &match)
-                               : error_new("%s: has no samples", file->original);
+    Error *error = paths.count
+                       ? load_profiles_for(&(ProfileSources){.paths = &paths, .copies = &copies},
+                                           file->original, &profile, &match)
+                       : error_new("%s: has no samples", file->original);
     if (!error)
         error = profile_write(path, &profile);
     *samples = match.samples;
     free(path);
     profile_deinit(&profile);
+    string_vec_free(&copies);
     VEC_FREE(&paths);
     return error;
 }

@@ -2,6 +2,7 @@
 #include "rewrite/emit/output.h"
 
 #include "elf/original.h"
+#include "elf/origins.h"
 #include "runtime/trace/session.h"
 
 enum {
@@ -121,6 +122,28 @@ static void write_original_section(Output *output)
     VEC_FREE(&record);
 }
 
+static void write_origins_section(Output *output)
+{
+    const ElfFile *elf = &output->program->elf;
+    OriginRuns runs = {0};
+    uint64_t end = 0;
+    VEC_EACH (image, &output->images)
+        for (const Fragment *f = (*image)->fragments; f < (*image)->fragments + FRAGMENT_COUNT;
+             f++) {
+            VEC_EACH (span, &f->spans)
+                if (span->offset < (span == &VEC_LAST(&f->spans) ? f->size : span[1].offset))
+                    VEC_PUSH(&runs, {f->code.address + span->offset, span_origin(*image, span)});
+            end = f->size ? MAX(end, f->code.address + f->size) : end;
+        }
+    VEC_PUSH(&runs, {end, 0});
+    VEC_SORT(&runs, compare_by_key);
+    size_t start = output->file.count;
+    record_origins(&runs, hash_bytes(elf->data, elf->size), &output->file);
+    output_add_section(output, ORIGINS_SECTION,
+                       (Elf64_Shdr){.sh_type = SHT_PROGBITS, .sh_addralign = 1}, start);
+    VEC_FREE(&runs);
+}
+
 // Only glibc's loader is sure to have made the system calls with which the runtime looks for a
 // seccomp filter.
 static bool can_ask_for_huge_pages(const ElfFile *elf)
@@ -167,6 +190,8 @@ Error *build_output(Output *output)
     write_debug_info(output);
     write_probe_notes(output);
     write_symbols(output);
+    if (!output->counting && !output->session && !output->is_stressed)
+        write_origins_section(output);
     void_build_id(output);
     write_original_section(output);
     write_section_table(&output->file, &output->sections, output->program->elf.header.e_shstrndx);
