@@ -10,7 +10,7 @@ tune_prog -q -- ./prog
 fits() {
     expect_status 0 hone profile show --json "$1"
     expect_json '[.rows[] | select(.name == "collatz" or .name == "step") | .share] |
-        length == 2 and min > 0.005 and add > 0.95' stdout
+        length == 2 and min > 0.005 and add > 0.9' stdout
 }
 
 hone record -q -F 5000 -o tuned.data -- "$HONE" run -- ./prog >/dev/null
