@@ -2,6 +2,7 @@
 # makes.
 . "$TESTS/lib.sh"
 
+[[ $FEATURE != large-model ]] || skip "one callee expects to find a direct call"
 build small-callees.c small-callees.S
 rewritten main
 copied stack_misalignment eighth_argument
