@@ -72,7 +72,7 @@ survives_rewriting() {
 # The first two where an entry jump would go, which is after any endbr64.
 first_bytes() {
     objdump -s --start-address=$((0x$2)) --stop-address=$((0x$2 + 6)) "$1" |
-        awk '/^ / { print substr($2 == "f30f1efa" ? $3 : $2, 1, 4) }'
+        awk '/^ / && !seen++ { print substr($2 == "f30f1efa" ? $3 : $2, 1, 4) }'
 }
 
 # -Os leaves no padding, so a loop head in a function's first five bytes rules out any entry jump.

@@ -54,6 +54,15 @@ void learn_condition(State *s, const Side *side, uint8_t condition)
     learn(s, (Fact){fact.value, fact.number + (condition == IF_NOT_ABOVE), FACT_BELOW});
 }
 
+bool rules_out(const Side *side, uint8_t condition)
+{
+    const Fact *fact = &side->compared;
+    if (fact->value.width != WORD_BYTES || !is_number(fact->value.id) || fact->kind == FACT_EQUAL ||
+        fact->number > INT32_MAX)
+        return false;
+    return condition == IF_BELOW && fact->value.id >= fact->number;
+}
+
 uint64_t bound_of(const State *s, Value value)
 {
     if (value.id < INT32_MAX)

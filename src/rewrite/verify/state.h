@@ -151,6 +151,8 @@ void learn(State *s, Fact fact);
 // From a branch that has found this condition true. The original is trusted where it tests only
 // the lower half of an index.
 void learn_condition(State *s, const Side *side, uint8_t condition);
+// Whether the flags come from two constants, of which the condition is known to be false.
+bool rules_out(const Side *side, uint8_t condition);
 // The value is below this; 0 if nothing is known.
 uint64_t bound_of(const State *s, Value value);
 // NULL if there is none.

@@ -51,6 +51,10 @@ static const char *run_unpaired(CopyChecker *c, State *s, Origin origin, const I
 {
     if (now->form.flow == FLOW_BRANCH) {
         REQUIRE(!insn_has(now, INSN_RIGID | INSN_UNMOVABLE), "a stray instruction");
+        if (rules_out(&s->now, condition_inverse(now->form.condition)))
+            s->now.pc = now->target;
+        if (rules_out(&s->now, now->form.condition) || s->now.pc == now->target)
+            return NULL;
         State *taken = fork_path(c, s, now);
         learn_condition(taken, &taken->now, now->form.condition);
         learn_condition(s, &s->now, condition_inverse(now->form.condition));

@@ -4,6 +4,7 @@
 build fatal-callee.c
 train
 inlines_unless_disabled main checked
-# The call is in the callee's own copy, and in the one that main holds.
-expect_equal "$(disassemble_copy checked | grep -Ec 'call .*<exit[@>$]')" 2
+# The call is in the callee's own copy, and in the one that main holds. A static C library may
+# hold main in turn.
+expect_true "$(disassemble_copy checked | grep -Ec 'call .*<exit[@>$]') >= 2"
 expect_status 42 ./prog.fdpr fail
