@@ -91,9 +91,10 @@ def measure(options: argparse.Namespace, program: Program, mode: str) -> Iterato
     before = original(work / "basket" / program.name, after.program)
     peak = cold_peak(before.timed)
     code = resident_code_pages(after) / resident_code_pages(before) if mode == "code" else 0
-    yield Result(program.name, mode, ratios(before.timed, after.timed, options.rounds, duet=True),
-                 cold_peak(after.timed) / peak, tuned["fresh_peak"] / peak, code,
-                 size_ratio(after), tuned["heap"])
+    times = ratios(before.timed, after.timed, options.rounds, duet=True)
+    progress(f"{program.name}, {mode}: {estimate(times)}")
+    yield Result(program.name, mode, times, cold_peak(after.timed) / peak,
+                 tuned["fresh_peak"] / peak, code, size_ratio(after), tuned["heap"])
 
 
 def cell(value: float) -> str:

@@ -3,10 +3,18 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+static char folder[2048];
+
+// PHP has freed its environment by the time that it exits.
+__attribute__((constructor)) static void find_folder(void)
+{
+    const char *setting = getenv("DUMP_MAPS_TO");
+    snprintf(folder, sizeof folder, "%s", setting ? setting : "");
+}
+
 __attribute__((destructor)) static void dump_maps(void)
 {
-    const char *folder = getenv("DUMP_MAPS_TO");
-    if (!folder)
+    if (!*folder)
         return;
     char buffer[4096];
     snprintf(buffer, sizeof buffer, "%s/%d", folder, (int)getpid());
