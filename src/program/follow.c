@@ -3,6 +3,7 @@
 enum {
     MAX_STEPS = 96,  // on all paths together
     MAX_PATHS = 16,
+    CONSTANT_BYTES = 48,
 };
 
 typedef struct {
@@ -15,6 +16,7 @@ typedef struct {
 
 typedef struct {
     const Program *program;
+    Decoder *decoder;
     const Range *tests;  // if the value is a pc, where its comparisons count
     Fate fate;
     Path paths[MAX_PATHS];
@@ -60,14 +62,43 @@ static bool comparison_counts(const Walk *walk, const Insn *insn, Holders holder
     return !insn->form.immediate_size || holders.in_immediate || walk->fate.uses & USE_SUBTRACTED;
 }
 
-// Of its memory operand, or 0.
-static uint64_t fixed_address(const Insn *insn)
+// The large code model puts an address in a register shortly before it uses that. 0 if not.
+static uint64_t constant_before(const Walk *walk, uint64_t address, Reg reg)
 {
+    Insn insn;
+    for (uint64_t at = address - 1; at > address - CONSTANT_BYTES; at--)
+        if (bitmap_has(&walk->program->instruction_starts, at) &&
+            elf_decode(&walk->program->elf, walk->decoder, at, &insn) &&
+            insn.form.writes & reg_bit(reg))
+            return insn.form.operation == DOES_CONSTANT && insn.form.immediate_size == WORD_BYTES
+                       ? (uint64_t)insn_immediate(&insn)
+                       : 0;
+    return 0;
+}
+
+// Of the memory that it writes, or 0.
+static uint64_t fixed_address(const Walk *walk, const Insn *insn)
+{
+    const Form *form = &insn->form;
     if (insn_has(insn, INSN_PC_RELATIVE))
         return insn->target;
-    bool is_absolute = insn_has(insn, INSN_WRITES_MEMORY) && insn->form.base == REG_NONE &&
-                       insn->form.index == REG_NONE;
-    return is_absolute ? (uint64_t)insn_displacement(insn) : 0;
+    if (!insn_has(insn, INSN_WRITES_MEMORY) || form->index != REG_NONE || is_in_frame(insn) ||
+        elf_is_position_independent(&walk->program->elf))
+        return 0;
+    uint64_t base = form->base == REG_NONE ? 0 : constant_before(walk, insn->address, form->base);
+    return base || form->base == REG_NONE ? base + (uint64_t)insn_displacement(insn) : 0;
+}
+
+// Unoptimized code may subtract two registers, perhaps spill one, and then test the flags.
+static bool compares_by_subtracting(const Walk *walk, const Insn *insn)
+{
+    Insn next = *insn;
+    for (int i = 0; insn->form.operation == DOES_SUBTRACT && i < 2 &&
+                    elf_decode(&walk->program->elf, walk->decoder, insn_end(&next), &next);
+         i++)
+        if ((next.form.reads | next.form.writes) & REGS_FLAGS)
+            return next.form.reads & REGS_FLAGS;
+    return false;
 }
 
 static void apply(Walk *walk, Path *path, const Insn *insn, Holders holders)
@@ -76,13 +107,15 @@ static void apply(Walk *walk, Path *path, const Insn *insn, Holders holders)
     Usage usage = {0, REG_NONE};
     if (holders.in_immediate || holders.in_memory || form->reads & holders.registers)
         usage = insn_usage(insn, holders);
+    if (usage.uses && compares_by_subtracting(walk, insn))
+        usage.uses |= USE_COMPARED;
     if (!comparison_counts(walk, insn, holders))
         usage.uses &= ~(uint32_t)USE_COMPARED;
     walk->fate.uses |= usage.uses;
     if (usage.uses & USE_COMPARED && !walk->fate.compared_at)
         walk->fate.compared_at = insn->address;
     if (usage.uses & USE_STORED && !walk->fate.stored_at)
-        walk->fate.stored_at = fixed_address(insn);
+        walk->fate.stored_at = fixed_address(walk, insn);
     if (path->compared_at && insn_tests_order(insn) && !(walk->fate.uses & USE_ORDERED))
         walk->fate = (Fate){walk->fate.uses | USE_ORDERED, path->compared_at, walk->fate.stored_at};
     if (form->writes & REGS_FLAGS || insn_is_call(insn))
@@ -115,7 +148,7 @@ static bool branch(Walk *walk, Path *path, const Insn *insn)
 static Fate follow(const Program *program, Decoder *decoder, const Insn *first, Holders holders,
                    const Range *tests)
 {
-    Walk walk = {program, tests, .path_count = 0};
+    Walk walk = {program, decoder, tests, .path_count = 0};
     Path path = {.slot_base = REG_NONE};
     apply(&walk, &path, first, holders);
     if (first->form.operation == DOES_ADDRESS)

@@ -18,6 +18,11 @@ typedef struct {
     Ranges gaps;
 } Scan;
 
+typedef struct {
+    RegSet known;
+    uint64_t values[REG_COUNT];
+} Constants;
+
 uint32_t mark_for_reference(ReferenceKind kind)
 {
     switch (kind) {
@@ -123,6 +128,24 @@ static void scan_operands(Scanner *scanner, const Insn *insn)
         scan_address(scanner, insn, (uint64_t)insn_immediate(insn), REFER_NUMBER);
 }
 
+// The large code model reaches a variable through a register, into which it has put the address.
+static void scan_through_constants(Scanner *scanner, const Insn *insn, Constants *constants)
+{
+    const Form *form = &insn->form;
+    if (constants->known && form->base != REG_NONE && constants->known & reg_bit(form->base) &&
+        form->index == REG_NONE && insn_has(insn, INSN_USES_MEMORY) &&
+        !insn_has(insn, INSN_WRITES_MEMORY))
+        VEC_PUSH(&scanner->loads,
+                 {constants->values[form->base] + (uint64_t)insn_displacement(insn), insn->address,
+                  REFER_ACCESS});
+    constants->known &= ~form->writes;
+    if (form->immediate_size == WORD_BYTES && form->operation == DOES_CONSTANT &&
+        form->dst != REG_NONE) {
+        constants->known |= reg_bit(form->dst);
+        constants->values[form->dst] = (uint64_t)insn_immediate(insn);
+    }
+}
+
 // Returns the marks that the instruction earns its part.
 static uint32_t scan_flow(Scanner *scanner, const Part *part, const Insn *insn)
 {
@@ -193,6 +216,7 @@ static void scan_part(Scanner *scanner, Part *part)
     uint64_t size = part->end - part->start;
     size_t tables_before = scanner->tables.count;
     FlagWatch watch = FLAGS_AT_ENTRY;
+    Constants constants = {0};
     uint32_t marks = 0;
     uint32_t ending = PART_FALLS_OFF | PART_RETURNS;
     scanner->inner_targets.count = 0;
@@ -207,6 +231,7 @@ static void scan_part(Scanner *scanner, Part *part)
         bitmap_add(&program->instruction_starts, insn.address);
         marks |= scan_flow(scanner, part, &insn);
         scan_operands(scanner, &insn);
+        scan_through_constants(scanner, &insn, &constants);
         uint64_t callee = watch_flags(program, scanner->decoder, part, &insn, &watch);
         if (callee)
             refer(scanner, callee, insn.address, REFER_CALL_FOR_FLAGS);

@@ -2,7 +2,6 @@
 . "$TESTS/lib.sh"
 
 [[ $VARIANT != *relr* ]] || skip "it is linked as position-dependent"
-[[ $COMPILER,$FEATURE != clang,large-model ]] || skip "it stores the bounds through pointers"
 KIND=no-pie
 build pc-in-range.c pc-in-range.S noise.S
 rewritten main unwatched after_two on_fault
