@@ -91,7 +91,7 @@ static Error *carry_over(const Loading *loading, const char *path, Profile *one)
 static bool has_sections_of(const ElfFile *elf, const ElfFile *other)
 {
     VEC_EACH (section, &other->sections) {
-        if (!(section->header.sh_flags & SHF_ALLOC) || section->header.sh_type == SHT_NOBITS)
+        if (!section_is_loaded(section))
             continue;
         Cursor theirs = elf_section_bytes(other, section);
         Cursor ours = elf_bytes_at(elf, section->header.sh_addr);

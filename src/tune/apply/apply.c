@@ -203,9 +203,7 @@ static Error *switch_all(Applying *run)
 
 static Error *open_folder(Applying *run)
 {
-    if (access(run->folder, F_OK) == 0)
-        TRY(tune_folder_lock(run->folder, &run->lock));
-    TRY(manifest_read(run->folder, &run->manifest));
+    TRY(manifest_read_locked(run->folder, &run->manifest, &run->lock));
     if (manifest_count(&run->manifest, VERDICT_KEPT) == 0)
         return error_new("%s: keeps no tuned file, so there is nothing to apply or undo",
                          run->folder);

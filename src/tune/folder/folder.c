@@ -203,3 +203,12 @@ void tune_folder_close(TuneFolder *folder)
     manifest_deinit(&folder->earlier);
     free(folder->next);
 }
+
+Error *manifest_read_locked(const char *folder, Manifest *manifest, int *lock)
+{
+    *manifest = (Manifest){0};
+    *lock = -1;
+    if (access(folder, F_OK) == 0)
+        TRY(tune_folder_lock(folder, lock));
+    return manifest_read(folder, manifest);
+}

@@ -30,15 +30,6 @@ const char *file_state_key(FileState state)
     return keys[state];
 }
 
-static Error *open_locked(const char *folder, Manifest *manifest, int *lock)
-{
-    *manifest = (Manifest){0};
-    *lock = -1;
-    if (access(folder, F_OK) == 0)
-        TRY(tune_folder_lock(folder, lock));
-    return manifest_read(folder, manifest);
-}
-
 static Error *unlock(int lock, Error *error)
 {
     if (lock >= 0)
@@ -73,7 +64,7 @@ static Error *drop_named(const char *folder, const char *name, Manifest *manifes
 Error *drop_file(const char *folder, const char *name, Manifest *manifest)
 {
     int lock;
-    Error *error = open_locked(folder, manifest, &lock);
+    Error *error = manifest_read_locked(folder, manifest, &lock);
     return unlock(lock, error ? error : drop_named(folder, name, manifest));
 }
 
@@ -91,7 +82,7 @@ static Error *adopt_unproven(const char *folder, Manifest *manifest)
 Error *adopt_files(const char *folder, Manifest *manifest)
 {
     int lock;
-    Error *error = open_locked(folder, manifest, &lock);
+    Error *error = manifest_read_locked(folder, manifest, &lock);
     return unlock(lock, error ? error : adopt_unproven(folder, manifest));
 }
 
@@ -176,6 +167,6 @@ static Error *refresh_all(const char *folder, const Progress *progress, Manifest
 Error *refresh_files(const char *folder, const Progress *progress, Manifest *manifest)
 {
     int lock;
-    Error *error = open_locked(folder, manifest, &lock);
+    Error *error = manifest_read_locked(folder, manifest, &lock);
     return unlock(lock, error ? error : refresh_all(folder, progress, manifest));
 }
