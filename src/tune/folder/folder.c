@@ -66,7 +66,7 @@ static Error *refuse_applied(const TuneFolder *folder)
     return NULL;
 }
 
-static Error *identify_copy(const char *folder, TunedFile *file)
+Error *identify_copy(const char *folder, TunedFile *file)
 {
     char *path = copy_path(folder, file);
     Error *error = has_copy(file) ? identity_read(path, &file->copy_id) : NULL;

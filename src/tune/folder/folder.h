@@ -24,6 +24,8 @@ void tune_folder_close(TuneFolder *folder);
 Error *tune_folder_lock(const char *path, int *lock);
 // The same, then reads the manifest. Release both even after an error.
 Error *manifest_read_locked(const char *folder, Manifest *manifest, int *lock);
+// Records what the file's copy in that folder now holds, if it has one.
+Error *identify_copy(const char *folder, TunedFile *file);
 // Removes those files of `old` that `next` does not put anything in the place of.
 Error *remove_outdated(const char *folder, const TunedFile *old, const Manifest *next);
 // From one folder to another, with its file of debug information.

@@ -140,10 +140,7 @@ static Error *refresh_one(const char *folder, const Progress *progress, Manifest
         TRY(carry_counts(folder, file, progress));
     OptimizeOptions recipe = recipe_of_folder(manifest);
     TRY(make_copy(&recipe, file, &(CopyPlaces){folder, folder, folder}, &file->summary));
-    char *copy = copy_path(folder, file);
-    Error *error = identity_read(copy, &file->copy_id);
-    free(copy);
-    TRY(error);
+    TRY(identify_copy(folder, file));
     file->original_id = original;
     file->is_untried = true;
     string_vec_free(&file->links);
