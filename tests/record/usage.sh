@@ -47,5 +47,5 @@ expect_samples 15 ';main;plain;spin'
 
 # When the file cannot grow, the command still finishes.
 expect_error 'full.data: cannot write' prlimit --fsize=300 "$HONE" record -q -o full.data -- \
-    sh -c 'until find full.data -size 300c | grep -q .; do ./prog clocks plain; done; touch finished'
+    sh -c 'until find . -name full.data -size 300c | grep -q .; do ./prog clocks plain; done; touch finished'
 test -e finished
