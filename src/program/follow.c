@@ -1,9 +1,10 @@
 #include "program/follow.h"
 
+#include "program/far_operands.h"
+
 enum {
     MAX_STEPS = 96,  // on all paths together
     MAX_PATHS = 16,
-    CONSTANT_BYTES = 48,
 };
 
 typedef struct {
@@ -62,31 +63,17 @@ static bool comparison_counts(const Walk *walk, const Insn *insn, Holders holder
     return !insn->form.immediate_size || holders.in_immediate || walk->fate.uses & USE_SUBTRACTED;
 }
 
-// The large code model puts an address in a register shortly before it uses that. 0 if not.
-static uint64_t constant_before(const Walk *walk, uint64_t address, Reg reg)
-{
-    Insn insn;
-    for (uint64_t at = address - 1; at > address - CONSTANT_BYTES; at--)
-        if (bitmap_has(&walk->program->instruction_starts, at) &&
-            elf_decode(&walk->program->elf, walk->decoder, at, &insn) &&
-            insn.form.writes & reg_bit(reg))
-            return insn.form.operation == DOES_CONSTANT && insn.form.immediate_size == WORD_BYTES
-                       ? (uint64_t)insn_immediate(&insn)
-                       : 0;
-    return 0;
-}
-
 // Of the memory that it writes, or 0.
 static uint64_t fixed_address(const Walk *walk, const Insn *insn)
 {
     const Form *form = &insn->form;
     if (insn_has(insn, INSN_PC_RELATIVE))
         return insn->target;
-    if (!insn_has(insn, INSN_WRITES_MEMORY) || form->index != REG_NONE || is_in_frame(insn) ||
-        elf_is_position_independent(&walk->program->elf))
+    if (!insn_has(insn, INSN_WRITES_MEMORY))
         return 0;
-    uint64_t base = form->base == REG_NONE ? 0 : constant_before(walk, insn->address, form->base);
-    return base || form->base == REG_NONE ? base + (uint64_t)insn_displacement(insn) : 0;
+    bool is_absolute = form->base == REG_NONE && form->index == REG_NONE &&
+                       !elf_is_position_independent(&walk->program->elf);
+    return is_absolute ? (uint64_t)insn_displacement(insn) : far_target(walk->program, insn);
 }
 
 // Unoptimized code may subtract two registers, perhaps spill one, and then test the flags.
@@ -129,14 +116,26 @@ static void apply(Walk *walk, Path *path, const Insn *insn, Holders holders)
     }
 }
 
+// Where a call, or a tail call through a register, is known to lead; or 0.
+static uint64_t callee_of(const Program *program, const Insn *insn)
+{
+    if (insn->form.flow == FLOW_CALL)
+        return insn->target;
+    if (insn->form.flow != FLOW_CALL_INDIRECT && insn->form.flow != FLOW_JUMP_INDIRECT)
+        return 0;
+    uint64_t target = insn_has(insn, INSN_PC_RELATIVE) ? insn->target : far_target(program, insn);
+    return insn_has(insn, INSN_USES_MEMORY) ? program_pointer_at(program, target) : target;
+}
+
 // Returns whether the path goes on to the next instruction.
 static bool branch(Walk *walk, Path *path, const Insn *insn)
 {
     if (insn_is_direct_jump(insn))
         add_path(walk, *path, insn->target);
-    if (insn->form.flow == FLOW_CALL && path->registers & REGS_CALLER_SAVED)
-        add_path(walk, (Path){.registers = path->registers & REGS_CALLER_SAVED, REG_NONE},
-                 insn->target);
+    RegSet passed = path->registers & REGS_CALLER_SAVED;
+    uint64_t callee = passed ? callee_of(walk->program, insn) : 0;
+    if (callee)
+        add_path(walk, (Path){.registers = passed, REG_NONE}, callee);
     if (insn_is_call(insn))
         path->registers &= ~(RegSet)REGS_CALLER_SAVED;
     path->address = insn_end(insn);
@@ -151,7 +150,7 @@ static Fate follow(const Program *program, Decoder *decoder, const Insn *first, 
     Walk walk = {program, decoder, tests, .path_count = 0};
     Path path = {.slot_base = REG_NONE};
     apply(&walk, &path, first, holders);
-    if (first->form.operation == DOES_ADDRESS)
+    if (first->form.operation == DOES_ADDRESS || first->form.operation == DOES_ADD)
         path.registers = reg_bit(first->form.dst);
     if (branch(&walk, &path, first))
         add_path(&walk, path, path.address);
@@ -177,7 +176,8 @@ Fate follow_named_value(const Program *program, Decoder *decoder, const Insn *in
         return follow(program, decoder, insn, (Holders){.in_immediate = true}, NULL);
     bool is_plain =
         form->operation == DOES_ADDRESS && form->base == REG_NONE && form->index == REG_NONE;
-    return is_plain ? follow(program, decoder, insn, (Holders){0}, false) : (Fate){0};
+    bool is_far = !insn_has(insn, INSN_USES_MEMORY) && far_target(program, insn) == value;
+    return is_plain || is_far ? follow(program, decoder, insn, (Holders){0}, NULL) : (Fate){0};
 }
 
 Fate follow_loaded_value(const Program *program, Decoder *decoder, const Insn *insn)

@@ -13,6 +13,7 @@ void program_close(Program *program)
     bitmap_destroy(&program->data_misses);
     VEC_FREE(&program->references);
     VEC_FREE(&program->address_takers);
+    VEC_FREE(&program->far_operands);
     VEC_FREE(&program->padding);
     VEC_FREE(&program->stubs);
     VEC_FREE(&program->functions);

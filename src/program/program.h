@@ -80,6 +80,13 @@ typedef struct {
 
 typedef VEC(Reference) References;
 
+// See far_operands.h.
+typedef struct {
+    uint64_t source, target;
+} FarOperand;
+
+typedef VEC(FarOperand) FarOperands;
+
 // A linker stub: it jumps through `slot`.
 typedef struct {
     uint64_t address, slot;
@@ -111,6 +118,7 @@ typedef struct {
     // to reach a part's first address, which become its marks.
     References references;
     References address_takers;  // the instructions that compute a part's first address
+    FarOperands far_operands;   // by source
     Bitmap instruction_starts;
     Bitmap flag_passes;   // calls, returns and indirect jumps that were seen to pass flags on
     Bitmap data_misses;   // words that look like references to code, but miss every instruction

@@ -1,6 +1,8 @@
 // Decodes all code once, to learn what refers into each function from outside it. Functions that
 // will be left alone are scanned too: their jumps must still land on the bytes that they expect.
 #include "base/pool.h"
+#include "base/sort.h"
+#include "program/far_operands.h"
 #include "program/flags.h"
 
 typedef struct {
@@ -8,6 +10,7 @@ typedef struct {
     Decoder *decoder;
     References references, address_takers, namings, loads;
     References tables;  // possible tables of offsets, with the code that loads each
+    FarOperands far_operands;
     U64Vec inner_targets;
 } Scanner;
 
@@ -17,11 +20,6 @@ typedef struct {
     bool with_unwind_entry;
     Ranges gaps;
 } Scan;
-
-typedef struct {
-    RegSet known;
-    uint64_t values[REG_COUNT];
-} Constants;
 
 uint32_t mark_for_reference(ReferenceKind kind)
 {
@@ -66,10 +64,9 @@ static void note_naming(Scanner *scanner, uint64_t target, const Insn *insn, Ref
         VEC_PUSH(&scanner->namings, {target, insn->address, kind});
 }
 
-static void scan_access(Scanner *scanner, const Insn *insn, uint64_t place)
+static void note_load(Scanner *scanner, const Insn *insn, uint64_t place)
 {
     const Program *program = scanner->program;
-    refer(scanner, place, insn->address, REFER_ACCESS);
     if (insn->form.flow != FLOW_NEXT || place % WORD_BYTES || insn_has(insn, INSN_WRITES_MEMORY))
         return;
     // A word that is loaded may be a key.
@@ -77,6 +74,12 @@ static void scan_access(Scanner *scanner, const Insn *insn, uint64_t place)
                 elf_is_position_independent(&program->elf) ? REFER_POINTER : REFER_WORD);
     if (insn_has(insn, INSN_INTEGER) && !elf_is_constant(&program->elf, place))
         VEC_PUSH(&scanner->loads, {place, insn->address, REFER_ACCESS});
+}
+
+static void scan_access(Scanner *scanner, const Insn *insn, uint64_t place)
+{
+    refer(scanner, place, insn->address, REFER_ACCESS);
+    note_load(scanner, insn, place);
 }
 
 static void scan_address(Scanner *scanner, const Insn *insn, uint64_t target, ReferenceKind kind)
@@ -128,22 +131,17 @@ static void scan_operands(Scanner *scanner, const Insn *insn)
         scan_address(scanner, insn, (uint64_t)insn_immediate(insn), REFER_NUMBER);
 }
 
-// The large code model reaches a variable through a register, into which it has put the address.
-static void scan_through_constants(Scanner *scanner, const Insn *insn, Constants *constants)
+// The number that the target came from has been counted as a reference already.
+static void scan_far_operand(Scanner *scanner, const Insn *insn, FarRegisters *registers)
 {
-    const Form *form = &insn->form;
-    if (constants->known && form->base != REG_NONE && constants->known & reg_bit(form->base) &&
-        form->index == REG_NONE && insn_has(insn, INSN_USES_MEMORY) &&
-        !insn_has(insn, INSN_WRITES_MEMORY))
-        VEC_PUSH(&scanner->loads,
-                 {constants->values[form->base] + (uint64_t)insn_displacement(insn), insn->address,
-                  REFER_ACCESS});
-    constants->known &= ~form->writes;
-    if (form->immediate_size == WORD_BYTES && form->operation == DOES_CONSTANT &&
-        form->dst != REG_NONE) {
-        constants->known |= reg_bit(form->dst);
-        constants->values[form->dst] = (uint64_t)insn_immediate(insn);
-    }
+    uint64_t target = watch_far_registers(scanner->program, insn, registers);
+    if (!target)
+        return;
+    VEC_PUSH(&scanner->far_operands, {insn->address, target});
+    if (insn_has(insn, INSN_USES_MEMORY))
+        note_load(scanner, insn, target);
+    else if (insn->form.flow == FLOW_NEXT)
+        note_naming(scanner, target, insn, REFER_ADDRESS);
 }
 
 // Returns the marks that the instruction earns its part.
@@ -216,7 +214,7 @@ static void scan_part(Scanner *scanner, Part *part)
     uint64_t size = part->end - part->start;
     size_t tables_before = scanner->tables.count;
     FlagWatch watch = FLAGS_AT_ENTRY;
-    Constants constants = {0};
+    FarRegisters far = {0};
     uint32_t marks = 0;
     uint32_t ending = PART_FALLS_OFF | PART_RETURNS;
     scanner->inner_targets.count = 0;
@@ -231,7 +229,7 @@ static void scan_part(Scanner *scanner, Part *part)
         bitmap_add(&program->instruction_starts, insn.address);
         marks |= scan_flow(scanner, part, &insn);
         scan_operands(scanner, &insn);
-        scan_through_constants(scanner, &insn, &constants);
+        scan_far_operand(scanner, &insn, &far);
         uint64_t callee = watch_flags(program, scanner->decoder, part, &insn, &watch);
         if (callee)
             refer(scanner, callee, insn.address, REFER_CALL_FOR_FLAGS);
@@ -327,12 +325,16 @@ void scan_code(Discovery *discovery, bool with_unwind_entry)
         VEC_FREE(&scanner->namings);
         VEC_APPEND(&discovery->loads, scanner->loads.items, scanner->loads.count);
         VEC_FREE(&scanner->loads);
+        VEC_APPEND(&program->far_operands, scanner->far_operands.items,
+                   scanner->far_operands.count);
+        VEC_FREE(&scanner->far_operands);
         VEC_APPEND(&tables, scanner->tables.items, scanner->tables.count);
         VEC_FREE(&scanner->references);
         VEC_FREE(&scanner->tables);
         VEC_FREE(&scanner->inner_targets);
         decoder_destroy(scanner->decoder);
     }
+    VEC_SORT_BY_KEY(&program->far_operands);
     scan_tables(discovery, &tables);
     VEC_FREE(&tables);
     VEC_FREE(&scan.gaps);

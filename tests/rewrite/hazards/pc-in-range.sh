@@ -2,7 +2,6 @@
 # also ones that are kept in variables.
 . "$TESTS/lib.sh"
 
-[[ $FEATURE != large-model ]] || skip "the pc reaches its tests through calls that cannot be followed"
 build pc-in-range.c pc-in-range.S noise.S
 rewritten main unwatched after_two on_fault
 left_alone reads-own-code ranged keyed stored sized first_of_two second_of_two
