@@ -9,8 +9,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define FOLDER_INSIDE "/dev/hone.out"
-
 const char *const root_mount_points[] = {"dev", "proc", "sys", NULL};
 
 // Paths with no slash in front start from the root, which is the current folder.

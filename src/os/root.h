@@ -4,6 +4,9 @@
 
 #include "base/error.h"
 
+// Where the folder is seen from within the root, for as long as hone works there.
+#define FOLDER_INSIDE "/dev/hone.out"
+
 // The folders that root_enter mounts over, and creates if they are missing; then NULL.
 extern const char *const root_mount_points[];
 

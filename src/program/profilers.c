@@ -34,8 +34,22 @@ static bool calls_hook(const Program *program, Decoder *decoder, const Part *par
     return false;
 }
 
+// A static program may be stripped, but its C library names the variable that moves gmon.out.
+static bool writes_gmon(const Program *program)
+{
+    static const char variable[] = "GMON_OUT_PREFIX";
+    const ElfFile *elf = &program->elf;
+    VEC_EACH (symbol, &program->dynamic_symbols)
+        if (strcmp(symbol->name, "__monstartup") == 0)
+            return !symbol_is_defined(symbol);
+    const Section *constants = elf_segment(elf, PT_INTERP) ? NULL : elf_section(elf, ".rodata");
+    Cursor in = constants ? elf_section_bytes(elf, constants) : (Cursor){0};
+    return in.size && memmem(in.data, in.size, variable, sizeof variable);
+}
+
 void mark_profiler_calls(Program *program)
 {
+    program->profiles_itself = writes_gmon(program);
     if (!names_hook(&program->dynamic_symbols) && !names_hook(&program->symbols))
         return;
     Decoder *decoder = decoder_create();

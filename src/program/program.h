@@ -130,6 +130,7 @@ typedef struct {
     bool relates_functions;    // it computes with the distances between them
     bool pointers_read_flags;  // a function whose address is taken reads its caller's
     bool is_output;            // of hone
+    bool profiles_itself;      // it was linked with -pg, and counts only the pcs below etext
     bool has_probes;           // SystemTap's static probes
 } Program;
 

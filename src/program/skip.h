@@ -17,6 +17,8 @@
     X(READS_OWN_CODE, "reads-own-code", "its code is read as data, or it takes its own address") \
     X(RETURN_ADDRESS, "return-address", "it or a callee works on its return address") \
     X(KEYED_BY_ADDRESS, "keyed-by-address", "data refers to addresses inside it") \
+    X(PROFILES_ITSELF, "profiles-itself", \
+      "the program was linked with -pg, and gprof would miss a copy") \
     X(TEXT_RELOCATION, "text-relocation", "the loader patches its code") \
     X(TOO_LARGE, "too-large", "is larger than the limits allow") \
     X(REJECTED, "rejected", "its copy failed validation, which is a bug in hone")

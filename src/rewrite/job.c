@@ -63,6 +63,12 @@ static Error *prepare(Job *job, const RewriteOptions *options)
     return NULL;
 }
 
+void job_respect_self_profiling(Job *job)
+{
+    for (size_t i = 0; job->program->profiles_itself && i < job->program->functions.count; i++)
+        job->outcomes[i].skip = SKIP_PROFILES_ITSELF;
+}
+
 Error *job_open(Job *job, const RewriteOptions *options, Rejections *rejections)
 {
     *job = (Job){.options = options,

@@ -45,6 +45,8 @@ Error *job_open(Job *job, const RewriteOptions *options, Rejections *rejections)
 // The same for bytes that the caller keeps; `options->input` only names them.
 Error *job_load(Job *job, const RewriteOptions *options, Rejections *rejections,
                 const uint8_t *data, size_t size);
+// For an output that must behave as its original does in all things, gmon.out included.
+void job_respect_self_profiling(Job *job);
 // Copies the wanted functions that can be, and lists their images in `output`, by address.
 void job_copy_functions(Job *job, Transform *transform, void *context);
 // Finds why a function that was not wanted could not have been copied anyway, if it was called.

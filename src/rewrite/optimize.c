@@ -266,6 +266,7 @@ static Error *optimize(Optimizing *run, Rejections *rejections, RewriteSummary *
     const Cpu *cpu = NULL;
     TRY(find_cpu(options->cpu, &cpu));
     TRY(job_open(&run->job, &options->rewrite, rejections));
+    job_respect_self_profiling(&run->job);
     size_t functions = run->job.program->functions.count;
     run->dumps = options->dumps ? xcalloc(functions, sizeof(Buffer)) : NULL;
     if (options->passes.on[PASS_BRANCH_BOUNDARIES])

@@ -160,7 +160,7 @@ Error *choose_heap(TuneJob *job, OptimizeOptions *recipe)
         return NULL;
     Manifest before = {0};
     Error *error = search_with_carriers(&search, &before);
-    if (!recipe->heap.settings && !recipe->heap.allocator)
+    if (!heap_is_chosen(&recipe->heap))
         undo_carriers(job->manifest, &before);
     VEC_EACH (old, &before.files)
         rewrite_summary_deinit(&old->summary);

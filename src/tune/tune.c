@@ -60,7 +60,7 @@ static Error *tune_heap(TuneJob *job, OptimizeOptions *recipe)
     double code_ratio = manifest_count(manifest, VERDICT_KEPT) ? manifest->measured.ratio : 1;
     TRY(choose_heap(job, recipe));
     Verdict verdict = VERDICT_UNPROVEN;
-    if (recipe->heap.settings || recipe->heap.allocator) {
+    if (heap_is_chosen(&recipe->heap)) {
         manifest->code_ratio = code_ratio;
         TRY(measure_result(job, &verdict));
     }

@@ -154,7 +154,7 @@ static bool can_ask_for_huge_pages(const ElfFile *elf)
 static Error *load_runtime(Output *output)
 {
     const ElfFile *elf = &output->program->elf;
-    if ((output->heap.settings || output->heap.allocator) && !can_choose_heap(elf))
+    if (heap_is_chosen(&output->heap) && !can_choose_heap(elf))
         return bad_input(elf, "is not a program that uses glibc's shared library");
     if (output->counting)
         return runtime_load(RUNTIME_COUNTING, &output->runtime);

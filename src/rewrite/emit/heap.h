@@ -10,6 +10,11 @@ typedef struct {
     char *allocator;      // the path of a library to take its place, or NULL
 } HeapChoice;
 
+static inline bool heap_is_chosen(const HeapChoice *heap)
+{
+    return heap->settings || heap->allocator;
+}
+
 // Whether it is linked with glibc's shared library.
 bool uses_glibc(const ElfFile *elf);
 // Whether it is such a program, with the dynamic tags that the settings need.

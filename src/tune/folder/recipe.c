@@ -1,6 +1,7 @@
 #include "tune/folder/recipe.h"
 
 #include "base/memory.h"
+#include "os/root.h"
 #include "rewrite/full_names.h"
 
 #include <stdlib.h>
@@ -48,13 +49,15 @@ Error *match_owner(const char *copy, const char *original)
 }
 
 // A debugger looks from where the copy stands in, and takes only a relative path. Going up from the
-// root leaves it there.
+// root leaves it there. No path leads out of another root, so there the link is the file's name.
 static char *debug_link(const char *folder, const TunedFile *file)
 {
     char *absolute = path_absolute(folder);
-    char *link = xformat("../../../../../../../../../../../../../../../..%s/" COPIES_FOLDER
-                         "/%s" DEBUG_FILE_SUFFIX,
-                         absolute, file->name);
+    char *link = starts_with(absolute, FOLDER_INSIDE)
+                     ? xformat("%s" DEBUG_FILE_SUFFIX, file->name)
+                     : xformat("../../../../../../../../../../../../../../../..%s/" COPIES_FOLDER
+                               "/%s" DEBUG_FILE_SUFFIX,
+                               absolute, file->name);
     free(absolute);
     return link;
 }
