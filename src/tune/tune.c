@@ -31,7 +31,7 @@ static void announce_runs(const TuneJob *job)
     const TuneOptions *options = job->options;
     unsigned rounds = options->plan.rounds ? options->plan.rounds : ENOUGH_ROUNDS;
     // Each measurement may take a round more, and the heap has up to three settings.
-    unsigned most = 2 * (1 + (options->plan.rounds ? rounds : MOST_ROUNDS));
+    unsigned most = 2 * (1 + most_rounds(&options->plan));
     unsigned measurements = options->measure + (options->search ? 12 : 0) +
                             (options->tunes_heap ? 4 + job->allocators.count : 0);
     progress_note(job->progress,

@@ -9,6 +9,7 @@
 
 enum {
     PATIENCE_SECONDS = 90,
+    SERVER_PATIENCE_SECONDS = 240,
 };
 
 typedef VEC(double) Reals;
@@ -192,8 +193,12 @@ static bool is_settled(Contest *contest, double elapsed)
         return false;
     // Each look at the interval is one more chance to be fooled, so stopping early takes more.
     Comparison strict = summarize(contest, 0.995);
-    return rounds >= MOST_ROUNDS || elapsed > PATIENCE_SECONDS ||
-           (strict.confidence >= 0.995 && !is_within_noise(&strict));
+    if (strict.confidence >= 0.995 && !is_within_noise(&strict))
+        return true;
+    // A server cannot run beside itself, so a small gain takes more rounds to show.
+    if (contest->plan->load && strict.ratio < 1)
+        return rounds >= MOST_SERVER_ROUNDS || elapsed > SERVER_PATIENCE_SECONDS;
+    return rounds >= MOST_ROUNDS || elapsed > PATIENCE_SECONDS;
 }
 
 Error *compare_commands(const Contender pair[2], const ComparePlan *plan, Feed *feed,
@@ -207,7 +212,7 @@ Error *compare_commands(const Contender pair[2], const ComparePlan *plan, Feed *
     Error *error = plan->adapts && !plan->duet && !plan->load ? adapt(&contest) : NULL;
     while (!error && !is_settled(&contest, monotonic_seconds() - started)) {
         progress_step(progress, "measuring, round %zu of %s%u", contest.ratios.count + 1,
-                      plan->rounds ? "" : "at most ", plan->rounds ? plan->rounds : MOST_ROUNDS);
+                      plan->rounds ? "" : "at most ", most_rounds(plan));
         error = play_round(&contest);
     }
     if (!error)

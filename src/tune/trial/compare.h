@@ -9,6 +9,7 @@
 enum {
     ENOUGH_ROUNDS = 6,  // for 95% confidence
     MOST_ROUNDS = 30,   // unless more are asked for
+    MOST_SERVER_ROUNDS = 200,
 };
 
 typedef struct {
@@ -24,6 +25,11 @@ typedef struct {
     bool writes_files;     // is known already
     const LoadPlan *load;  // if the commands are servers
 } ComparePlan;
+
+static inline unsigned most_rounds(const ComparePlan *plan)
+{
+    return plan->rounds ? plan->rounds : plan->load ? MOST_SERVER_ROUNDS : MOST_ROUNDS;
+}
 
 // What is compared. Manifests store these numbers.
 typedef enum {
