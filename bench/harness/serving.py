@@ -78,10 +78,11 @@ def time_together(servers: Sequence[Server], wrappers: Sequence[str],
 def cost_of_sampling(hone: str, servers: Sequence[Server], folder: Path) -> float:
     """What the server and `tune -p` take together, over what an unwatched server takes."""
     with Serving(servers[0], core=CORE) as plain, Serving(servers[1], core=CORE) as watched:
-        cpu_under_load([plain, watched])
         sampler = Running(Command(f"exec {hone} tune -o {folder} -p {watched.pid} --seconds 600"))
+        cpu_under_load([plain, watched])
+        own = -cpu_seconds(sampler.child.pid)
         times = [cpu_under_load([plain, watched]) for _ in range(3)]
-        own = cpu_seconds(sampler.child.pid)
+        own += cpu_seconds(sampler.child.pid)
         sampler.child.send_signal(signal.SIGINT)
         sampler.finish()
     return (own + sum(row[1] for row in times)) / sum(row[0] for row in times)

@@ -1,7 +1,8 @@
 // Each function that was seen is estimated twice. The first time tells what one
-// call of it costs. The second time, a sample in a callee can therefore also count for the block
-// that called it, which doubles the evidence. Then come, in waves, the functions that were never
-// seen but are called from hot code: they are too short to be hit, and belong beside their callers.
+// call of it costs, and which rates count as cold. The second time, a sample in a callee can
+// therefore also count for the block that called it, which doubles the evidence. Then come, in
+// waves, the functions that were never seen but are called from hot code: they are too short to be
+// hit, and belong beside their callers.
 #include "profile/sampled.h"
 
 #include "base/pool.h"
@@ -18,15 +19,18 @@
 // Against a path that throws or aborts, which would otherwise be the cheapest way out.
 #define NO_RETURN_COST 2000.0
 // What it is worth that a call was on some stack, in samples.
-#define PRESENCE 0.5
-// A block that was not seen is taken never to have run if its rate is below both of these: the
-// second is for each sample in the file. The fewer the samples, the less it says that one missed
-// the block.
-#define COLD_RATE 0.001
-#define COLD_SHARE 1e-9
+#define PRESENCE 1.5
+// The slowest of the blocks that were not seen are taken never to have run, for as long as they add
+// up to less than this share of the time. Most are paths for errors, which would dilute hot code.
+#define COLD_SHARE 0.004
+#define MOST_COLD_RATE 0.005
 // As at 1 kHz; and the least that keeps small rates from being rounded away.
 #define USUAL_SAMPLE_COST 8e6
 #define LEAST_SAMPLE_COST 1e5
+
+enum {
+    RATE_CLASSES = 16  // each has half the rate of the one before, from MOST_COLD_RATE down
+};
 
 typedef struct {
     bool is_seen, is_taken;
@@ -39,6 +43,7 @@ typedef struct {
     FunctionCounts counts;  // with no blocks if the function cannot be copied
     CallCounts calls;
     double cost, misfit;
+    float unseen[RATE_CLASSES];  // the samples that blocks with none were expected to get
 } Estimate;
 
 typedef struct {
@@ -142,8 +147,6 @@ static double gather_evidence(Evidence *evidence)
 static void round_rates(const Evidence *evidence, const Rates *rates, FlowGraph *graph)
 {
     const Sampling *run = evidence->run;
-    VEC_EACH (sighting, &evidence->sightings)
-        graph->nodes.items[sighting->block].count |= sighting->samples > 0;
     for (uint32_t i = 0; i < graph->nodes.count; i++)
         if (graph->nodes.items[i].count || rates->nodes.items[i] >= run->cold_rate)
             graph->nodes.items[i].count = MAX(count_of(run, rates->nodes.items[i]), 1);
@@ -181,6 +184,18 @@ static double cost_of_a_call(const Evidence *evidence, const Rates *rates)
     return work / rates->edges.items[0];
 }
 
+static void tally_unseen(const Evidence *evidence, const Rates *rates, const FlowGraph *graph,
+                         Estimate *estimate)
+{
+    for (uint32_t i = 0; i < evidence->cfg->steps.count; i++) {
+        const Sighting *sighting = &evidence->sightings.items[i];
+        double rate = rates->nodes.items[sighting->block];
+        if (!graph->nodes.items[sighting->block].count && rate < MOST_COLD_RATE)
+            estimate->unseen[MIN(ilogb(MOST_COLD_RATE / rate), RATE_CLASSES - 1)] +=
+                (float)(rate * sighting->cost);
+    }
+}
+
 static void estimate_function(const Sampling *run, const Cfg *cfg, Estimate *estimate)
 {
     Evidence evidence = {run, .cfg = cfg};
@@ -190,6 +205,9 @@ static void estimate_function(const Sampling *run, const Cfg *cfg, Estimate *est
     Rates rates =
         estimate_rates(cfg, &graph, &evidence.sightings, known->is_seen ? 0 : known->calls);
     estimate->cost = cost_of_a_call(&evidence, &rates);
+    VEC_EACH (sighting, &evidence.sightings)
+        graph.nodes.items[sighting->block].count |= sighting->samples > 0;
+    tally_unseen(&evidence, &rates, &graph, estimate);
     round_rates(&evidence, &rates, &graph);
     estimate->counts = cfg_flow_counts(cfg, &graph);
     add_targets(&evidence, &estimate->counts);
@@ -242,15 +260,30 @@ static bool run_wave(Sampling *run, unsigned threads)
     return run->wave.count > 0;
 }
 
+static double choose_cold_rate(const Sampling *run)
+{
+    double allowed = 0;
+    VEC_EACH (sample, &run->observed->records)
+        allowed += COLD_SHARE * (double)sample->count;
+    int class = RATE_CLASSES;
+    while (class > 0 && allowed >= 0) {
+        class --;
+        VEC_EACH (estimate, &run->wave)
+            allowed -= estimate->unseen[class];
+    }
+    return fmax(ldexp(MOST_COLD_RATE, -class - (allowed < 0)), 1 / run->sample_cost);
+}
+
 static void learn_costs(Sampling *run, unsigned threads)
 {
     run_wave(run, threads);
+    run->cold_rate = choose_cold_rate(run);
     VEC_EACH (estimate, &run->wave) {
         run->known[estimate->function].cost = estimate->cost;
         function_counts_deinit(&estimate->counts);
         VEC_FREE(&estimate->calls);
     }
-    run->uses_callees = true;
+    run->uses_callees = run->observed->calls.count > 0;
 }
 
 static void keep_estimate(Sampling *run, Estimate *estimate, Profile *profile, ProfileMatch *report)
@@ -271,26 +304,16 @@ static void keep_estimate(Sampling *run, Estimate *estimate, Profile *profile, P
     report->guessed += !known->is_seen;
 }
 
-static void choose_scales(Sampling *run)
-{
-    double samples = 0;
-    VEC_EACH (sample, &run->observed->records)
-        samples += (double)sample->count;
-    double cost = run->observed->sample_cost;
-    run->sample_cost = cost > 0 ? fmax(cost, LEAST_SAMPLE_COST) : USUAL_SAMPLE_COST;
-    double once = 1 / run->sample_cost;
-    run->cold_rate = fmax(fmin(COLD_RATE, samples * COLD_SHARE), once);
-}
-
 double profile_from_samples(const Observations *observed, const Program *program, unsigned threads,
                             Profile *profile, ProfileMatch *report)
 {
     Sampling run = {observed, program,
                     .known = xcalloc(program->functions.count + 1, sizeof(Known))};
-    choose_scales(&run);
+    double cost = observed->sample_cost;
+    run.sample_cost = cost > 0 ? fmax(cost, LEAST_SAMPLE_COST) : USUAL_SAMPLE_COST;
+    run.cold_rate = MOST_COLD_RATE;
     double misfit = mark_seen(&run);
-    if (observed->calls.count)
-        learn_costs(&run, threads);
+    learn_costs(&run, threads);
     while (run_wave(&run, threads)) {
         VEC_EACH (estimate, &run.wave) {
             misfit += estimate->misfit;

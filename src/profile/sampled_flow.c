@@ -11,15 +11,15 @@
 #include <math.h>
 
 enum {
-    ROUNDS = 8
+    ROUNDS = 16
 };
 
 // How many samples the guess for a branch is worth.
-#define GUESS_WEIGHT 0.7
+#define GUESS_WEIGHT 0.4
 // By how much each sample that an instruction should have got, and each that it did get, lowers
 // the trust in it.
 #define DOUBT_PER_EXPECTED 0.7
-#define DOUBT_PER_SEEN 0.3
+#define DOUBT_PER_SEEN 0.8
 // Against entering at a landing pad, or another place that no edge leads to.
 #define SIDE_ENTRY_COST 2000.0
 #define LEAST_RATE 1e-9
@@ -49,7 +49,9 @@ static double guess_odds(const Cfg *cfg, const FlowEdge *edge)
     const Block *to = &cfg->blocks.items[edge->to];
     if (is_cold_part(cfg, to) && !is_cold_part(cfg, from))
         return 0.01;
-    return edge->to == from->taken && to->address > from->address ? 0.9 : 1;
+    if (to->kind == BLOCK_CODE && cfg_last_step(cfg, to)->marks & STEP_NO_RETURN)
+        return 0.05;
+    return edge->to == from->taken && to->address > from->address ? 0.8 : 1;
 }
 
 static void guess_branches(const Cfg *cfg, Estimating *run)

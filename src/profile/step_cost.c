@@ -6,8 +6,10 @@ static double instruction_cost(const Insn *insn)
 {
     if (insn_has(insn, INSN_USES_MEMORY) && !insn_has(insn, INSN_WRITES_MEMORY))
         return insn->form.base == REG_STACK ? 4 : 10;
+    if (insn->form.operation == DOES_PUSH)
+        return 3;
     if (insn_has(insn, INSN_USES_MEMORY) || insn->form.operation == DOES_POP)
-        return 2.5;
+        return 1.5;
     return insn->form.flow == FLOW_BRANCH ? 0.3 : 1;
 }
 

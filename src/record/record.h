@@ -15,6 +15,9 @@ typedef struct {
     const char *event;
     uint64_t frequency, period;  // one of them is 0
     bool is_default_rate;
+    // `frequency` is then an average. While the kernel's clock is armed, a context switch must set
+    // a timer, which under a hypervisor can cost a busy server a third of its time.
+    bool in_bursts;
     size_t stack_bytes;
     bool branches;
     bool is_temporary;  // so it is not the one that reports take by default

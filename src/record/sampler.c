@@ -25,6 +25,8 @@ bool sampler_add(Sampler *sampler, const struct perf_event_attr *attr, pid_t tid
     if (at == sampler->cpus.count)
         VEC_PUSH(&sampler->cpus, (CpuEvents){.ring.fd = fd, .cpu = cpu});
     VEC_PUSH(&sampler->cpus.items[at].fds, (uint32_t)fd);
+    if (attr->sample_period)
+        VEC_PUSH(&sampler->sampling_fds, (uint32_t)fd);
     return true;
 }
 
@@ -56,6 +58,12 @@ Error *sampler_start(Sampler *sampler, size_t capacity)
         }
     }
     return NULL;
+}
+
+void sampler_switch(Sampler *sampler, bool is_on)
+{
+    VEC_EACH (fd, &sampler->sampling_fds)
+        ioctl((int)*fd, is_on ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0);
 }
 
 // Returns the newest time among the waiting records.
@@ -142,6 +150,7 @@ void sampler_close(Sampler *sampler)
         VEC_FREE(&cpu->fds);
     }
     VEC_FREE(&sampler->cpus);
+    VEC_FREE(&sampler->sampling_fds);
     VEC_FREE(&sampler->waiting);
     VEC_FREE(&sampler->scratch);
 }

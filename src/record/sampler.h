@@ -25,6 +25,7 @@ typedef struct {
     void *context;
     struct perf_event_attr attr;  // the layout of records
     VEC(CpuEvents) cpus;
+    U32Vec sampling_fds;  // of the events that take samples
     VEC(WaitingRecord) waiting;
     Buffer scratch;
 } Sampler;
@@ -38,6 +39,8 @@ bool sampler_add(Sampler *sampler, const struct perf_event_attr *attr, pid_t tid
 // Gives each CPU a ring, of less than `capacity` if the limit on locked memory says so, and enables
 // the events that do not wait for exec.
 Error *sampler_start(Sampler *sampler, size_t capacity);
+// Turns the events that take samples on or off, and leaves the others.
+void sampler_switch(Sampler *sampler, bool is_on);
 // Call this often enough that the rings do not fill. Returns whether all that it delivered could
 // as well have come later: only samples, whose stacks were copied whole.
 bool sampler_poll(Sampler *sampler);

@@ -16,6 +16,8 @@ enum {
     SHORTEST_PAUSE = 1000000,
     LEAST_CLOCK_PERIOD = 10000,  // the kernel takes this for any shorter one
     GUESSED_RATE = 10000,        // samples a second, with a period of events
+    BURST = 5000000,
+    BURST_FACTOR = 16,  // by which the rate is higher in one, and the time in them less
     LEAST_RING_BYTES = 512 << 10,
     MOST_RING_BYTES = 32 << 20,
     ALL_RINGS_BYTES = 512 << 20,
@@ -33,6 +35,7 @@ Error *source_init(SampleSupply *source, const RecordOptions *options, const Pro
     *source = (SampleSupply){
         .options = options,
         .progress = progress,
+        .burst_factor = 1,
         .sampler = {.handler = handler, .context = context},
         .timer = {.handler = handler, .context = context, .stack_bytes = options->stack_bytes},
     };
@@ -48,6 +51,16 @@ static uint64_t clock_period(const RecordOptions *options)
 {
     return options->period ? MAX(options->period, (uint64_t)LEAST_CLOCK_PERIOD)
                            : NANOSECONDS / options->frequency;
+}
+
+// Above this the kernel drops samples, and does not count them as lost.
+static uint64_t highest_frequency(void)
+{
+    char *text = sysfs_line("/proc/sys/kernel/perf_event_max_sample_rate");
+    uint64_t most = UINT64_MAX;
+    parse_number(text, &most);
+    free(text);
+    return most;
 }
 
 static void set_rate(const RecordOptions *options, struct perf_event_attr *attr)
@@ -68,6 +81,7 @@ static struct perf_event_attr attr_for(const SampleSupply *source, const EventCo
     const RecordOptions *options = source->options;
     struct perf_event_attr attr = sampler_attr(code->attr);
     set_rate(options, &attr);
+    attr.sample_period /= source->burst_factor;
     attr.enable_on_exec = !options->pid && !options->whole_system;
     attr.inherit = !options->whole_system;
     attr.build_id = wishes.is_modern;
@@ -88,13 +102,27 @@ static struct perf_event_attr attr_for(const SampleSupply *source, const EventCo
     return attr;
 }
 
+// Between bursts, an event that takes no samples must still tell of new mappings and threads.
+static bool add_event(SampleSupply *source, struct perf_event_attr attr, pid_t tid, uint32_t cpu)
+{
+    if (source->burst_factor > 1) {
+        struct perf_event_attr listener = attr;
+        listener.config = PERF_COUNT_SW_DUMMY;
+        listener.sample_period = 0;
+        if (!sampler_add(&source->sampler, &listener, tid, cpu))
+            return false;
+        attr.mmap = attr.mmap2 = attr.comm = attr.comm_exec = attr.task = attr.build_id = 0;
+    }
+    return sampler_add(&source->sampler, &attr, tid, cpu);
+}
+
 // Returns 0, or an errno value.
 static int open_thread(SampleSupply *source, pid_t tid, const U32Vec *cpus, Wishes wishes)
 {
     VEC_EACH (code, &source->event.codes) {
         struct perf_event_attr attr = attr_for(source, code, wishes);
         VEC_EACH (cpu, cpus)
-            if (event_code_has_cpu(code, *cpu) && !sampler_add(&source->sampler, &attr, tid, *cpu))
+            if (event_code_has_cpu(code, *cpu) && !add_event(source, attr, tid, *cpu))
                 return errno;
     }
     return 0;
@@ -229,19 +257,6 @@ static Error *explain(const SampleSupply *source, int cause)
                      name);
 }
 
-// Above this the kernel drops samples, and does not count them as lost.
-static Error *check_frequency(const RecordOptions *options)
-{
-    char *text = sysfs_line("/proc/sys/kernel/perf_event_max_sample_rate");
-    uint64_t most = 0;
-    bool is_over = parse_number(text, &most) && options->frequency > most;
-    free(text);
-    return is_over ? error_new("the kernel allows %" PRIu64 " samples a second; lower --frequency, "
-                               "or raise kernel.perf_event_max_sample_rate",
-                               most)
-                   : NULL;
-}
-
 // Each thread of a running process takes a descriptor for each CPU.
 static void allow_more_files(void)
 {
@@ -254,7 +269,13 @@ Error *source_open(SampleSupply *source, pid_t child)
 {
     if (!source->event.codes.count)
         return error_new("%s: %s", source->event.name, source->event.unavailable);
-    TRY(check_frequency(source->options));
+    uint64_t most = highest_frequency();
+    if (source->options->frequency > most)
+        return error_new("the kernel allows %" PRIu64 " samples a second; lower --frequency, "
+                         "or raise kernel.perf_event_max_sample_rate",
+                         most);
+    if (source->options->in_bursts)
+        source->burst_factor = MIN(most / source->options->frequency, (uint64_t)BURST_FACTOR);
     allow_more_files();
     int cause = open_event(source, child);
     bool is_missing = cause == ENOENT || cause == EOPNOTSUPP || cause == ENODEV;
@@ -296,8 +317,25 @@ Error *source_start(SampleSupply *source)
     return NULL;
 }
 
+// Turning many events on takes long, and must stay a small part of the burst.
+static void take_burst(SampleSupply *source)
+{
+    double started = monotonic_seconds();
+    sampler_switch(&source->sampler, true);
+    uint64_t length = MAX((uint64_t)((monotonic_seconds() - started) * 1e10), (uint64_t)BURST);
+    usleep((useconds_t)(MIN(length, (uint64_t)STEADY_PAUSE) / 1000));
+    sampler_switch(&source->sampler, false);
+    double rest = (monotonic_seconds() - started) * (double)(source->burst_factor - 1);
+    sampler_poll(&source->sampler);
+    usleep((useconds_t)(MIN(rest, 1) * 1e6));
+}
+
 void source_poll(SampleSupply *source, const Watch *watch)
 {
+    if (source->burst_factor > 1 && !source->is_timer) {
+        take_burst(source);
+        return;
+    }
     VEC_PUSH(&source->wakers, (struct pollfd){watch->signals, POLLIN, 0});
     VEC_PUSH(&source->wakers, (struct pollfd){watch->pidfd, POLLIN, 0});
     if (source->is_timer)

@@ -13,8 +13,9 @@ typedef struct {
     const RecordOptions *options;
     const Progress *progress;
     NamedEvent event;
-    char *name;          // of the event that is really used
-    uint64_t frequency;  // or 0
+    char *name;             // of the event that is really used
+    uint64_t frequency;     // or 0
+    uint64_t burst_factor;  // 1 unless it samples in bursts
     bool is_time, sees_kernel, is_timer;
     Sampler sampler;
     Timer timer;

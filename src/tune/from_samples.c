@@ -11,8 +11,8 @@
 #include <stdlib.h>
 
 enum {
-    // Under a hypervisor a sample may cost 60 microseconds, so this takes up to 9%.
-    FREQUENCY = 1499,
+    // Under a hypervisor a sample may cost 50 microseconds, so this takes about 6%.
+    FREQUENCY = 1249,
     STACK_BYTES = 2048,  // for the nearest callers
     SECONDS_PER_MEGABYTE = 20,
     LEAST_SECONDS = 30,
@@ -40,10 +40,15 @@ static Error *sample_process(TuneJob *job, const char *output)
         xformat("%u", options->seconds ? options->seconds : choose_seconds(options->pid));
     progress_note(job->progress, "sampling for %s s, or until Ctrl-C; keep the process busy",
                   seconds);
-    RecordOptions recording = {output,       (char *const[]){"sleep", seconds, NULL},
-                               options->pid, .event = "cpu-clock",
-                               FREQUENCY,    .is_default_rate = true,
-                               STACK_BYTES,  .is_temporary = true};
+    RecordOptions recording = {output,
+                               (char *const[]){"sleep", seconds, NULL},
+                               options->pid,
+                               .event = "cpu-clock:u",
+                               FREQUENCY,
+                               .is_default_rate = true,
+                               .in_bursts = true,
+                               STACK_BYTES,
+                               .is_temporary = true};
     RecordResult result;
     Error *error = record(&recording, job->progress, &result);
     if (!error && !result.samples)
