@@ -7,6 +7,7 @@ import shlex
 import signal
 import sys
 import tempfile
+import time
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Sequence
@@ -62,6 +63,7 @@ def tune_older_and_refresh(hone: str, server: Server, folder: Path) -> str:
 def cpu_under_load(servings: Sequence[Serving]) -> list[float]:
     before = [cpu_seconds(serving.pid) for serving in servings]
     together([Command(serving.server.timed) for serving in servings])
+    time.sleep(0.3)  # a child that is ending is counted neither as running nor as ended
     return [cpu_seconds(serving.pid) - start for serving, start in zip(servings, before)]
 
 

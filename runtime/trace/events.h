@@ -42,7 +42,8 @@
     X(NOTE, NONE, NONE, STATUS) \
     X(MARK, NONE, NONE, NONE) \
     X(INTERVAL, NONE, NONE, NONE) \
-    X(COUNTER, NONE, VALUE, NONE)
+    X(COUNTER, NONE, VALUE, NONE) \
+    X(FUTEX_WAIT, LOCK, NONE, STATUS)
 
 // Variants, such as open64 and __read_chk, are recorded under the plain name.
 #define TRACE_EVENTS(X) \
@@ -66,6 +67,8 @@
     X(sem_trywait, SYNC, SEMAPHORE_WAIT) \
     X(sem_timedwait, SYNC, SEMAPHORE_WAIT) \
     X(sem_post, SYNC, WAKE) \
+    X(futex, SYNC, FUTEX_WAIT) \
+    X(futex_sampled, SYNC, FUTEX_WAIT) \
     X(open, IO, OPEN) \
     X(openat, IO, OPEN) \
     X(creat, IO, OPEN) \

@@ -88,6 +88,12 @@ uint64_t find_place(uint64_t address)
     return address + place_offsets[index];
 }
 
+uint64_t place_if_code(uint64_t word)
+{
+    const struct link_map *module = word >> 16 && !(word >> 47) ? module_at(word) : NULL;
+    return module ? word + place_offsets[index_of(module, word)] : 0;
+}
+
 // Another library may come to lie where this one was.
 WRAPPER(dlclose)
 {

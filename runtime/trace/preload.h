@@ -38,6 +38,10 @@ WrappedFunction *look_up(Real *real);
 // NULL if there is none.
 Session *start_preload(void);
 uint64_t find_place(uint64_t address);
+// For a word that is seldom an address. It leaves the cache alone.
+uint64_t place_if_code(uint64_t word);
+// Fills `words` with those above the return address at `stack`, as far as there is memory.
+void copy_stack(uint64_t stack, uint64_t *words, uint32_t count);
 // These two take text that may be NULL. `thread` is NULL if the record is to be dropped.
 void record_text(ThreadSlot *thread, uint32_t kind, LibraryCall call, Arguments arguments,
                  const char *text, uint64_t stack);
@@ -76,16 +80,29 @@ static inline uint64_t place_of(uint64_t address)
     return address + place_offsets[entry % MAX_LOADED_MODULES];
 }
 
+// Returns the record, with room for so many words after its arguments; or NULL.
+static inline Record *begin_with_words(uint32_t kind, LibraryCall call, Arguments arguments,
+                                       uint32_t words)
+{
+    uint32_t size = CALL_RECORD_BYTES + words * (uint32_t)sizeof(uint64_t);
+    Record *record = record_begin(preload_link.session, own_thread(&preload_link),
+                                  library_what(kind, call, size), size);
+    if (record)
+        *(Arguments *)(record + 1) = arguments;
+    return record;
+}
+
 static inline void record_call(uint32_t kind, LibraryCall call, Arguments arguments, uint64_t time,
                                uint64_t stack)
 {
-    uint32_t size = CALL_RECORD_BYTES;
-    Record *record = record_begin(preload_link.session, own_thread(&preload_link),
-                                  library_what(kind, call, size), size);
-    if (!record)
-        return;
-    *(Arguments *)(record + 1) = arguments;
-    record_commit(record, time, stack);
+    Record *record = begin_with_words(kind, call, arguments, 0);
+    if (record)
+        record_commit(record, time, stack);
+}
+
+static inline uint64_t *words_of(Record *record)
+{
+    return (uint64_t *)((Arguments *)(record + 1) + 1);
 }
 
 static inline uint64_t now(void)

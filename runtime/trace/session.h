@@ -29,6 +29,11 @@
 #define RECORD_RETURN 7
 #define RECORD_INSTANT 8
 #define RECORD_SIGNAL_STACK 9
+// In place of text, an allocation and the call of a futex have the words above their return
+// address, from which the collector finds a site outside the language's runtime. Those of a futex
+// are places where they may be. Those of an allocation are raw, and follow the raw return address.
+#define ALLOCATION_WORDS 10
+#define FUTEX_WORDS 64
 
 #define DETOUR_PAUSED 1
 #define DETOUR_OVER 2

@@ -2,14 +2,63 @@
 // them, which is loaded only if they are wanted.
 #include "preload.h"
 
+// The caller of the outermost function that is only passing an allocation on, or 0.
+static _Thread_local uint64_t asker __attribute__((tls_model("initial-exec")));
+
+static inline uint64_t take_asker(void)
+{
+    uint64_t site = asker;
+    asker = 0;
+    return site;
+}
+
+static void record_allocation(LibraryCall call, Arguments arguments, uint64_t site, uint64_t stack)
+{
+    uint64_t time = now();
+    arguments.site = place_of(site ? site : *(const uint64_t *)stack);
+    Record *record = begin_with_words(RECORD_INSTANT, call, arguments, site ? 0 : ALLOCATION_WORDS);
+    if (!record)
+        return;
+    if (!site) {
+        words_of(record)[0] = *(const uint64_t *)stack;
+        copy_stack(stack, words_of(record) + 1, ALLOCATION_WORDS - 1);
+    }
+    record_commit(record, time, stack);
+}
+
 #define ALLOCATION(symbol, call, object, size, outcome) \
     WRAPPER(symbol) \
     { \
+        uint64_t site = take_asker(); \
         WrappedFunction *real = REAL(symbol); \
         long r = real ? real(ARGUMENTS) : 0; \
         if (is_traced(CALL_##call)) \
-            record_call(RECORD_INSTANT, CALL_##call, \
-                        (Arguments){object, size, CALL_SITE, outcome}, now(), CALL_STACK); \
+            record_allocation(CALL_##call, (Arguments){object, size, 0, outcome}, site, \
+                              CALL_STACK); \
+        return r; \
+    }
+
+// libstdc++ may be loaded later, and for one library alone, where it is not next to this one.
+static WrappedFunction *find_beside(Real *real, void *caller)
+{
+    WrappedFunction *function = real_function(real);
+    Dl_info info;
+    void *library =
+        !function && dladdr(caller, &info) ? dlopen(info.dli_fname, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+    if (library)
+        function = (WrappedFunction *)dlsym(library, real->name);
+    if (library && function)
+        __atomic_store_n(&real->function, function, __ATOMIC_RELAXED);
+    return function;
+}
+
+#define PASSES_ON(symbol) \
+    WRAPPER(symbol) \
+    { \
+        WrappedFunction *real = find_beside(&real_##symbol, __builtin_return_address(0)); \
+        asker = asker ? asker : (uint64_t)__builtin_return_address(0); \
+        long r = real(ARGUMENTS); \
+        asker = 0; \
         return r; \
     }
 
@@ -26,7 +75,22 @@ ALLOCATION(calloc, calloc, 0, (uint64_t)a *b, r)
 ALLOCATION(realloc, realloc, a, b, r)
 ALLOCATION(aligned_alloc, aligned_alloc, 0, b, r)
 ALLOCATION(memalign, aligned_alloc, 0, b, r)
+ALLOCATION(valloc, aligned_alloc, 0, a, r)
+ALLOCATION(pvalloc, aligned_alloc, 0, a, r)
 ALLOCATION(posix_memalign, posix_memalign, 0, c, (int)r ? error_code(r) : *(long *)a)
+
+// The forms of operator new: for arrays, with an alignment, and without exceptions.
+PASSES_ON(_Znwm)
+PASSES_ON(_Znam)
+PASSES_ON(_ZnwmRKSt9nothrow_t)
+PASSES_ON(_ZnamRKSt9nothrow_t)
+PASSES_ON(_ZnwmSt11align_val_t)
+PASSES_ON(_ZnamSt11align_val_t)
+PASSES_ON(_ZnwmSt11align_val_tRKSt9nothrow_t)
+PASSES_ON(_ZnamSt11align_val_tRKSt9nothrow_t)
+PASSES_ON(strdup)
+PASSES_ON(strndup)
+PASSES_ON(reallocarray)
 
 WRAPPER(free)
 {

@@ -31,9 +31,10 @@ static HoneError *read_headers(HoneModule *module, const uint8_t *bytes, size_t 
     HoneOptions options;
     API_TRY(read_options(given, &options));
     // The search comes later, when the caller may be in another folder.
-    module->search = (DebugSearch){
-        options.debug_file ? path_absolute(options.debug_file) : NULL,
-        options.debug_folder ? path_absolute(options.debug_folder) : NULL, options.use_debuginfod};
+    module->search =
+        (DebugSearch){options.debug_file ? path_absolute(options.debug_file) : NULL,
+                      options.debug_folder ? path_absolute(options.debug_folder) : NULL,
+                      .use_debuginfod = options.use_debuginfod};
     Program *program = &module->outline.program;
     API_TRY(error_to_api(HONE_BAD_FILE, elf_parse(module->path, bytes, size, &program->elf)));
     Cursor id = elf_build_id(&program->elf);

@@ -45,11 +45,13 @@ static Error *run(Call *call)
                                          .has_instructions = disasm || !source,
                                          .is_whole = call_has(call, &option_all),
                                          .folders = &folders}};
-    TRY(read_sample_source(call, &options.source));
-    Error *error = read_folders(call, &option_source_search, &folders);
+    Error *error = read_sample_source(call, &options.source);
+    if (!error)
+        error = read_folders(call, &option_source_search, &folders);
     if (!error)
         error = print_annotations(call, &options);
     string_vec_free(&folders);
+    string_vec_free(&options.source.binary_folders);
     return error;
 }
 

@@ -15,7 +15,7 @@ static const Option option_summary = {
     .letter = 's',
     .kind = VALUE_TEXT,
     .value = "KIND",
-    .help = "calls, locks, io or threads, in place of the events",
+    .help = "calls, locks, io, threads or memory, in place of the events",
 };
 static const Option option_tree = {.name = "tree", .help = "summarize calls as a tree"};
 static const Option option_sites = {
@@ -61,7 +61,7 @@ static const Option option_name = {
 static const Option option_limit =
     LIMIT_OPTION("show at most so many; 0 for all (default: 30 in a summary on a terminal)");
 
-static const char *const summary_names[] = {"calls", "locks", "io", "threads"};
+static const char *const summary_names[] = {"calls", "locks", "io", "threads", "memory"};
 
 static const struct {
     TraceTabulator *plain, *detailed;
@@ -72,6 +72,7 @@ static const struct {
     {tabulate_locks, tabulate_lock_sites, &option_sites, "no locks; they need the group sync"},
     {tabulate_io, tabulate_io_files, &option_files, "no I/O; it needs the group io"},
     {tabulate_threads, NULL, NULL, "no threads"},
+    {tabulate_memory, NULL, NULL, "no allocations; they need the group memory"},
 };
 
 typedef struct {
@@ -152,6 +153,10 @@ static Error *print_summary_table(Call *call, TraceView *view, size_t kind)
         table_deinit(&table);
     else
         print_table(call, &table);
+    char *death = describe_death(view->trace);
+    if (death && !error && !call_has(call, &option_json))
+        buffer_format(&call->console.out, "\nT%s.\n", death + 1);
+    free(death);
     fit_to_terminal(call);
     return error;
 }

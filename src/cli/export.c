@@ -51,7 +51,6 @@ static Error *run(Call *call)
     if (options.output && strcmp(options.output, "-") == 0)
         options.output = NULL;
     TRY(read_format(call, &options.format));
-    TRY(read_sample_source(call, &options.samples));
     if (options.format->is_binary && !options.output && isatty(STDOUT_FILENO))
         return usage_error(call, "%s is not text; name a file with -o", options.format->name);
     if (options.output)
@@ -59,10 +58,13 @@ static Error *run(Call *call)
     StringVec paths = {0};
     options.sources = read_profile_sources(call, &paths);
     ProfileMatch match = {0};
-    Error *error = export_file(&options, &call->console.progress, &call->console.outlet, &match);
+    Error *error = read_sample_source(call, &options.samples);
+    if (!error)
+        error = export_file(&options, &call->console.progress, &call->console.outlet, &match);
     if (!error)
         note_match(call, &match);
     string_vec_free(&paths);
+    string_vec_free(&options.samples.binary_folders);
     return error;
 }
 

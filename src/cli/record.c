@@ -61,6 +61,10 @@ static const Option option_branches = {
     .letter = 'b',
     .help = "also record the last taken branches, on a CPU that keeps them",
 };
+static const Option option_wall = {
+    .name = "wall",
+    .help = "sample threads whether they run or wait",
+};
 static const Option option_again = {
     .name = "again",
     .help = "repeat the last recording's command and options",
@@ -87,7 +91,7 @@ static const Option *rival_of(const Option *option)
 static bool is_remembered(const Option *option)
 {
     return rival_of(option) || option == &option_event || option == &option_stack ||
-           option == &option_branches;
+           option == &option_branches || option == &option_wall;
 }
 
 static Error *read_earlier(Earlier *earlier)
@@ -157,6 +161,11 @@ static Error *read_options(Call *call, const char *default_output, RecordOptions
         options->period ? 0 : call_number(call, &option_frequency, DEFAULT_FREQUENCY);
     options->is_default_rate = !options->period && !call_has(call, &option_frequency);
     options->stack_bytes = call_number(call, &option_stack, MOST_STACK_KIB) << 10;
+    options->wall = call_has(call, &option_wall);
+    if (options->wall &&
+        (options->whole_system || options->branches || call_has(call, &option_event)))
+        return usage_error(call, "--wall samples the time of a command or of -p PID, so it does "
+                                 "not go with -a, -b or -e");
     if (!options->argv && !options->pid && !options->whole_system)
         return usage_error(call, "record needs a command to run after '--', or -p PID, or -a");
     return NULL;
@@ -220,8 +229,9 @@ const CommandSpec record_command = {
         "With -p or -a it records until Ctrl-C, or for as long as COMMAND runs, as in "
         "'hone record -a -- sleep 10'.",
     .example = "hone record -- g++ -O2 -c big.cpp",
-    .options = (const Option *const[]){&option_output, &option_frequency, &option_period,
-                                       &option_event, &option_pid, &option_all, &option_stack,
-                                       &option_branches, &option_again, &option_view, NULL},
+    .options =
+        (const Option *const[]){&option_output, &option_frequency, &option_period, &option_event,
+                                &option_pid, &option_all, &option_stack, &option_wall,
+                                &option_branches, &option_again, &option_view, NULL},
     .run = run,
 };

@@ -14,7 +14,7 @@ static const Option option_by = {
     .name = "by",
     .kind = VALUE_TEXT,
     .value = "WHAT",
-    .help = "function (the default), line, loop, module, thread, process or address",
+    .help = "function (the default), line, loop, module, thread, process, address or state",
 };
 static const Option option_tree = {
     .name = "tree",
@@ -185,6 +185,7 @@ static Error *read_options(Call *call, SourceLanguage *language, ReportOptions *
     TRY(check_combination(call, options));
     *language = (SourceLanguage)chosen;
     options->language = call_has(call, &option_language) ? language : NULL;
+    options->json = call_has(call, &option_json) ? &call->console.outlet : NULL;
     options->focus = call_text(call, &option_focus, NULL);
     call_texts(call, &option_profile, &options->profiles);
     return read_folders(call, &option_source_dir, &options->source_folders);
@@ -215,11 +216,14 @@ static Error *run(Call *call)
     Error *error = read_options(call, &language, &options);
     if (!error)
         error = make_report(&options, &call->console.progress, &report);
+    error = error_first(error, report.table.failure);
+    report.table.failure = NULL;
     if (!error)
         print_report(call, &report, !report_is_tree(options.view) && !options.has_full_names);
     report_deinit(&report);
     string_vec_free(&options.source_folders);
     string_vec_free(&options.profiles);
+    string_vec_free(&options.source.binary_folders);
     return error;
 }
 

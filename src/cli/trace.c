@@ -7,6 +7,8 @@
 static void tell_outcome(const Trace *trace, const Progress *progress)
 {
     StringVec notes = {0};
+    if (trace->signal)
+        VEC_PUSH(&notes, describe_death(trace));
     note_trace_gaps(trace, &notes);
     VEC_EACH (note, &notes)
         progress_note(progress, "%s", *note);

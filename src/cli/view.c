@@ -67,6 +67,7 @@ static Error *view(Call *call, ViewOptions *options, Error *error)
                       is_open ? "" : "; open it in a browser");
     }
     string_vec_free(&options->paths);
+    string_vec_free(&options->samples.binary_folders);
     string_vec_free(&options->source_folders);
     return error;
 }
@@ -87,11 +88,12 @@ static Error *run(Call *call)
         .no_source = call_has(call, &option_no_source),
         .cpu = call_text(call, &option_cpu, NULL),
     };
-    TRY(read_sample_source(call, &options.samples));
+    Error *error = read_sample_source(call, &options.samples);
     strings_append(&options.paths, (char *const *)call->operands.items, call->operands.count);
     if (!call->operands.count)
         VEC_PUSH(&options.paths, last_recording());
-    return view(call, &options, read_folders(call, &option_source_search, &options.source_folders));
+    return view(call, &options,
+                error ? error : read_folders(call, &option_source_search, &options.source_folders));
 }
 
 const CommandSpec view_command = {

@@ -164,6 +164,20 @@ static bool open_in_folders(const Wanted *wanted, const DebugSearch *search, Deb
            open_by_build_id(wanted, SYSTEM_DEBUG_FOLDER, debug);
 }
 
+// Links in another root are not resolved, since they might lead out of it.
+static void open_under_root(const Wanted *wanted, const char *name, const char *root,
+                            DebugFile *debug)
+{
+    char *system = xformat("%s" SYSTEM_DEBUG_FOLDER, root);
+    char *folder = path_folder(wanted->owner->path);
+    if (!open_by_build_id(wanted, system, debug) && name[0] &&
+        !try_open(wanted, xformat("%s%s/%s", root, folder, name), debug) &&
+        !try_open(wanted, xformat("%s%s/.debug/%s", root, folder, name), debug))
+        try_open(wanted, xformat("%s%s/%s", system, folder, name), debug);
+    free(folder);
+    free(system);
+}
+
 void debug_file_search(const ElfFile *elf, const DebugSearch *search, DebugFile *debug)
 {
     *debug = (DebugFile){0};
@@ -177,6 +191,8 @@ void debug_file_search(const ElfFile *elf, const DebugSearch *search, DebugFile 
     wanted.has_checksum = !link.failed;
     if (search->file)
         try_open(&wanted, xstrdup(search->file), debug);
+    else if (search->root)
+        open_under_root(&wanted, link.failed ? "" : name, search->root, debug);
     else if (!open_in_folders(&wanted, search, debug) &&
              !open_by_link(&wanted, link.failed ? "" : name, search->folder, debug) &&
              search->use_debuginfod && has_usable_id(&wanted))
@@ -186,6 +202,15 @@ void debug_file_search(const ElfFile *elf, const DebugSearch *search, DebugFile 
 void debug_file_open(const ElfFile *elf, DebugFile *debug)
 {
     debug_file_search(elf, &(DebugSearch){0}, debug);
+}
+
+// A whole tree may have moved, so each ending of the path is tried from the holder's folder.
+static bool open_moved(const Wanted *wanted, const char *name, const char *root, DebugFile *debug)
+{
+    for (const char *ending = name; wanted->id.size && (ending = strchr(ending, '/'));)
+        if (open_by_link(wanted, ++ending, root, debug))
+            return true;
+    return false;
 }
 
 const char *debug_file_open_shared(const ElfFile *holder, const DebugSearch *search,
@@ -204,6 +229,7 @@ const char *debug_file_open_shared(const ElfFile *holder, const DebugSearch *sea
     const char *inner = strncmp(name, SYSTEM_DEBUG_FOLDER, prefix) == 0 ? name + prefix : name;
     if (!(name[0] == '/' && try_open(&wanted, xstrdup(name), debug)) &&
         !open_by_link(&wanted, inner, search->folder, debug) &&
+        !open_moved(&wanted, name, search->folder, debug) &&
         !open_in_folders(&wanted, search, debug) && search->use_debuginfod &&
         has_usable_id(&wanted))
         download(&wanted, debug);

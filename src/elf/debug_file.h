@@ -17,6 +17,7 @@ typedef struct {
     const char *file;    // and no other
     const char *folder;  // before the system's
     bool use_debuginfod;
+    const char *root;  // of the container whose paths are meant, or NULL
 } DebugSearch;
 
 #define SYSTEM_DEBUG_FOLDER "/usr/lib/debug"

@@ -27,7 +27,7 @@ static void begin_event(Exporter *exporter, char phase, const TraceEvent *event,
     json_thousandths(out, "ts", time);
 }
 
-static void end_event(Exporter *exporter, const TraceEvent *event, const LockUse *holder)
+static void end_event(Exporter *exporter, const TraceEvent *event, const Blames *holders)
 {
     Buffer *out = exporter->outlet->out;
     Buffer *fields = &exporter->fields;
@@ -35,7 +35,7 @@ static void end_event(Exporter *exporter, const TraceEvent *event, const LockUse
     if (exporter->trace->names.items[event->name].act == ACT_COUNTER)
         json_signed(fields, "value", (int64_t)event->detail);
     else
-        write_json_fields(fields, &exporter->places, event, holder);
+        write_json_fields(fields, &exporter->places, event, holders);
     if (fields->count) {
         json_open(out, "args", '{');
         buffer_bytes(out, fields->items, fields->count);
@@ -44,7 +44,7 @@ static void end_event(Exporter *exporter, const TraceEvent *event, const LockUse
     json_close(out, '}');
 }
 
-static void write_span(Exporter *exporter, const TraceEvent *event, const LockUse *holder)
+static void write_span(Exporter *exporter, const TraceEvent *event, const Blames *holders)
 {
     Buffer *out = exporter->outlet->out;
     uint64_t start = MAX(event->time - event->duration, exporter->filter->from);
@@ -64,19 +64,19 @@ static void write_span(Exporter *exporter, const TraceEvent *event, const LockUs
         begin_event(exporter, 'X', event, start);
         json_thousandths(out, "dur", duration);
     }
-    end_event(exporter, event, holder);
+    end_event(exporter, event, holders);
 }
 
 static bool export_event(void *context, const TraceEvent *event)
 {
     Exporter *exporter = context;
-    const LockUse *holder = lock_tracker_add(&exporter->locks, event);
+    const Blames *holders = lock_tracker_add(&exporter->locks, event);
     char **begun = &exporter->begun_texts.items[event->thread];
     TraceEvent span = *event;
     if (*begun && event->kind == EVENT_END && !*event->text)
         span.text = *begun;
     if (event->kind != EVENT_BEGIN && wants_span(exporter->filter, event))
-        write_span(exporter, &span, holder);
+        write_span(exporter, &span, holders);
     free(*begun);
     *begun = event->kind == EVENT_BEGIN && *event->text ? xstrdup(event->text) : NULL;
     exporter->error = outlet_relieve(exporter->outlet);

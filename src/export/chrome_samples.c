@@ -66,8 +66,10 @@ static void add_sample(Charting *charting, const Sample *sample)
     const CallTree *tree = &charting->functions.tree;
     Track *track = &charting->tracks[sample->thread];
     uint64_t duration = duration_of(charting->selection, sample);
-    uint64_t start =
-        sample->time ? MAX(sample->time - recording->start_time, track->last_start) : track->end;
+    uint64_t time = sample->time - recording->start_time;
+    if (sample->state != STATE_RUNNING)
+        time = MAX(time - MIN(time, duration), track->end);
+    uint64_t start = sample->time ? MAX(time, track->last_start) : track->end;
     if (!track->has_samples && sample->time)
         end_predecessor(charting, sample->thread, start);
     // The thread did not run in between.

@@ -33,23 +33,22 @@ static void write_edges_from(Writing *writing, const FunctionCounts *counts, uin
     }
 }
 
-// The profile does not say which of the jumps through a table went where, so each gets its share.
+// Where several of the jumps through a table ran, the profile does not say which went where. The
+// format's word for that is a source of 0.
 static void write_shared_table(Writing *writing, const FunctionCounts *counts, const Block *hub)
 {
     const Cfg *cfg = &writing->cfg;
     const uint32_t *users = &cfg->predecessors.items[hub->first_predecessor];
-    double total = 0;
-    for (uint32_t i = 0; i < hub->predecessor_count; i++)
-        total += (double)counts_at(counts, cfg->blocks.items[users[i]].address);
+    size_t ran = 0;
+    uint64_t jump = 0;
     for (uint32_t i = 0; i < hub->predecessor_count; i++) {
         const Block *user = &cfg->blocks.items[users[i]];
-        uint64_t count = counts_at(counts, user->address);
-        for (uint32_t k = 0; count && k < hub->successor_count; k++) {
-            uint64_t to =
-                cfg->blocks.items[cfg->successors.items[hub->first_successor + k]].address;
-            write_record(writing, cfg_last_step(cfg, user)->insn.address, to,
-                         count_scale(counts_edge(counts, 0, to), (double)count / total));
-        }
+        if (counts_at(counts, user->address))
+            jump = ran++ ? 0 : cfg_last_step(cfg, user)->insn.address;
+    }
+    for (uint32_t k = 0; k < hub->successor_count; k++) {
+        uint64_t to = cfg->blocks.items[cfg->successors.items[hub->first_successor + k]].address;
+        write_record(writing, jump, to, counts_edge(counts, 0, to));
     }
 }
 

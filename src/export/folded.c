@@ -14,6 +14,24 @@ static void append_frame(Buffer *line, const char *name)
             line->items[i] = ':';
 }
 
+// Waiting shows as one more frame.
+static void write_stack(Buffer *out, const Buffer *line, const Selection *selection, Cost cost)
+{
+    if (cost.samples > cost.waiting) {
+        buffer_bytes(out, line->items, line->count);
+        // Samples of a hardware event differ in weight, and those of a clock do not.
+        buffer_format(out, " %" PRIu64 "\n",
+                      selection_event(selection)->is_time ? cost.samples - cost.waiting
+                                                          : cost.weight);
+    }
+    char *waits = cost_waits_text(cost);
+    if (waits) {
+        buffer_bytes(out, line->items, line->count);
+        buffer_format(out, ";[waiting: %s] %" PRIu64 "\n", waits, (uint64_t)cost.waiting);
+    }
+    free(waits);
+}
+
 Error *export_folded(const Selection *selection, Places *places, Buffer *out)
 {
     Breakdown functions;
@@ -28,12 +46,7 @@ Error *export_folded(const Selection *selection, Places *places, Buffer *out)
         buffer_fill(&line, ';', node->depth > 1);
         append_frame(&line, item_name(&functions.items, &functions.items.items.items[node->item]));
         VEC_PUSH(&ends, line.count);
-        if (!node->self.samples)
-            continue;
-        buffer_bytes(out, line.items, line.count);
-        // Samples of a hardware event differ in weight, and those of a clock do not.
-        buffer_format(out, " %" PRIu64 "\n",
-                      selection_event(selection)->is_time ? node->self.samples : node->self.weight);
+        write_stack(out, &line, selection, node->self);
     }
     VEC_FREE(&line);
     VEC_FREE(&ends);

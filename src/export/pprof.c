@@ -132,6 +132,8 @@ static void put_sample(Encoding *encoding, const StackCost *stack)
     put_number(&encoding->message, SAMPLE_VALUE, stack->cost.samples);
     put_number(&encoding->message, SAMPLE_VALUE, stack->cost.weight);
     const RecordedThread *thread = &recording->threads.items[stack->thread];
+    if (recording->is_wall)
+        put_label(encoding, "state", state_names[stack->state]);
     put_label(encoding, "thread", thread->name);
     put_label(encoding, "process", recording->processes.items[thread->process].name);
     put_bytes(&encoding->profile, PROFILE_SAMPLE, &encoding->message);

@@ -64,11 +64,13 @@ typedef struct {
     const HoneSource *last;
 } Disassembly;
 
-static const char *source_line(Disassembly *listing, const HoneSource *place)
+static const SourceText *source_of(Disassembly *listing, const HoneSource *place)
 {
-    uint32_t known = VEC_INTERN(&listing->texts, &listing->texts_by_file, (uintptr_t)place->file,
-                                source_text_read(listing->folders, place->file, listing->warnings));
-    return source_text_line(&listing->texts.items[known], place->line);
+    const char *program = hone_module_path(hone_function_module(hone_cfg_function(listing->cfg)));
+    uint32_t known =
+        VEC_INTERN(&listing->texts, &listing->texts_by_file, (uintptr_t)place->file,
+                   source_text_read(listing->folders, place->file, program, listing->warnings));
+    return &listing->texts.items[known];
 }
 
 static void write_source(Disassembly *listing, const HoneSource *place)
@@ -92,9 +94,10 @@ static void write_source(Disassembly *listing, const HoneSource *place)
         call = call->inlined_into;
     if (call != place)
         buffer_format(out, " (inlined at line %" PRIu32 ")", call->line);
-    const char *text = source_line(listing, place);
+    const SourceText *source = source_of(listing, place);
+    const char *text = source_text_line(source, place->line);
     if (text && text[0]) {
-        buffer_format(out, "  ");
+        buffer_format(out, "  %s", source->is_edited ? EDITED_MARK " " : "");
         char *plain = without_tabs(text);
         write_printable(out, plain);
         free(plain);

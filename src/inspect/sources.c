@@ -1,6 +1,7 @@
 #include "inspect/sources.h"
 
 #include "os/file.h"
+#include "recording/recorded_file.h"
 
 #include <sys/stat.h>
 
@@ -48,11 +49,18 @@ bool source_is_within(const StringVec *folders, const char *path)
     return is_within && path[0] == '/';
 }
 
-SourceText source_text_read(const StringVec *folders, const char *path, StringVec *warnings)
+SourceText source_text_read(const StringVec *folders, const char *path, const char *program,
+                            StringVec *warnings)
 {
     SourceText text = {.path = source_find(folders, path)};
     if (!text.path)
         return text;
+    // The time of a copy that is found elsewhere says nothing.
+    uint64_t built = program ? file_change_time(program) : 0;
+    text.is_edited = built && file_is_same(text.path, path) && file_change_time(path) > built;
+    if (text.is_edited)
+        VEC_PUSH(warnings,
+                 xformat("%s: is newer than the program, so its lines may have moved", path));
     Error *error = text_file_read(text.path, MAX_SOURCE_BYTES, NOT_TEXT, &text.file);
     if (!error)
         error = text_file_check_utf8(text.path, &text.file);

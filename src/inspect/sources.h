@@ -9,14 +9,19 @@ char *source_find(const StringVec *folders, const char *path);
 // Whether the path lies in one of the folders, as it is written or once links are followed.
 bool source_is_within(const StringVec *folders, const char *path);
 
+#define EDITED_MARK "[edited since the build]"
+
 typedef struct {
-    char *path;  // where it was found; NULL if it was not
+    char *path;      // where it was found; NULL if it was not
+    bool is_edited;  // since the program was built
     TextFile file;
     VEC(const char *) lines;  // without their endings
 } SourceText;
 
-// A file that cannot be read has no lines. That gets a warning, and so does one that is not UTF-8.
-SourceText source_text_read(const StringVec *folders, const char *path, StringVec *warnings);
+// A file that cannot be read has no lines. That gets a warning, and so does one that is not UTF-8,
+// or is newer than `program`, which may be NULL.
+SourceText source_text_read(const StringVec *folders, const char *path, const char *program,
+                            StringVec *warnings);
 // Lines count from 1. NULL if there is no such line.
 const char *source_text_line(const SourceText *text, uint32_t line);
 void source_text_deinit(SourceText *text);

@@ -8,12 +8,13 @@
 #include <unistd.h>
 
 // A line reads "7f00-7f80 r-xp 00026000 fe:00 1234    /usr/lib/libc.so.6".
-static void add_if_code(char *line, CodeMappings *mappings)
+static void add_mapping(char *line, CodeMappings *mappings)
 {
     CodeMapping mapping = {.start = strtoull(line, &line, 16)};
     mapping.end = strtoull(line + (*line == '-'), &line, 16);
-    if (strlen(line) < strlen(" r-xp ") || line[3] != 'x')
+    if (strlen(line) < strlen(" r-xp "))
         return;
+    mapping.is_code = line[3] == 'x';
     mapping.offset = strtoull(line + strlen(" r-xp "), &line, 16);
     for (int field = 0; field < 2; field++) {
         line += strspn(line, " ");
@@ -23,15 +24,42 @@ static void add_if_code(char *line, CodeMappings *mappings)
     VEC_PUSH(mappings, mapping);
 }
 
-bool proc_read_code(uint32_t pid, CodeMappings *mappings)
+uint32_t proc_live_thread(uint32_t pid)
 {
-    char *text = sysfs_text("/proc/%u/maps", pid);
+    U32Vec tids = {0};
+    char byte[2];
+    if (!proc_read_thread_file(pid, pid, "maps", byte, sizeof byte))
+        proc_list_threads(pid, &tids);
+    uint32_t live = pid;
+    for (size_t i = 0; i < tids.count && live == pid; i++)
+        live = tids.items[i];
+    VEC_FREE(&tids);
+    return live;
+}
+
+bool proc_read_mappings(uint32_t pid, CodeMappings *mappings)
+{
+    char *text = sysfs_text("/proc/%u/maps", proc_live_thread(pid));
     if (!text)
         return false;
     for (char *rest = text; rest;)
-        add_if_code(strsep(&rest, "\n"), mappings);
+        add_mapping(strsep(&rest, "\n"), mappings);
     free(text);
     return true;
+}
+
+bool proc_read_code(uint32_t pid, CodeMappings *mappings)
+{
+    size_t kept = mappings->count;
+    bool is_read = proc_read_mappings(pid, mappings);
+    for (size_t i = kept; i < mappings->count; i++) {
+        if (mappings->items[i].is_code)
+            mappings->items[kept++] = mappings->items[i];
+        else
+            free(mappings->items[i].path);
+    }
+    mappings->count = kept;
+    return is_read;
 }
 
 void code_mappings_deinit(CodeMappings *mappings)
@@ -85,8 +113,7 @@ enum {
     FIELD_CPU = 39,
 };
 
-// Without the heap or stdio, as a timer reads these at every sample.
-static bool read_text(uint32_t pid, uint32_t tid, const char *name, char *text, size_t room)
+bool proc_read_thread_file(uint32_t pid, uint32_t tid, const char *name, char *text, size_t room)
 {
     char path[64];
     snprintf(path, sizeof path, "/proc/%u/task/%u/%s", pid, tid, name);
@@ -102,14 +129,14 @@ static bool read_text(uint32_t pid, uint32_t tid, const char *name, char *text, 
 bool thread_state_read(uint32_t pid, uint32_t tid, ThreadState *state)
 {
     char text[2048];
-    if (!read_text(pid, tid, "stat", text, sizeof text))
+    if (!proc_read_thread_file(pid, tid, "stat", text, sizeof text))
         return false;
     // The name may itself hold parentheses.
     char *name = strchr(text, '(');
     char *at = strrchr(text, ')');
     if (!name || !at || strlen(at) < 3)
         return false;
-    *state = (ThreadState){.is_running = at[2] == 'R'};
+    *state = (ThreadState){.is_running = at[2] == 'R', .is_stopped = at[2] == 'T' || at[2] == 't'};
     snprintf(state->name, sizeof state->name, "%.*s", (int)(at - name - 1), name + 1);
     at += 3;
     uint64_t fields[FIELD_CPU + 1];
@@ -120,7 +147,7 @@ bool thread_state_read(uint32_t pid, uint32_t tid, ThreadState *state)
     state->cpu_time = (fields[FIELD_USER_TIME] + fields[FIELD_SYSTEM_TIME]) *
                       (1000000000 / (uint64_t)sysconf(_SC_CLK_TCK));
     // This is finer, where the kernel keeps it.
-    if (read_text(pid, tid, "schedstat", text, sizeof text))
+    if (proc_read_thread_file(pid, tid, "schedstat", text, sizeof text))
         state->cpu_time = MAX(state->cpu_time, strtoull(text, NULL, 10));
     return true;
 }

@@ -6,11 +6,17 @@
 typedef struct {
     uint64_t start, end, offset;
     char *path;  // or a name such as "[vdso]"; empty for anonymous memory
+    bool is_code;
 } CodeMapping;
 
 typedef VEC(CodeMapping) CodeMappings;
 
-// Adds the executable mappings, by address. False, with errno set, if they cannot be read.
+// The number under which /proc shows a process's memory and files: its own, unless its main thread
+// has left by pthread_exit.
+uint32_t proc_live_thread(uint32_t pid);
+// Add all mappings, or the executable ones, by address. False, with errno set, if they cannot be
+// read.
+bool proc_read_mappings(uint32_t pid, CodeMappings *mappings);
 bool proc_read_code(uint32_t pid, CodeMappings *mappings);
 void code_mappings_deinit(CodeMappings *mappings);
 
@@ -28,10 +34,13 @@ double proc_cpu_seconds(uint32_t pid);
 typedef struct {
     char name[16];
     bool is_running;    // it has a core or wants one
+    bool is_stopped;    // by a signal or a debugger
     uint64_t cpu_time;  // nanoseconds
     uint64_t image;     // changes when the process calls exec
     uint32_t cpu;
 } ThreadState;
 
+// Without the heap or stdio, for files that are read at every sample. False if it is empty.
+bool proc_read_thread_file(uint32_t pid, uint32_t tid, const char *name, char *text, size_t room);
 // False if the thread has gone.
 bool thread_state_read(uint32_t pid, uint32_t tid, ThreadState *state);

@@ -71,7 +71,8 @@ static bool has_ended(Watch *watch)
             return false;
         int status = 0;
         wait4(watch->pid, &status, 0, &watch->usage);
-        watch->status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+        watch->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+        watch->status = watch->signal ? 128 + watch->signal : WEXITSTATUS(status);
         return true;
     }
     if (watch->interrupt || !watch->pid)
@@ -104,7 +105,7 @@ void watch_end(Watch *watch)
     sigprocmask(SIG_SETMASK, &watch->old_mask, NULL);
 }
 
-Error *run_in_foreground(const Command *command, int *status)
+Error *run_in_foreground(const Command *command, int *status, int *signal)
 {
     Watch watch;
     Error *error = watch_command(command, (Onlooker){0}, &watch);
@@ -113,5 +114,7 @@ Error *run_in_foreground(const Command *command, int *status)
         watch_end(&watch);
     }
     *status = watch.status;
+    if (signal)
+        *signal = watch.signal;
     return error;
 }

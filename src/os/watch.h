@@ -13,6 +13,7 @@ typedef struct {
     sigset_t old_mask;
     int interrupt;        // the signal that asked for the end, or 0
     int status;           // of a child that has ended, as a shell gives it
+    int signal;           // likewise, the one that killed it; or 0
     struct rusage usage;  // likewise
 } Watch;
 
@@ -27,4 +28,5 @@ bool watch_until(Watch *watch, double deadline);
 void watch_end(Watch *watch);
 
 // Watches a command to its end, as if this process were not there.
-Error *run_in_foreground(const Command *command, int *status);
+// `signal` may be NULL.
+Error *run_in_foreground(const Command *command, int *status, int *signal);

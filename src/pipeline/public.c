@@ -98,7 +98,7 @@ HoneError *hone_pipeline_of_loop(const HoneLoop *loop, const char *cpu, HonePipe
         return api_error(HONE_BAD_ARGUMENT,
                          "the loop at 0x%" PRIx64 " has sub-loops; analyse those",
                          hone_block_range(hone_loop_entry(loop, 0)).start.value);
-    Route route = route_around(loop);
+    Route route = route_around(loop, NULL);
     return analyse(&route, cpu, pipeline);
 }
 

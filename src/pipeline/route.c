@@ -5,6 +5,7 @@
 enum {
     // A call in one arm of a loop is most often for an error or another rare case.
     CALL_PENALTY = 1 << 20,
+    RARE_PENALTY = 1 << 30,
     MAX_LEAD_IN_BLOCKS = 8,
 };
 
@@ -41,7 +42,7 @@ static void consider(Visits *visits, uint32_t from, uint32_t to)
     }
 }
 
-static void search(const HoneLoop *loop, Visits *visits)
+static void search(const HoneLoop *loop, const bool *is_rare, Visits *visits)
 {
     Map seen = {0};
     VEC_PUSH(visits, (Visit){hone_loop_entry(loop, 0), .parent = NONE, .next = NONE});
@@ -50,7 +51,9 @@ static void search(const HoneLoop *loop, Visits *visits)
         Visit *visit = &visits->items[at];
         const HoneEdge *edge = hone_block_successor(visit->block, visit->edges_tried++);
         if (!edge) {
-            visit->score += score_of(visit->block);
+            visit->score += is_rare && is_rare[hone_block_index(visit->block)]
+                                ? -RARE_PENALTY
+                                : score_of(visit->block);
             visit->finished = true;
             if (visit->parent != NONE)
                 consider(visits, visit->parent, at);
@@ -69,10 +72,10 @@ static void search(const HoneLoop *loop, Visits *visits)
     map_deinit(&seen);
 }
 
-Route route_around(const HoneLoop *loop)
+Route route_around(const HoneLoop *loop, const bool *is_rare)
 {
     Visits visits = {0};
-    search(loop, &visits);
+    search(loop, is_rare, &visits);
     Route route = {0};
     for (uint32_t at = 0; visits.items[at].next != NONE && (at || !route.count);) {
         VEC_PUSH(&route, visits.items[at].block);

@@ -25,7 +25,7 @@ Study study_loop(const HoneFunction *function, const HoneLoop *loop, const Study
     succeeded(hone_loop_source(loop, &study.source));
     while (hone_loop_block(loop, HONE_WITH_SUBLOOPS, study.loop_blocks))
         study.loop_blocks++;
-    Route route = route_around(loop);
+    Route route = route_around(loop, options->is_rare);
     analyse(&route, options, decoder, &study);
     VEC_FREE(&route);
     return study;

@@ -12,6 +12,7 @@ typedef struct {
     const Core *core;
     uint32_t timeline_iterations;
     bool intel_syntax;
+    const bool *is_rare;  // as for route_around
 } StudyOptions;
 
 typedef struct {

@@ -114,7 +114,7 @@ static bool is_precise(const RecordedEvent *event)
     const char *slash = strrchr(event->name, '/');
     const char *colon = strrchr(event->name, ':');
     const char *modifiers = colon ? colon : slash;
-    return !event->is_time && modifiers && strchr(modifiers, 'p');
+    return !event->is_time && modifiers && strpbrk(modifiers, "pP");
 }
 
 // Misses and the like say little about what runs, and are used only if there is nothing else.
@@ -159,7 +159,7 @@ static void observe_samples(Observing *run)
     const Recording *recording = run->recording;
     uint64_t *samples = xcalloc(recording->stacks.count + 1, sizeof *samples);
     VEC_EACH (sample, &recording->samples) {
-        if (!run->uses_event[sample->event])
+        if (!run->uses_event[sample->event] || sample->state != STATE_RUNNING)
             continue;
         samples[sample->stack] += sample->count;
         if (run->addresses[recording->stacks.items[sample->stack].frame]) {

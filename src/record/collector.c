@@ -38,11 +38,11 @@ static void begin_task(Collector *collector, uint32_t tid, const char *name)
     set_name(task, name);
 }
 
-static uint32_t thread_of(Collector *collector, const Event *event)
+static uint32_t thread_of(Collector *collector, uint32_t pid, uint32_t tid)
 {
-    named_task(collector, event->pid);
-    named_task(collector, event->tid);
-    return task_thread(&collector->tasks, collector->recording, event->pid, event->tid);
+    named_task(collector, pid);
+    named_task(collector, tid);
+    return task_thread(&collector->tasks, collector->recording, pid, tid);
 }
 
 void collector_scan(Collector *collector, uint32_t pid)
@@ -55,6 +55,8 @@ static WalkEnd walk_from(Collector *collector, const Event *event)
 {
     Walk *walk = &collector->walk;
     walk->pid = event->pid;
+    walk->tid = event->tid;
+    walk->lacks_frame_pointer = event->is_partial;
     walk->space = spaces_at(&collector->spaces, event->pid);
     walk->memory.window = event->stack;
     walk->memory.pid = 0;
@@ -82,7 +84,7 @@ static uint32_t user_frame(Collector *collector, uint32_t pid, uint64_t address)
     return binaries_frame(&collector->unwinder.binaries, pid, mapping, address, false, &binary);
 }
 
-static uint32_t user_stack(Collector *collector, const Event *event)
+uint32_t collector_user_stack(Collector *collector, const Event *event)
 {
     if (!event->has_registers) {
         if (is_kernel_address(event->address))
@@ -150,22 +152,25 @@ static bool is_asleep(const Collector *collector, const Event *event)
     return !*name || strstr(name, "idle") || strstr(name, "halt");
 }
 
+void collector_add(Collector *collector, uint32_t pid, uint32_t tid, Sample sample)
+{
+    // A record can be overtaken between taking its time and being written.
+    sample.time = collector->last_time = MAX(collector->last_time, sample.time);
+    sample.thread = thread_of(collector, pid, tid);
+    VEC_PUSH(&collector->recording->samples, sample);
+    collector->samples += sample.count;
+}
+
 static void add_sample(Collector *collector, const Event *event)
 {
     if (is_asleep(collector, event))
         return;
-    uint32_t stack = user_stack(collector, event);
+    uint32_t stack = collector_user_stack(collector, event);
     if (is_kernel_address(event->address))
         stack = add_kernel_frames(collector, event, stack);
-    // A record can be overtaken between taking its time and being written.
-    collector->last_time = MAX(collector->last_time, event->time);
-    VEC_PUSH(&collector->recording->samples, (Sample){.time = collector->last_time,
-                                                      .weight = event->size,
-                                                      .thread = thread_of(collector, event),
-                                                      .stack = stack,
-                                                      .count = 1,
-                                                      .cpu = (uint16_t)event->cpu});
-    collector->samples++;
+    collector_add(collector, event->pid, event->tid,
+                  (Sample){event->time, event->size, .stack = stack, .count = 1,
+                           .cpu = (uint16_t)event->cpu});
     add_branches(collector, event);
 }
 
@@ -181,7 +186,7 @@ static void rename_task(Collector *collector, const Event *event)
     bool is_recorded = task->thread != NONE;
     set_name(task, event->name);
     if (is_recorded)
-        thread_of(collector, event);
+        thread_of(collector, event->pid, event->tid);
 }
 
 void collector_take(void *context, const Event *event)

@@ -19,6 +19,9 @@ typedef struct {
 void collector_init(Collector *collector, Recording *recording, bool has_stacks);
 // An EventHandler.
 void collector_take(void *context, const Event *event);
+// The two halves of taking a sample. The stack may be NONE in the kernel.
+uint32_t collector_user_stack(Collector *collector, const Event *event);
+void collector_add(Collector *collector, uint32_t pid, uint32_t tid, Sample sample);
 // Reads the name and mappings of a process that is already running.
 void collector_scan(Collector *collector, uint32_t pid);
 void collector_deinit(Collector *collector);

@@ -4,12 +4,14 @@
 #include "os/new_file.h"
 #include "record/collector.h"
 #include "record/source.h"
+#include "record/waits.h"
 #include "recording/file.h"
 #include "recording/last.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #define FLUSH_SECONDS 0.5
 
@@ -19,6 +21,7 @@ typedef struct {
     RecordResult *result;
     Recording recording;
     Collector collector;
+    Waits waits;
     SampleSupply source;
     RecordingWriter writer;
     NewFile file;
@@ -88,7 +91,30 @@ static void describe_run(Recorder *recorder)
     strings_append(&recording->command, options->argv, SIZE_MAX);
     strings_append(&recording->options, options->words.items, options->words.count);
     recording->frequency = recorder->source.frequency;
-    recording_add_event(recording, recorder->source.name, recorder->source.is_time);
+    recording->is_wall = options->wall;
+    recording->start_time = options->wall ? system_clock_ns(CLOCK_MONOTONIC) : 0;
+    recording_add_event(recording, options->wall ? "wall-clock" : recorder->source.name,
+                        recorder->source.is_time);
+}
+
+// A descendant may belong to another user.
+static Error *begin_waits(Recorder *recorder)
+{
+    const RecordOptions *options = recorder->options;
+    Waits *waits = &recorder->waits;
+    *waits = (Waits){&recorder->collector, recorder->source.period, options->stack_bytes,
+                     .sees_kernel = recorder->source.sees_kernel};
+    uint64_t now = system_clock_ns(CLOCK_MONOTONIC);
+    if (!options->pid)
+        return NULL;
+    TRY(waits_attach(waits, (uint32_t)options->pid, now));
+    Family family = {0};
+    family_list(options->pid, &family);
+    for (size_t i = 1; i < family.count; i++)
+        if (family.items[i].pid != getpid() && family.items[i].parent != getpid())
+            error_destroy(waits_attach(waits, (uint32_t)family.items[i].pid, now));
+    VEC_FREE(&family);
+    return NULL;
 }
 
 static Error *begin_sampling(Recorder *recorder, pid_t child)
@@ -100,7 +126,8 @@ static Error *begin_sampling(Recorder *recorder, pid_t child)
     scan_running_processes(recorder);
     describe_run(recorder);
     TRY(flush(recorder, false));
-    return source_start(&recorder->source);
+    TRY(source_start(&recorder->source));
+    return recorder->options->wall ? begin_waits(recorder) : NULL;
 }
 
 static void on_created(void *context, pid_t child)
@@ -141,8 +168,13 @@ static Error *sample_to_end(Recorder *recorder, bool *has_ended)
     if (!recorder->options->is_temporary)
         remember_recording(recorder->options->output);
     double flushed = monotonic_seconds();
+    uint64_t pause = 0;
     while (watch_until(&recorder->watch, 0)) {
-        source_poll(&recorder->source, &recorder->watch);
+        if (recorder->options->wall)
+            pause = waits_look(&recorder->waits,
+                               source_poll_after(&recorder->source, &recorder->watch, pause));
+        else
+            source_poll(&recorder->source, &recorder->watch);
         if (monotonic_seconds() < flushed + FLUSH_SECONDS)
             continue;
         TRY(flush(recorder, false));
@@ -159,14 +191,16 @@ static Error *run(Recorder *recorder)
 {
     const RecordOptions *options = recorder->options;
     Recording *recording = &recorder->recording;
-    TRY(source_init(&recorder->source, options, recorder->progress, collector_take,
-                    &recorder->collector));
+    TRY(source_init(&recorder->source, options, recorder->progress,
+                    options->wall ? waits_take : collector_take,
+                    options->wall ? (void *)&recorder->waits : &recorder->collector));
     // It shows what ran, with which arguments, and where the kernel lies.
     TRY(new_file_open(options->output, FILE_RECORDING, 0600, &recorder->file));
     TRY(begin(recorder));
     bool has_ended = false;
     Error *error = sample_to_end(recorder, &has_ended);
     uint64_t lost = source_stop(&recorder->source);
+    waits_finish(&recorder->waits, system_clock_ns(CLOCK_MONOTONIC));
     recording->lost = MAX(recording->lost, lost);
     if (!error)
         error = flush(recorder, true);
@@ -183,7 +217,7 @@ Error *record(const RecordOptions *options, const Progress *progress, RecordResu
     Recorder recorder = {.options = options, .progress = progress, .result = result, .file.fd = -1};
     collector_init(&recorder.collector, &recorder.recording, options->stack_bytes > 0);
     Error *error = run(&recorder);
-    result->event = error ? NULL : xstrdup(recorder.source.name);
+    result->event = error ? NULL : xstrdup(recorder.recording.events.items[0].name);
     result->samples = recorder.collector.samples;
     result->lost = recorder.recording.lost;
     result->cut = recorder.recording.cut;

@@ -20,6 +20,7 @@ typedef struct {
     bool in_bursts;
     size_t stack_bytes;
     bool branches;
+    bool wall;          // also while threads wait
     bool is_temporary;  // so it is not the one that reports take by default
     StringVec words;    // the options as they were typed, to keep in the recording
 } RecordOptions;

@@ -86,6 +86,10 @@ static struct perf_event_attr attr_for(const SampleSupply *source, const EventCo
     attr.inherit = !options->whole_system;
     attr.build_id = wishes.is_modern;
     attr.read_format = wishes.is_modern ? PERF_FORMAT_LOST : 0;
+    if (options->wall) {
+        attr.context_switch = attr.use_clockid = 1;
+        attr.clockid = CLOCK_MONOTONIC;
+    }
     if (!wishes.has_kernel)
         attr.exclude_kernel = attr.exclude_hv = 1;
     if (options->stack_bytes) {
@@ -184,6 +188,7 @@ static int open_event(SampleSupply *source, pid_t child)
     source->is_time = is_clock(&source->sampler.attr);
     source->frequency =
         source->is_time || source->sampler.attr.freq ? source->options->frequency : 0;
+    source->period = source->sampler.attr.sample_period;
     source->sees_kernel = !source->sampler.attr.exclude_kernel;
     return 0;
 }
@@ -282,7 +287,7 @@ Error *source_open(SampleSupply *source, pid_t child)
     if (is_missing && measures_time(source) && !is_clock(&source->event.codes.items[0].attr))
         cause = open_clock_instead(source, child);
     if (cause && cause != ESRCH && cause != EMFILE && measures_time(source) &&
-        !source->options->whole_system)
+        !source->options->whole_system && !source->options->wall)
         return open_timer(source, child, cause);
     return cause ? explain(source, cause) : NULL;
 }
@@ -330,26 +335,37 @@ static void take_burst(SampleSupply *source)
     usleep((useconds_t)(MIN(rest, 1) * 1e6));
 }
 
-void source_poll(SampleSupply *source, const Watch *watch)
+static void wait_for_news(SampleSupply *source, const Watch *watch, uint64_t pause)
 {
-    if (source->burst_factor > 1 && !source->is_timer) {
-        take_burst(source);
-        return;
-    }
     VEC_PUSH(&source->wakers, (struct pollfd){watch->signals, POLLIN, 0});
     VEC_PUSH(&source->wakers, (struct pollfd){watch->pidfd, POLLIN, 0});
-    if (source->is_timer)
-        source->pause = timer_poll(&source->timer);
-    ppoll(source->wakers.items, source->wakers.count,
-          &(struct timespec){.tv_nsec = (long)source->pause}, NULL);
+    ppoll(source->wakers.items, source->wakers.count, &(struct timespec){.tv_nsec = (long)pause},
+          NULL);
     source->wakers.count -= 2;
     VEC_EACH (waker, &source->wakers)
         if (waker->revents & POLLHUP)
             waker->fd = -1;
-    if (source->is_timer)
+}
+
+void source_poll(SampleSupply *source, const Watch *watch)
+{
+    if (source->is_timer) {
+        wait_for_news(source, watch, timer_poll(&source->timer));
         timer_poll(&source->timer);
-    else
+    } else if (source->burst_factor > 1) {
+        take_burst(source);
+    } else {
+        wait_for_news(source, watch, source->pause);
         set_pause(source, sampler_poll(&source->sampler) ? 2 * source->pause : BUSY_PAUSE);
+    }
+}
+
+uint64_t source_poll_after(SampleSupply *source, const Watch *watch, uint64_t pause)
+{
+    wait_for_news(source, watch, MIN(pause, source->longest_pause));
+    uint64_t now = system_clock_ns(CLOCK_MONOTONIC);
+    sampler_poll(&source->sampler);
+    return now;
 }
 
 uint64_t source_stop(SampleSupply *source)

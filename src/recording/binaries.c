@@ -1,7 +1,12 @@
 #include "recording/binaries.h"
 
+#include "dwarf/debug_sections.h"
+#include "elf/debug_file.h"
+#include "os/proc.h"
+
 #include <inttypes.h>
 #include <limits.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -22,11 +27,21 @@ static bool names_a_file(const char *path)
     return path[0] == '/' && path[1] != '/';
 }
 
+// Runtimes that map their code twice give it a file with no name, and so do loaders for huge pages.
+bool is_anonymous(const char *path)
+{
+    static const char *const starts[] = {"/memfd:", "/dev/zero", "/anon_hugepage", "/SYSV"};
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        if (starts_with(path, starts[i]))
+            return true;
+    return !names_a_file(path) || strstr(path, "/libhugetlbfs.tmp.");
+}
+
 void binaries_map(Binaries *binaries, Space *space, const Event *event)
 {
     const Mapping *old = space_find(space, event->address);
     // A program that moves its code to huge pages puts anonymous memory in its place.
-    if (!names_a_file(event->name) && old && old->module == space->program &&
+    if (is_anonymous(event->name) && old && old->module == space->program &&
         event->address + event->size <= old->address + old->size)
         return;
     uint64_t time = names_a_file(event->name) ? file_change_time(event->name) : 0;
@@ -112,14 +127,28 @@ static uint32_t add_module(Recording *recording, const MappedName *name, const E
     return index;
 }
 
-// Runtimes that map their code twice give it a file with no name.
-static bool is_shared_memory(const char *path)
+// What is only in a container will be gone by the time of the report.
+static void keep_debug_file(RecordedModule *module, const ElfFile *elf, uint32_t pid)
 {
-    static const char *const starts[] = {"/memfd:", "/dev/zero", "/anon_hugepage", "/SYSV"};
-    for (size_t i = 0; i < COUNT_OF(starts); i++)
-        if (starts_with(path, starts[i]))
-            return true;
-    return false;
+    char *root = xformat("/proc/%u/root", pid);
+    DebugFile here = {0};
+    DebugFile inside = {0};
+    debug_file_search(elf, &(DebugSearch){.root = root}, &inside);
+    if (inside.path && !module->image.count)
+        debug_file_open(elf, &here);
+    if (inside.path && !here.path && inside.file.size <= MAX_IMAGE_BYTES)
+        buffer_bytes(&module->debug_image, inside.file.data, inside.file.size);
+    debug_file_close(&inside);
+    debug_file_close(&here);
+    free(root);
+}
+
+static bool is_doubted(const Binaries *binaries, const MappedName *name)
+{
+    // An installed file keeps the date of its package, so only its inode tells when it came.
+    struct stat status;
+    return binaries->is_past && !name->build_id.count && stat(name->path, &status) == 0 &&
+           nanoseconds_of(status.st_ctim) > binaries->trusted_until;
 }
 
 static uint32_t resolve(Binaries *binaries, const MappedName *name, uint32_t pid,
@@ -127,17 +156,19 @@ static uint32_t resolve(Binaries *binaries, const MappedName *name, uint32_t pid
 {
     Binary binary = {0};
     uint64_t time = 0;
+    pid = binaries->is_past ? pid : proc_live_thread(pid);
     // That of a 32-bit process is another.
     if (strcmp(name->path, "[vdso]") == 0)
         error_destroy(mapping->address > UINT32_MAX ? elf_open_vdso(name->path, &binary.file)
                                                     : NULL);
     else if (!names_a_file(name->path))
         return NONE;
-    else if (binaries->is_past ? try_path(name, name->path, &binary.file)
-                               : open_mapped_file(name, pid, mapping, &binary.file))
+    else if (binaries->is_past
+                 ? !is_doubted(binaries, name) && try_path(name, name->path, &binary.file)
+                 : open_mapped_file(name, pid, mapping, &binary.file))
         time = file_change_time(name->path);
     const ElfFile *elf = &binary.file;
-    if (!elf->data && is_shared_memory(name->path))
+    if (!elf->data && is_anonymous(name->path))
         return NONE;
     Cursor id = elf->data ? elf_build_id(elf) : wanted_id(name);
     uint64_t *number = map_at(&binaries->by_identity, key_of(name->path, id, time + elf->size));
@@ -146,6 +177,11 @@ static uint32_t resolve(Binaries *binaries, const MappedName *name, uint32_t pid
         return (uint32_t)(*number - 1);
     }
     binary.module = add_module(binaries->recording, name, elf, id, time);
+    RecordedModule *module = &binaries->recording->modules.items[binary.module];
+    module->is_doubted = is_doubted(binaries, name);
+    if (elf->data && module->kind == CODE_FILE && !binaries->is_past &&
+        (!time || proc_has_other_root(pid)))
+        keep_debug_file(module, elf, pid);
     if (elf->data)
         cfi_index_open(elf, &binary.unwind_table);
     VEC_PUSH(&binaries->all, binary);
@@ -176,10 +212,42 @@ uint32_t binaries_frame(Binaries *binaries, uint32_t pid, const Mapping *mapping
                            address_of_offset(&(*binary)->file, offset) + is_return, is_return);
 }
 
+static void read_debug_frame(const ElfFile *elf, Buffer *bytes)
+{
+    SectionContents contents;
+    if (!bytes->count && debug_section_read(elf, debug_section(elf, ".debug_frame"), &contents)) {
+        if (contents.bytes.size && contents.bytes.size <= INT32_MAX)
+            buffer_bytes(bytes, contents.bytes.data, contents.bytes.size);
+        free(contents.owned);
+    }
+}
+
+bool find_debug_row(Binary *binary, uint64_t address, CfiMatch *match)
+{
+    if (!binary->has_debug_table) {
+        binary->has_debug_table = true;
+        Buffer *bytes = &binary->debug_frame;
+        DebugFile debug = {0};
+        read_debug_frame(&binary->file, bytes);
+        if (!bytes->count)
+            debug_file_open(&binary->file, &debug);
+        if (debug.path)
+            read_debug_frame(&debug.elf, bytes);
+        debug_file_close(&debug);
+        EhFrame *frames = &binary->debug_table.frames;
+        if (bytes->count &&
+            !debug_frame_read_all(cursor_over(bytes->items, bytes->count, 0), frames))
+            frames->fdes.count = 0;
+    }
+    return cfi_index_find(&binary->debug_table, address, match);
+}
+
 void binaries_deinit(Binaries *binaries)
 {
     VEC_EACH (binary, &binaries->all) {
         cfi_index_close(&binary->unwind_table);
+        cfi_index_close(&binary->debug_table);
+        VEC_FREE(&binary->debug_frame);
         elf_deinit(&binary->file);
     }
     VEC_EACH (name, &binaries->names) {

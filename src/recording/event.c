@@ -125,6 +125,11 @@ static EventKind read_body(uint32_t type, uint16_t flags, Cursor *in, Event *eve
     case PERF_RECORD_LOST_SAMPLES:
         event->size = cursor_uint(in, 8);
         return EVENT_LOST;
+    case PERF_RECORD_SWITCH:
+        read_ids(in, event);
+        return !(flags & PERF_RECORD_MISC_SWITCH_OUT)        ? EVENT_SWITCH_IN
+               : flags & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT ? EVENT_PREEMPTED
+                                                             : EVENT_BLOCKED;
     case PERF_RECORD_THROTTLE:
         return EVENT_THROTTLE;
     default:

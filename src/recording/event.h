@@ -21,6 +21,9 @@ typedef enum {
     EVENT_EXEC,
     EVENT_RENAME,
     EVENT_EXIT,  // of a thread
+    EVENT_SWITCH_IN,
+    EVENT_PREEMPTED,
+    EVENT_BLOCKED,
     EVENT_LOST,
     EVENT_THROTTLE,  // the kernel takes no samples until its next tick, and counts none as lost
 } EventKind;
@@ -40,6 +43,7 @@ typedef struct {
     Cursor kernel_frames;  // a call chain, with its markers
     Cursor branches;       // struct perf_branch_entry
     bool has_registers;    // kernel threads have none, and those of 32-bit programs are dropped
+    bool is_partial;       // only the pc and the stack pointer are known
     Registers registers;
     Cursor stack;  // from the stack pointer up, which is its base
 } Event;

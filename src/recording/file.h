@@ -11,6 +11,7 @@
 
 enum {
     RECORDING_VERSION = 1,
+    WALL_RECORDING_VERSION = 2,  // its samples have a state and a count
     MAX_CHUNK_BYTES = 1 << 28,
     MAX_CHUNK_RATIO = 64,  // so that a small file cannot ask for much memory
 };
@@ -29,6 +30,7 @@ typedef enum {
     ENTRY_SAMPLES,
     ENTRY_TOTALS,
     ENTRY_END,
+    ENTRY_DEBUG_IMAGE,
 } EntryKind;
 
 typedef struct {

@@ -27,11 +27,21 @@ static bool split_count(char *line, double *count)
     return true;
 }
 
-static bool add_line(Recording *recording, char *line, Counts *counts)
+static bool ends_with_count(const char *line)
+{
+    char *copy = xstrdup(line);
+    double count = 0;
+    bool has_count = split_count(trim_blanks(copy), &count);
+    free(copy);
+    return has_count;
+}
+
+static bool add_line(Recording *recording, char *line, Counts *counts, size_t *pairs)
 {
     double count = 0;
     if (!split_count(line, &count))
         return false;
+    *pairs += ends_with_count(line);
     if (count == 0)
         return true;
     uint32_t stack = NONE;
@@ -70,7 +80,8 @@ static void set_weights(const char *path, const Counts *counts, Recording *recor
     while (factor < MAX_FACTOR && is_too_coarse(counts, factor))
         factor *= 1000;
     for (size_t i = 0; i < counts->count; i++)
-        recording->samples.items[i].weight = (uint64_t)rounded(counts->items[i] * factor);
+        recording->samples.items[i].weight =
+            (uint64_t)fmin(rounded(counts->items[i] * factor), 0x1p63);
     if (factor > 1)
         recording_warn(recording, "%s: its counts have fractions, and are shown multiplied by %.0f",
                        path, factor);
@@ -94,6 +105,7 @@ static Error *add_lines(const char *path, TextFile *file, Counts *counts, Record
 {
     size_t good = 0;
     size_t bad = 0;
+    size_t pairs = 0;
     size_t first_bad = 0;
     // Frames are symbols, which may hold any bytes.
     Error *foreign = text_file_check_utf8(path, file);
@@ -105,13 +117,17 @@ static Error *add_lines(const char *path, TextFile *file, Counts *counts, Record
         line = trim_blanks(line);
         if (!*line || *line == '#')
             continue;
-        if (add_line(recording, line, counts))
+        if (add_line(recording, line, counts, &pairs))
             good++;
         else if (bad++ == 0)
             first_bad = file->line_number;
     }
     if (good == 0 || bad > good)
         return error_new("%s: " NOT_A_RECORDING, path);
+    if (pairs >= good)
+        return error_new("%s: has two counts a line, as difffolded writes; give the two files "
+                         "themselves, as in 'hone report NEW --diff OLD'",
+                         path);
     if (bad)
         recording_warn(recording,
                        "%s: line %zu is not a stack and a count; passed over %zu such line%s", path,

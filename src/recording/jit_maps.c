@@ -1,5 +1,6 @@
 #include "recording/jit_maps.h"
 
+#include "os/file.h"
 #include "os/proc.h"
 
 #include <fcntl.h>
@@ -14,7 +15,12 @@ static JitMap *map_of(JitMaps *maps, Recording *recording, uint32_t pid)
         uint32_t module = recording_add_module(recording, CODE_JIT, name);
         free(name);
         uint32_t own_pid = maps->is_past ? 0 : (uint32_t)proc_status_number(pid, "NStgid", 10);
-        VEC_PUSH(&maps->all, (JitMap){.pid = pid, .module = module, .own_pid = own_pid});
+        char *path = xformat("/proc/%u/root/tmp", own_pid ? proc_live_thread(pid) : 0);
+        int folder = own_pid && !file_is_same(path, "/tmp")
+                         ? open(path, O_PATH | O_DIRECTORY | O_CLOEXEC)
+                         : -1;
+        free(path);
+        VEC_PUSH(&maps->all, (JitMap){pid, module, own_pid, .folder = folder});
         *number = maps->all.count;
     }
     return &maps->all.items[*number - 1];
@@ -34,9 +40,9 @@ uint32_t jit_frame(JitMaps *maps, Recording *recording, uint32_t pid, uint64_t a
 }
 
 // Anyone may have put anything there. Frees `path`.
-static FILE *open_plain_file(char *path)
+static FILE *open_plain_file(int folder, char *path)
 {
-    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    int fd = openat(folder, path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
     free(path);
     struct stat status;
     FILE *file = fd >= 0 && !fstat(fd, &status) && S_ISREG(status.st_mode) ? fdopen(fd, "r") : NULL;
@@ -60,11 +66,12 @@ static void add_line(JitMap *map, char *line)
 
 static void read_new_lines(JitMap *map)
 {
-    if (!map->file && map->own_pid)
-        map->file =
-            open_plain_file(xformat("/proc/%u/root/tmp/perf-%u.map", map->pid, map->own_pid));
+    if (!map->file && map->folder >= 0)
+        map->file = open_plain_file(map->folder, xformat("perf-%u.map", map->own_pid));
+    else if (!map->file && map->own_pid)
+        map->file = open_plain_file(AT_FDCWD, xformat("/tmp/perf-%u.map", map->own_pid));
     if (!map->file)
-        map->file = open_plain_file(xformat("/tmp/perf-%u.map", map->pid));
+        map->file = open_plain_file(AT_FDCWD, xformat("/tmp/perf-%u.map", map->pid));
     if (!map->file)
         return;
     clearerr(map->file);
@@ -123,6 +130,8 @@ void jit_maps_deinit(JitMaps *maps)
     VEC_EACH (map, &maps->all) {
         if (map->file)
             fclose(map->file);
+        if (map->folder >= 0)
+            close(map->folder);
         VEC_EACH (symbol, &map->symbols)
             free(symbol->name);
         VEC_FREE(&map->symbols);

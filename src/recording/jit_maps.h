@@ -8,8 +8,9 @@
 
 typedef struct {
     uint32_t pid, module;
-    uint32_t own_pid;             // differs in a container; 0 if the process is of the past
-    FILE *file;                   // NULL until it exists; it then outlasts a container
+    uint32_t own_pid;  // differs in a container; 0 if the process is of the past
+    int folder;        // its /tmp, which this keeps from vanishing with a container; or -1
+    FILE *file;        // NULL until it exists; it then outlasts a container
     VEC(RecordedSymbol) symbols;  // in the order of the file; a recorded one has no name left
     U64Vec unnamed;               // sampled addresses
     bool has_news;

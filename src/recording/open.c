@@ -23,6 +23,10 @@ static Error *parse(const char *path, Cursor bytes, uint64_t written, Recording 
     else
         TRY(perf_data_read(path, bytes, written, recording));
     recording_finish(recording);
+    int64_t sum = 0;
+    VEC_EACH (sample, &recording->samples)
+        if (__builtin_add_overflow(sum, sample->weight, &sum))
+            return error_new("%s: its counts add up to more than 2^63; scale them down", path);
     return NULL;
 }
 

@@ -39,7 +39,7 @@ static void read_event(Cursor *in, Recording *recording)
 {
     const char *name = cursor_string(in);
     bool is_time = cursor_uleb(in);
-    checked(in, recording->events.count, UINT16_MAX);
+    checked(in, recording->events.count, MAX_EVENTS);
     if (!in->failed)
         recording_add_event(recording, name, is_time);
 }
@@ -66,6 +66,14 @@ static void read_image(Cursor *in, Recording *recording)
     Cursor piece = cursor_slice(in, cursor_left(in));
     if (!in->failed)
         buffer_bytes(&recording->modules.items[module].image, piece.data, piece.size);
+}
+
+static void read_debug_image(Cursor *in, Recording *recording)
+{
+    uint32_t module = read_index(in, recording->modules.count);
+    Cursor piece = cursor_slice(in, cursor_left(in));
+    if (!in->failed)
+        buffer_bytes(&recording->modules.items[module].debug_image, piece.data, piece.size);
 }
 
 static void read_symbol(Cursor *in, Recording *recording)
@@ -137,6 +145,11 @@ static void read_samples(Cursor *in, Recording *recording)
         sample.thread = read_index(in, recording->threads.count);
         sample.event = (uint16_t)read_index(in, recording->events.count);
         sample.cpu = (uint16_t)cursor_uleb(in);
+        if (recording->is_wall) {
+            sample.state = read_index(in, STATE_COUNT);
+            sample.count = read_index(in, UINT32_MAX);
+            in->failed |= !sample.count;
+        }
         in->failed |= recording->samples.count && sample.time < VEC_LAST(&recording->samples).time;
         if (in->failed)
             return;
@@ -155,10 +168,12 @@ static void read_totals(Cursor *in, Recording *recording)
 static bool read_entries(Reader *reader, Cursor in)
 {
     static void (*const readers[])(Cursor *, Recording *) = {
-        [ENTRY_START] = read_start,     [ENTRY_EVENT] = read_event,   [ENTRY_MODULE] = read_module,
-        [ENTRY_IMAGE] = read_image,     [ENTRY_SYMBOL] = read_symbol, [ENTRY_THREAD] = read_thread,
-        [ENTRY_PROCESS] = read_process, [ENTRY_FRAMES] = read_frames, [ENTRY_STACKS] = read_stacks,
-        [ENTRY_SAMPLES] = read_samples, [ENTRY_TOTALS] = read_totals,
+        [ENTRY_START] = read_start,     [ENTRY_EVENT] = read_event,
+        [ENTRY_MODULE] = read_module,   [ENTRY_IMAGE] = read_image,
+        [ENTRY_SYMBOL] = read_symbol,   [ENTRY_THREAD] = read_thread,
+        [ENTRY_PROCESS] = read_process, [ENTRY_FRAMES] = read_frames,
+        [ENTRY_STACKS] = read_stacks,   [ENTRY_SAMPLES] = read_samples,
+        [ENTRY_TOTALS] = read_totals,   [ENTRY_DEBUG_IMAGE] = read_debug_image,
     };
     while (cursor_left(&in)) {
         uint64_t kind = cursor_uleb(&in);
@@ -217,10 +232,12 @@ Error *recording_file_read(const char *path, Cursor bytes, Recording *recording)
 {
     cursor_take(&bytes, strlen(RECORDING_MAGIC));
     uint32_t version = (uint32_t)cursor_uint(&bytes, 4);
-    if (!bytes.failed && version != RECORDING_VERSION)
-        return error_new("%s: is a recording of version %u, and this hone reads version %d; use a "
-                         "newer hone",
-                         path, version, RECORDING_VERSION);
+    recording->is_wall = version == WALL_RECORDING_VERSION;
+    if (!bytes.failed && version != RECORDING_VERSION && !recording->is_wall)
+        return error_new(
+            "%s: is a recording of version %u, and this hone reads up to version %d; use a "
+            "newer hone",
+            path, version, WALL_RECORDING_VERSION);
     Reader reader = {.recording = recording, .decompressor = ZSTD_createDCtx()};
     Error *error = read_chunks(path, bytes, &reader);
     ZSTD_freeDCtx(reader.decompressor);

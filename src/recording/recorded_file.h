@@ -11,6 +11,10 @@
 // a message that can serve as a warning. Release `file` even after an error.
 Error *recorded_file_open(const RecordedModule *module, ElfFile *file);
 
+// Gives each file that cannot be opened a path in one of the folders, by the longest ending of its
+// own.
+void find_moved_files(Recording *recording, const StringVec *folders);
+
 // The address of the byte at `offset` in the file; `offset` itself if no segment loads it.
 uint64_t address_of_offset(const ElfFile *elf, uint64_t offset);
 // The time of a file's last change, as `RecordedModule` holds it; 0 if it is missing.

@@ -90,6 +90,12 @@ uint32_t recording_stack(Recording *recording, uint32_t caller, uint32_t frame)
     return (uint32_t)(*number - 1);
 }
 
+uint32_t recording_mark(Recording *recording, uint32_t caller, const char *mark)
+{
+    uint32_t marks = recording_module(recording, CODE_NAMES, mark);
+    return recording_stack(recording, caller, recording_named_frame(recording, marks, mark));
+}
+
 void recording_add_branch(Recording *recording, Branch branch)
 {
     size_t sample = recording->samples.count - 1;
@@ -123,6 +129,7 @@ static void module_deinit(RecordedModule *module)
     free(module->path);
     VEC_FREE(&module->build_id);
     VEC_FREE(&module->image);
+    VEC_FREE(&module->debug_image);
     VEC_EACH (symbol, &module->symbols)
         free(symbol->name);
     VEC_FREE(&module->symbols);

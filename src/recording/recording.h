@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/map.h"
+#include "os/blocked.h"
 
 // Files store these numbers.
 typedef enum {
@@ -27,6 +28,8 @@ typedef struct {
     uint64_t file_size, file_time;  // the time of the last change, in nanoseconds
     bool has_offsets;               // its frames hold offsets in the file, not addresses
     Buffer image;                   // the ELF file itself, if `path` does not lead to it
+    Buffer debug_image;             // likewise its separate debug file
+    bool is_doubted;                // nothing shows that the file at `path` is the one that ran
     VEC(RecordedSymbol) symbols;    // by address, once the recording is finished
     Map frames[2];                  // private: from an address, by `is_return`
 } RecordedModule;
@@ -64,8 +67,13 @@ typedef struct {
     uint64_t weight;         // how much of the event it stands for; `count` if that is unknown
     uint32_t thread, stack;  // never NONE
     uint32_t count;          // of samples: 1, unless the source has summed them
-    uint16_t event, cpu;
+    uint32_t event : 12, cpu : 16;
+    uint32_t state : 4;  // a RunState. A sample of a wait stands for the time before its own.
 } Sample;
+
+enum {
+    MAX_EVENTS = 1 << 12
+};
 
 // A taken branch, between two frames.
 typedef struct {
@@ -84,6 +92,7 @@ typedef struct {
     StringVec options;    // those of `hone record`, for repeating it
     uint64_t frequency;   // samples a second that were asked for, or 0
     uint64_t start_time;  // on the samples' clock, and no later than the first
+    bool is_wall;         // threads were sampled whether they ran or waited
     VEC(RecordedEvent) events;
     VEC(RecordedModule) modules;
     VEC(RecordedProcess) processes;
@@ -115,6 +124,8 @@ uint32_t recording_thread(Recording *recording, uint32_t process, uint32_t tid, 
 uint32_t recording_frame(Recording *recording, uint32_t module, uint64_t address, bool is_return);
 uint32_t recording_named_frame(Recording *recording, uint32_t module, const char *name);
 uint32_t recording_stack(Recording *recording, uint32_t caller, uint32_t frame);
+// A frame that stands for what is not known, such as "[cut]", on top of `caller`.
+uint32_t recording_mark(Recording *recording, uint32_t caller, const char *mark);
 // Push samples straight onto `samples`, in the order of time. This adds to the last one.
 void recording_add_branch(Recording *recording, Branch branch);
 void recording_warn(Recording *recording, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -62,7 +62,7 @@ static void write_start(RecordingWriter *writer, const Recording *recording)
     writer->started = true;
     writer->compressor = ZSTD_createCCtx();
     buffer_bytes(&writer->out, RECORDING_MAGIC, strlen(RECORDING_MAGIC));
-    buffer_uint(&writer->out, RECORDING_VERSION, 4);
+    buffer_uint(&writer->out, recording->is_wall ? WALL_RECORDING_VERSION : RECORDING_VERSION, 4);
     buffer_uleb(&writer->entry, recording->start_time);
     buffer_uleb(&writer->entry, recording->frequency);
     put_words(&writer->entry, &recording->command);
@@ -80,6 +80,16 @@ static void write_events(RecordingWriter *writer, const Recording *recording)
     }
 }
 
+static void write_image(RecordingWriter *writer, EntryKind kind, uint32_t module, Buffer *image)
+{
+    for (size_t at = 0; at < image->count; at += PIECE_BYTES) {
+        buffer_uleb(&writer->entry, module);
+        buffer_bytes(&writer->entry, image->items + at, MIN(PIECE_BYTES, image->count - at));
+        end_entry(writer, kind);
+    }
+    VEC_FREE(image);
+}
+
 static void write_module(RecordingWriter *writer, RecordedModule *module, uint32_t index)
 {
     Buffer *entry = &writer->entry;
@@ -90,12 +100,8 @@ static void write_module(RecordingWriter *writer, RecordedModule *module, uint32
     buffer_uleb(entry, module->file_time);
     buffer_uleb(entry, module->has_offsets);
     end_entry(writer, ENTRY_MODULE);
-    for (size_t at = 0; at < module->image.count; at += PIECE_BYTES) {
-        buffer_uleb(entry, index);
-        buffer_bytes(entry, module->image.items + at, MIN(PIECE_BYTES, module->image.count - at));
-        end_entry(writer, ENTRY_IMAGE);
-    }
-    VEC_FREE(&module->image);
+    write_image(writer, ENTRY_IMAGE, index, &module->image);
+    write_image(writer, ENTRY_DEBUG_IMAGE, index, &module->debug_image);
 }
 
 static void write_modules(RecordingWriter *writer, Recording *recording)
@@ -183,6 +189,10 @@ static void write_samples(RecordingWriter *writer, Recording *recording)
         buffer_uleb(entry, sample->thread);
         buffer_uleb(entry, sample->event);
         buffer_uleb(entry, sample->cpu);
+        if (recording->is_wall) {
+            buffer_uleb(entry, sample->state);
+            buffer_uleb(entry, sample->count);
+        }
         bool has_run =
             run < recording->branch_runs.count && recording->branch_runs.items[run].sample == i;
         put_branches(entry, recording, has_run ? &recording->branch_runs.items[run++] : NULL);

@@ -41,17 +41,21 @@ static ItemCost *sum_by_key(const Breakdown *breakdown, uint32_t *keys)
     return costs;
 }
 
-// The own code of a thread or process is all that runs in it.
+// The own code of a thread or process is all that runs in it, and is not hidden.
 static void charge_roots(Breakdown *breakdown)
 {
     const CallTree *tree = &breakdown->tree;
     uint32_t root = NONE;
     for (uint32_t at = 0; (at = call_tree_next(tree, at, true)) != NONE;) {
         const CallNode *node = &tree->nodes.items[at];
-        if (node->depth == 1)
+        if (node->depth == 1) {
             root = node->item;
-        else
-            cost_add(&breakdown->costs[root].self, node->self);
+            breakdown->costs[root] = (ItemCost){0};
+            continue;
+        }
+        cost_add(&breakdown->costs[root].self, node->self);
+        if (node->depth == 2)
+            cost_add(&breakdown->costs[root].total, node->total);
     }
 }
 

@@ -68,6 +68,17 @@ static const Insn *insn_at(const Cfg *cfg, size_t *step, uint64_t address)
     return &cfg->steps.items[*step].insn;
 }
 
+static uint32_t routine_making(Places *places, uint32_t module, uint64_t site, uint32_t host)
+{
+    const HoneModule *code = places->modules.items[module].code;
+    const HoneSource *source = NULL;
+    if (places->detail != DETAIL_INLINES ||
+        !succeeded(hone_source_at(code, hone_file_address(site), &source)) ||
+        !call_of_whole(code, site, source))
+        return host;
+    return places_inlined_routine(places, module, site, source);
+}
+
 static void add_calls_of(Counting *counting, const FunctionCounts *function)
 {
     Places *places = counting->places;
@@ -88,7 +99,9 @@ static void add_calls_of(Counting *counting, const FunctionCounts *function)
             callee == caller && call->callee && is_later_part_symbol(call->callee->symbol);
         if (caller != NONE && callee != NONE && !is_within)
             VEC_PUSH(&counting->counts->calls,
-                     (CountedCall){caller, callee, call->count, is_estimate});
+                     (CountedCall){caller, callee,
+                                   routine_making(places, counting->module, call->site, caller),
+                                   call->count, is_estimate});
     }
 }
 

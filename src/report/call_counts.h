@@ -7,6 +7,8 @@
 
 typedef struct {
     uint32_t caller, callee;  // routines
+    uint32_t
+        source_caller;  // the one whose source makes the call, which may be inlined into `caller`
     uint64_t count;
     bool is_estimate;  // the call is indirect, and the targets of those are sampled
 } CountedCall;

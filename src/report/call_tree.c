@@ -118,7 +118,8 @@ static bool is_self(const Building *building, uint32_t stack)
 static void add_stack(Building *building, const StackCost *stack)
 {
     const U32Vec *roots = &building->items->roots;
-    uint32_t root = roots->count ? child_of(building, 0, roots->items[stack->thread]) : 0;
+    uint32_t subject = building->items->by == BY_STATE ? stack->state : stack->thread;
+    uint32_t root = roots->count ? child_of(building, 0, roots->items[subject]) : 0;
     uint32_t charged = follow_stack(building, root, stack->stack).charged;
     building->tree->node_of_stack.items[stack->stack] = charged;
     if (charged == NONE)

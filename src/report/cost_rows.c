@@ -72,7 +72,7 @@ static CostRows nested_loop_rows(const Breakdown *breakdown)
         CallNode *node = &nodes[items->items.items[i].subject + 1];
         node->item = i;
         node->self = breakdown->costs[i].self;
-        node->total = (Cost){breakdown->costs[i].total.samples, node->self.weight};
+        node->total = (Cost){breakdown->costs[i].total.samples, .weight = node->self.weight};
     }
     for (size_t i = nest.nodes.count - 1; i > 0; i--)
         nodes[nodes[i].parent].total.weight += nodes[i].total.weight;

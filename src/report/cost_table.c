@@ -105,7 +105,7 @@ void put_item(Table *table, const Items *items, const Item *item, const Buffer *
     table_put_text(table, "name", NULL, item_name(items, item));
     table_put_text(table, "module", shows_module ? "module" : NULL, path ? path_name(path) : NULL);
     table_put_text(table, "path", NULL, path);
-    if (items->roots.count)
+    if (items->roots.count && items->by != BY_STATE)
         put_ids(table, items, item);
     if (item->routine != NONE)
         put_code(table, items, item);
@@ -113,7 +113,8 @@ void put_item(Table *table, const Items *items, const Item *item, const Buffer *
         put_nothing(table);
     if (items->by == BY_ADDRESS)
         put_instruction(table, items->places, item);
-    put_label(table, items, item, guide, style);
+    if (!style->json)
+        put_label(table, items, item, guide, style);
 }
 
 static void put_share(Table *table, const Selection *selection, Cost cost, bool is_self,
@@ -138,6 +139,16 @@ static void put_costs(Table *table, const Selection *selection, const CostRow *r
               (Cell){.number = row->total.samples});
     table_put(table, "self_weight", NULL, CELL_COUNT, (Cell){.number = row->self.weight});
     table_put(table, "total_weight", NULL, CELL_COUNT, (Cell){.number = row->total.weight});
+    if (!selection->recording->is_wall)
+        return;
+    Cost waiting = {row->total.waiting, .weight = 0};
+    char *waits = cost_waits_text(row->total);
+    table_put_count(table, "waiting", NULL, row->total.waiting);
+    table_put_count(table, "self_waiting", NULL, row->self.waiting);
+    table_put(table, "waiting_share", "waiting", CELL_SHARE,
+              (Cell){.real = cost_share(waiting, (Cost){.samples = selection->total.samples})});
+    table_put_text(table, "waits_in", "in", waits);
+    free(waits);
 }
 
 static void put_calls(Table *table, const Selection *selection, const CostRow *row, bool is_partial)
@@ -157,25 +168,30 @@ typedef struct {
     bool was_read;
 } CachedSource;
 
-static const char *source_of(const Places *places, const TableStyle *style, CachedSource *cache,
-                             const Item *item)
+// NULL if the item has no line of source.
+static const SourceText *source_of(const Places *places, const TableStyle *style,
+                                   CachedSource *cache, const Item *item)
 {
     if (item->file == NONE || item->kind == BY_FUNCTION)
         return NULL;
     CachedSource *cached = &cache[item->file];
     if (!cached->was_read)
-        *cached = (CachedSource){
-            source_text_read(style->folders, places_file(places, item->file), style->warnings),
-            true};
-    const char *line = source_text_line(&cached->text, item->line);
-    return line ? line + strspn(line, " \t") : NULL;
+        *cached = (CachedSource){source_text_read(style->folders, places_file(places, item->file),
+                                                  places_module_path(places, item->module),
+                                                  style->warnings),
+                                 true};
+    return &cached->text;
 }
 
-static void put_source(Table *table, const char *source, bool is_shown)
+static void put_source(Table *table, const SourceText *text, uint32_t number, bool is_shown)
 {
-    char *spaced = without_tabs(source ? source : "");
-    table_put_text(table, "source", NULL, source);
-    table_put_text(table, NULL, is_shown ? "source" : NULL, spaced);
+    const char *line = text ? source_text_line(text, number) : NULL;
+    char *spaced = without_tabs(line ? line : "");
+    char *marked = xformat("%s%s", line && text->is_edited ? EDITED_MARK " " : "", spaced);
+    table_put_text(table, "source", NULL, line ? line + strspn(line, " \t") : NULL);
+    table_put(table, "source_edited", NULL, CELL_FLAG, (Cell){.number = line && text->is_edited});
+    table_put_text(table, NULL, is_shown ? "source" : NULL, marked);
+    free(marked);
     free(spaced);
 }
 
@@ -205,12 +221,12 @@ Table cost_table(const Breakdown *breakdown, const CostRows *rows, const TableSt
     const Places *places = items->places;
     CachedSource *cache = xcalloc(places->files.count + 1, sizeof *cache);
     bool shows_source = !style->is_tree && places->files.count && has_room_for_source(items, rows);
-    Table table = {0};
+    Table table = {.outlet = style->json};
     Guides guides = guides_of(rows);
     Buffer guide = {0};
     VEC_EACH (row, rows) {
         guide.count = 0;
-        if (style->is_nested)
+        if (style->is_nested && !style->json)
             write_guide(&guide, &guides, (uint32_t)(row - rows->items));
         put_costs(&table, breakdown->selection, row, style->is_tree);
         if (style->has_calls)
@@ -218,7 +234,8 @@ Table cost_table(const Breakdown *breakdown, const CostRows *rows, const TableSt
         put_nesting(&table, row, &guides, style);
         put_item(&table, items, &row->item, style->is_nested ? &guide : NULL, style);
         if (items->by == BY_LINE || items->by == BY_LOOP)
-            put_source(&table, source_of(places, style, cache, &row->item), shows_source);
+            put_source(&table, source_of(places, style, cache, &row->item), row->item.line,
+                       shows_source);
         table_end_row(&table);
     }
     for (size_t i = 0; i < places->files.count; i++)
@@ -238,6 +255,10 @@ void add_selection_figures(Table *table, const Selection *selection)
     table_add_figure(table, "weight_is_time", CELL_FLAG, (Cell){.number = event->is_time});
     table_add_figure(table, "lost", CELL_COUNT, (Cell){.number = selection->recording->lost});
     table_add_figure(table, "cut", CELL_COUNT, (Cell){.number = selection->recording->cut});
+    if (!selection->recording->is_wall)
+        return;
+    table_add_figure(table, "waiting", CELL_COUNT, (Cell){.number = selection->total.waiting});
+    table_add_figure(table, "idle_threads", CELL_COUNT, (Cell){.number = selection->idle_threads});
 }
 
 static void write_shortfall(Buffer *out, uint64_t count, const char *what)
@@ -274,6 +295,14 @@ void write_selection(Buffer *out, const char *path, const Selection *selection)
     VEC_EACH (word, &selection->recording->command) {
         buffer_format(out, word == selection->recording->command.items ? "; from " : " ");
         write_quoted(out, *word);
+    }
+    const char *separator = "\n";
+    for (RunState state = 0; selection->recording->is_wall && state < STATE_COUNT; state++) {
+        if (!selection->by_state[state].samples)
+            continue;
+        buffer_format(out, "%s%s %.1f%%", separator, state_names[state],
+                      100 * cost_share(selection->by_state[state], selection->total));
+        separator = ", ";
     }
     VEC_PUSH(out, '\n');
 }

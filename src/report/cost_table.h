@@ -12,6 +12,7 @@ typedef struct {
     bool joins_namesakes;
     bool has_full_names;
     const StringVec *folders;  // where else sources may be
+    const Outlet *json;        // as in a Table
     StringVec *warnings;       // about those
 } TableStyle;
 

@@ -4,6 +4,7 @@
 #include "os/file_kind.h"
 #include "recording/last.h"
 #include "recording/open.h"
+#include "recording/recorded_file.h"
 #include "report/routine_choice.h"
 
 #include <errno.h>
@@ -58,9 +59,15 @@ Error *sample_input_open(const SampleSource *source, const Progress *progress, S
     progress_step(progress, "reading %s", input->path);
     TRY(recording_open(input->path, &input->recording));
     note_warnings(progress, &input->recording.warnings);
+    find_moved_files(&input->recording, &source->binary_folders);
     TRY(error_prefix(selection_make(&input->recording, &source->filter, &input->selection), "%s",
                      input->path));
     note_other_events(input, progress);
+    if (input->selection.idle_threads)
+        progress_note(progress,
+                      "%s: left out the waits of %zu idle threads, for which one of each pool "
+                      "stands; --idle keeps them",
+                      input->path, input->selection.idle_threads);
     progress_step(progress, "finding functions");
     places_find(&input->recording, source->detail, &input->places);
     note_warnings(progress, &input->places.warnings);

@@ -9,6 +9,7 @@ typedef struct {
     const char *path;  // NULL for the last recording
     SampleFilter filter;
     Detail detail;
+    StringVec binary_folders;  // where files may have moved to
 } SampleSource;
 
 // It points into itself, so it must not be moved.

@@ -125,6 +125,8 @@ void items_make(const Places *places, Grouping by, const bool *is_shown, Items *
         uint32_t subject = by == BY_THREAD ? i : recording->threads.items[i].process;
         VEC_PUSH(&items->roots, intern(&making, subject, (Item){by, subject, NONE, NONE, NONE, 0}));
     }
+    for (uint32_t i = 0; by == BY_STATE && i < STATE_COUNT; i++)
+        VEC_PUSH(&items->roots, intern(&making, i, (Item){by, i, NONE, NONE, NONE, 0}));
     for (Grouping kind = 0; kind < GROUPING_COUNT; kind++)
         map_deinit(&making.known[kind]);
     map_deinit(&making.pairs);
@@ -145,6 +147,8 @@ const char *item_name(const Items *items, const Item *item)
         return recording->threads.items[item->subject].name;
     if (item->kind == BY_PROCESS)
         return recording->processes.items[item->subject].name;
+    if (item->kind == BY_STATE)
+        return state_names[item->subject];
     if (item->kind == BY_MODULE)
         return path_name(recording->modules.items[item->subject].path);
     return items->places->routines.items[item->routine].name;

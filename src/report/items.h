@@ -11,7 +11,8 @@
     X(BY_MODULE, "module") \
     X(BY_THREAD, "thread") \
     X(BY_PROCESS, "process") \
-    X(BY_ADDRESS, "address")
+    X(BY_ADDRESS, "address") \
+    X(BY_STATE, "state")
 
 typedef enum {
 #define X(constant, name) constant,
@@ -45,8 +46,14 @@ typedef struct {
     VEC(Item) items;
     VEC(ItemStep) steps;
     VEC(ItemPath) paths;  // one for each place
-    U32Vec roots;         // by thread: its item or its process's; empty in other groupings
+    U32Vec roots;         // the item of each thread, its process or each state; else empty
 } Items;
+
+// Such items are not code, but stand above all that ran in them.
+static inline bool groups_by_root(Grouping by)
+{
+    return by == BY_THREAD || by == BY_PROCESS || by == BY_STATE;
+}
 
 // `is_shown` has a flag for each routine, or is NULL. Code of the others gets no items.
 void items_make(const Places *places, Grouping by, const bool *is_shown, Items *items);

@@ -18,8 +18,7 @@ typedef struct {
 static Detail detail_for(const ReportOptions *options)
 {
     bool names_code =
-        options->by != BY_MODULE &&
-        ((options->by != BY_THREAD && options->by != BY_PROCESS) || report_is_tree(options->view));
+        options->by != BY_MODULE && (!groups_by_root(options->by) || report_is_tree(options->view));
     if (!names_code && !options->focus && !options->language && !options->source_folders.count)
         return DETAIL_FUNCTIONS;
     // Only functions with machine code of their own are counted.
@@ -29,7 +28,8 @@ static Detail detail_for(const ReportOptions *options)
 static Error *side_open(const ReportOptions *options, const char *path, const Progress *progress,
                         Side *side)
 {
-    SampleSource source = {path, options->source.filter, detail_for(options)};
+    SampleSource source = {path, options->source.filter, detail_for(options),
+                           options->source.binary_folders};
     Places *places = &side->input.places;
     TRY(sample_input_open(&source, progress, &side->input));
     TRY(load_call_counts(&options->profiles, &side->input, report_is_of_calls(options->view),
@@ -144,9 +144,10 @@ static TableStyle style_of(const ReportOptions *options)
                         .is_nested = report_is_tree(options->view) || options->order == SORT_NESTED,
                         .has_calls = options->profiles.count,
                         .is_partial = options->focus || filter->from || filter->to ||
-                                      filter->has_pid || filter->has_tid,
+                                      filter->has_pid || filter->has_tid || filter->states,
                         .joins_namesakes = options->older,
                         .has_full_names = options->has_full_names,
+                        .json = options->json,
                         .folders = &options->source_folders};
 }
 
@@ -199,7 +200,8 @@ static Error *report_change(const ReportOptions *options, const Side *before, co
 {
     const RecordedEvent *old = selection_event(&before->input.selection);
     const RecordedEvent *new = selection_event(&after->input.selection);
-    if (!is_same_event(old, new))
+    if (!is_same_event(old, new) ||
+        before->input.recording.is_wall != after->input.recording.is_wall)
         return error_new("%s: holds %s, and %s holds %s; compare recordings of one event",
                          before->input.path, old->name, after->input.path, new->name);
     buffer_format(&report->heading, "Before: ");

@@ -36,6 +36,7 @@ typedef struct {
     bool flatten, has_full_names;
     uint32_t depth;      // of a tree; 0 for no limit
     double least_share;  // of a row in a tree
+    const Outlet *json;  // takes the rows as they are made, or is NULL
     size_t limit;        // of rows; 0 for none
 } ReportOptions;
 

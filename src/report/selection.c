@@ -1,5 +1,7 @@
 #include "report/selection.h"
 
+#include "report/idle.h"
+
 #include <math.h>
 
 double cost_share(Cost part, Cost whole)
@@ -18,6 +20,16 @@ double cost_margin(Cost part, Cost whole)
     return z * sqrt(p * (1 - p) * n + z * z / 4) / (n + z * z);
 }
 
+// Nearly every wait ends in a moment of being ready, which is not worth a word.
+char *cost_waits_text(Cost cost)
+{
+    Buffer text = {0};
+    for (RunState state = STATE_READY; state < STATE_COUNT; state++)
+        if (cost.states >> state & 1 && (state != STATE_READY || cost.states == 1 << state))
+            buffer_format(&text, "%s%s", text.count ? ", " : "", state_names[state]);
+    return text.count ? buffer_text(&text) : NULL;
+}
+
 bool selection_has(const Selection *selection, const Sample *sample)
 {
     const Recording *recording = selection->recording;
@@ -25,6 +37,10 @@ bool selection_has(const Selection *selection, const Sample *sample)
     uint64_t time = sample->time - recording->start_time;
     if (sample->event != selection->event || time < filter->from ||
         (filter->to && time >= filter->to))
+        return false;
+    if ((filter->states && !(filter->states >> sample->state & 1)) ||
+        (selection->idle_threads && sample->state != STATE_RUNNING &&
+         selection->idle_stacks.items[sample->thread] == sample->stack))
         return false;
     const RecordedThread *thread = &recording->threads.items[sample->thread];
     return (!filter->has_tid || thread->tid == filter->tid) &&
@@ -69,17 +85,21 @@ static Cost *cost_of(Summing *summing, const Sample *sample)
 {
     __auto_type stacks = &summing->selection->stacks;
     uint32_t *first = &summing->first_of_stack[sample->stack];
-    if (*first && stacks->items[*first - 1].thread == sample->thread)
+    if (*first && stacks->items[*first - 1].thread == sample->thread &&
+        stacks->items[*first - 1].state == sample->state)
         return &stacks->items[*first - 1].cost;
     if (*first) {
-        uint64_t *other = map_at(&summing->others, (uint64_t)sample->thread << 32 | sample->stack);
+        uint64_t *other =
+            map_at(&summing->others,
+                   ((uint64_t)sample->thread * STATE_COUNT + sample->state) << 32 | sample->stack);
         if (*other)
             return &stacks->items[*other - 1].cost;
         *other = stacks->count + 1;
     } else {
         *first = (uint32_t)stacks->count + 1;
     }
-    VEC_PUSH(stacks, (StackCost){.thread = sample->thread, .stack = sample->stack});
+    VEC_PUSH(stacks,
+             (StackCost){.thread = sample->thread, .stack = sample->stack, .state = sample->state});
     return &VEC_LAST(stacks).cost;
 }
 
@@ -94,7 +114,8 @@ static void sum_samples(Selection *selection)
         if (!selection->stacks.count)
             selection->first_time = sample->time;
         selection->last_time = sample->time;
-        Cost cost = {sample->count, sample->weight};
+        Cost cost = cost_of_sample(sample);
+        cost_add(&selection->by_state[sample->state], cost);
         cost_add(cost_of(&summing, sample), cost);
         cost_add(&selection->total, cost);
     }
@@ -127,6 +148,8 @@ static Error *nothing_left(const Selection *selection)
         return error_new("has no such samples in that time; its last is at %.3f s",
                          (double)(VEC_LAST(&recording->samples).time - recording->start_time) /
                              1e9);
+    if (filter->states)
+        return error_new("has no such samples in that state; --by state lists those that it has");
     if (filter->has_pid || filter->has_tid)
         return error_new("has no samples of that process or thread; --by thread lists them");
     return error_new("has no samples of %s", selection_event(selection)->name);
@@ -139,7 +162,11 @@ Error *selection_make(const Recording *recording, const SampleFilter *filter, Se
         return error_new("has no samples; record a longer run, or sample more often with -F");
     if ((filter->from || filter->to) && !VEC_LAST(&recording->samples).time)
         return error_new("its samples have no times, so --from and --to cannot choose among them");
+    if (filter->states && !(filter->states >> STATE_RUNNING & 1) && !recording->is_wall)
+        return error_new("has only samples of running threads; record it with --wall");
     TRY(find_event(selection));
+    if (recording->is_wall && !filter->keeps_idle && !filter->has_tid)
+        selection->idle_threads = find_idle_pools(recording, &selection->idle_stacks);
     sum_samples(selection);
     order_by_thread(selection);
     return selection->total.samples ? NULL : nothing_left(selection);
@@ -148,4 +175,5 @@ Error *selection_make(const Recording *recording, const SampleFilter *filter, Se
 void selection_deinit(Selection *selection)
 {
     VEC_FREE(&selection->stacks);
+    VEC_FREE(&selection->idle_stacks);
 }

@@ -8,13 +8,26 @@
 // error depends on `samples`.
 typedef struct {
     uint64_t samples, weight;
+    uint64_t waiting : 56;  // of those samples
+    uint64_t states : 8;    // a bit for each that those are in
 } Cost;
 
 static inline void cost_add(Cost *sum, Cost cost)
 {
     sum->samples += cost.samples;
     sum->weight += cost.weight;
+    sum->waiting += cost.waiting;
+    sum->states |= cost.states;
 }
+
+static inline Cost cost_of_sample(const Sample *sample)
+{
+    bool waits = sample->state != STATE_RUNNING;
+    return (Cost){sample->count, sample->weight, waits ? sample->count : 0, waits << sample->state};
+}
+
+// What its samples waited in, such as "lock, io"; NULL if none did. The caller frees it.
+char *cost_waits_text(Cost cost);
 
 // Orders the greater cost first.
 static inline int costlier_first(Cost a, Cost b)
@@ -33,11 +46,14 @@ typedef struct {
     uint64_t from, to;  // nanoseconds after the start; `to` is excluded, and 0 stands for the end
     bool has_pid, has_tid;
     uint32_t pid, tid;
+    unsigned states;  // a bit for each RunState that is wanted; 0 for all
+    bool keeps_idle;
 } SampleFilter;
 
 typedef struct {
     uint32_t thread, stack;
     Cost cost;
+    RunState state;
 } StackCost;
 
 typedef struct {
@@ -45,7 +61,9 @@ typedef struct {
     SampleFilter filter;
     uint32_t event;
     VEC(StackCost) stacks;  // by thread
-    Cost total;
+    Cost total, by_state[STATE_COUNT];
+    U32Vec idle_stacks;  // as from find_idle_pools; empty if none is left out
+    size_t idle_threads;
     uint64_t first_time, last_time;
 } Selection;
 

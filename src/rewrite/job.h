@@ -60,5 +60,7 @@ void job_close(Job *job);
 
 // `profile` may be NULL.
 void summarize(const Job *job, const Profile *profile, RewriteSummary *summary);
+// Replaces the weights, which for code that has no counters are only guesses.
+void weigh_by_samples(const Job *job, const U64Vec *offsets, RewriteSummary *summary);
 // The branches that the original took.
 uint64_t count_taken_branches(const Copy *copy);

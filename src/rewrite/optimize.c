@@ -282,6 +282,7 @@ static Error *optimize(Optimizing *run, Rejections *rejections, RewriteSummary *
     TRY(job_build(&run->job));
     TRY(job_write(&run->job));
     summarize(&run->job, options->stress ? NULL : &run->profile, summary);
+    weigh_by_samples(&run->job, &options->sampled_offsets, summary);
     summary->match = run->match;
     for (size_t i = 0; i < COUNT_OF(run->taken_branches); i++)
         summary->taken_branches_before += run->taken_branches[i];

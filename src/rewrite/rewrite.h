@@ -49,6 +49,7 @@ typedef struct {
     HeapChoice heap;
     bool dumps;  // the copies as they are after `dump_after`
     Pass dump_after;
+    U64Vec sampled_offsets;  // in the file, and borrowed; enough of them weigh the summary
 } OptimizeOptions;
 
 typedef struct {
@@ -65,6 +66,7 @@ typedef struct {
     Tally copied;
     Tally not_run;  // left in place since the profile never saw them
     Tally skipped[SKIP_REASON_COUNT];
+    bool is_weighed_by_time;     // the tallies' weights are samples
     uint64_t unpatched_entries;  // copies that only other copies reach: no room for an entry jump
     bool has_debug_file;
     uint64_t counters;

@@ -1,5 +1,6 @@
 // What a run of the rewriter did, in figures.
 #include "base/memory.h"
+#include "recording/recorded_file.h"
 #include "rewrite/job.h"
 
 enum {
@@ -104,6 +105,28 @@ void summarize(const Job *job, const Profile *profile, RewriteSummary *summary)
     summary->has_debug_file = job->output.debug_file.count > 0;
     if (profile)
         measure_hot_code(job, profile, summary);
+}
+
+void weigh_by_samples(const Job *job, const U64Vec *offsets, RewriteSummary *summary)
+{
+    const size_t enough = 20;
+    const Program *program = job->program;
+    summary->is_weighed_by_time = offsets->count >= enough;
+    if (!summary->is_weighed_by_time)
+        return;
+    summary->copied.weight = 0;
+    for (SkipReason reason = 0; reason < SKIP_REASON_COUNT; reason++)
+        summary->skipped[reason].weight = 0;
+    VEC_EACH (offset, offsets) {
+        const Function *function =
+            program_function_at(program, address_of_offset(&program->elf, *offset));
+        const Outcome *outcome =
+            function ? &job->outcomes[function - program->functions.items] : NULL;
+        if (outcome && outcome->image)
+            summary->copied.weight++;
+        else if (outcome)
+            (outcome->skip ? &summary->skipped[outcome->skip] : &summary->not_run)->weight++;
+    }
 }
 
 void rewrite_summary_deinit(RewriteSummary *summary)

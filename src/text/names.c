@@ -11,12 +11,15 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <unistr.h>
 
 #define COPY_SUFFIX "__fdpr_"
 // A mangled name can be followed only by the suffixes of clones. gdb takes a clone for one more
 // entry to the function, and plants breakpoints there, unless it is a cold one.
 #define CLONE_MARK ".cold."
 #define MODULE_MARK "_MOD_"
+// The demangler takes some hundred bytes of stack for each, so by default it stops at 1,024.
+#define MAX_MANGLED_BYTES 16384
 
 // gfortran writes __module_MOD_procedure, and lowers the case of both names.
 static const char *module_mark(const char *symbol)
@@ -49,6 +52,35 @@ Mangling mangling_of(const char *symbol)
     return module_mark(symbol) ? MANGLING_FORTRAN : MANGLING_NONE;
 }
 
+// libiberty stops at the first escape of Rust's older mangling that is not for ASCII.
+static void finish_rust_escapes(char *name)
+{
+    static const char codes[] = "$SP$$BP$$RF$$LT$$GT$$LP$$RP$", signs[] = "@*&<>()";
+    char *to = strchr(name, '$');
+    for (char *from = to; from && *from;) {
+        char *end = from;
+        uint32_t letter = starts_with(from, "$u") ? (uint32_t)strtoul(from + 2, &end, 16) : 0;
+        size_t code = 0;
+        while (signs[code] && strncmp(from, codes + 4 * code, 4) != 0)
+            code++;
+        int size = letter && *end == '$' ? u8_uctomb((uint8_t *)to, letter, (int)(end - from)) : 0;
+        if (size > 0) {
+            to += size;
+            from = end + 1;
+        } else if (signs[code] || starts_with(from, "$C$")) {
+            *to++ = signs[code] ? signs[code] : ',';
+            from += signs[code] ? 4 : 3;
+        } else if (starts_with(from, "..")) {
+            to = mempcpy(to, "::", 2);
+            from += 2;
+        } else {
+            *to++ = *from++;
+        }
+    }
+    if (to)
+        *to = '\0';
+}
+
 static char *demangle(const char *symbol, int flags)
 {
     const char *mark = module_mark(symbol);
@@ -57,6 +89,9 @@ static char *demangle(const char *symbol, int flags)
                        mark + strlen(MODULE_MARK));
     // Rust's older names are also valid C++ names, so Rust goes first.
     char *name = rust_demangle(symbol, flags);
+    if (name)
+        finish_rust_escapes(name);
+    flags |= strlen(symbol) <= MAX_MANGLED_BYTES ? DMGL_NO_RECURSE_LIMIT : 0;
     return name ? name : cplus_demangle_v3(symbol, flags);
 }
 
@@ -116,6 +151,9 @@ size_t split_symbol_stem(const char *symbol)
     const char *ours = strstr(symbol, COPY_SUFFIX);
     if (ours)
         return stem_before(symbol, ours);
+    const char *section = strstr(symbol, ".__part.");  // of Clang's -fbasic-block-sections
+    if (section)
+        return (size_t)(section - symbol);
     const char *dot = strrchr(symbol, '.');
     bool is_piece =
         dot && (strcmp(dot, ".cold") == 0 || strcmp(dot, ".warm") == 0 || strcmp(dot, ".eh") == 0);

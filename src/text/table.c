@@ -46,11 +46,6 @@ void table_put_text(Table *table, const char *key, const char *title, const char
     table_put(table, key, title, CELL_TEXT, (Cell){.text = text});
 }
 
-void table_end_row(Table *table)
-{
-    table->has_columns = true;
-}
-
 void table_add_figure(Table *table, const char *key, CellKind kind, Cell cell)
 {
     VEC_PUSH(&table->figures, (Figure){key, kind, copy_cell(kind, cell)});
@@ -62,6 +57,8 @@ void table_deinit(Table *table)
         free_cell(table->columns.items[i % table->columns.count].kind, table->cells.items[i]);
     VEC_EACH (figure, &table->figures)
         free_cell(figure->kind, figure->cell);
+    error_destroy(table->failure);
+    table->failure = NULL;
     VEC_FREE(&table->columns);
     VEC_FREE(&table->cells);
     VEC_FREE(&table->figures);
@@ -183,9 +180,8 @@ void table_end_json(const Table *table, Buffer *out)
     json_end(out);
 }
 
-void table_write_json(const Table *table, Buffer *out)
+static void write_json_rows(const Table *table, Buffer *out)
 {
-    json_open_rows(out);
     for (size_t at = 0; at < table->cells.count;) {
         json_open_row(out);
         VEC_EACH (column, &table->columns) {
@@ -195,5 +191,28 @@ void table_write_json(const Table *table, Buffer *out)
         }
         json_close(out, '}');
     }
+}
+
+void table_end_row(Table *table)
+{
+    if (table->outlet && !table->failure) {
+        if (!table->has_columns)
+            json_open_rows(table->outlet->out);
+        write_json_rows(table, table->outlet->out);
+        table->failure = outlet_relieve(table->outlet);
+    }
+    while (table->outlet && table->cells.count) {
+        table->cells.count--;
+        free_cell(table->columns.items[table->cells.count].kind,
+                  table->cells.items[table->cells.count]);
+    }
+    table->has_columns = true;
+}
+
+void table_write_json(const Table *table, Buffer *out)
+{
+    if (!table->outlet || !table->has_columns)
+        json_open_rows(out);
+    write_json_rows(table, out);
     table_end_json(table, out);
 }

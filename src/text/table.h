@@ -1,6 +1,7 @@
 // Rows of typed cells, written as aligned text or as JSON.
 #pragma once
 
+#include "text/outlet.h"
 #include "text/text.h"
 
 typedef enum {
@@ -42,6 +43,9 @@ typedef struct {
     VEC(Cell) cells;
     VEC(Figure) figures;
     bool has_columns;
+    // If set, table_end_row writes each row there as JSON, and keeps none.
+    const Outlet *outlet;
+    Error *failure;  // in writing there
 } Table;
 
 Table table_of(const Column *columns, size_t count);

@@ -49,6 +49,20 @@ static inline uint64_t span_within(const TraceFilter *filter, const TraceEvent *
     return time_within(filter, event->time - event->duration, event->time);
 }
 
+// Where the longest of some spans is to be found. A zeroed one has seen none.
+typedef struct {
+    uint64_t ns, end;
+    uint32_t thread;
+} Longest;
+
+static inline void note_longest(Longest *longest, const TraceFilter *filter,
+                                const TraceEvent *event)
+{
+    uint64_t ns = span_within(filter, event);
+    if (ns > longest->ns)
+        *longest = (Longest){ns, MIN(event->time, filter->to), event->thread};
+}
+
 // Calls that were only counted have no time and no thread, so they belong only to the whole.
 static inline bool wants_omitted(const TraceFilter *filter)
 {

@@ -1,5 +1,6 @@
 #include "trace/probes.h"
 
+#include "elf/prologue.h"
 #include "os/links.h"
 #include "os/stand_in.h"
 #include "rewrite/filter.h"
@@ -25,15 +26,33 @@ typedef struct {
     FunctionFilter filter;
 } Probing;
 
+// Never 0. A call that does not return may be made from anywhere.
+static uint32_t least_frame_bytes(const Cfg *cfg)
+{
+    uint64_t least = UINT32_MAX;
+    VEC_EACH (step, &cfg->steps) {
+        if (!insn_is_call(&step->insn) || step->marks & STEP_NO_RETURN)
+            continue;
+        const Rule *cfa = step->row == NONE ? NULL : &cfg->cfi.rows.items[step->row].cfa;
+        uint64_t bytes =
+            cfa && cfa->kind == RULE_REGISTER && cfa->reg == DWARF_STACK
+                ? (uint64_t)cfa->offset
+                : frame_bytes_by_prologue(&cfg->program->elf, cfg->decoder, cfg->function->address);
+        least = MIN(least, MAX(bytes, 1));
+    }
+    return (uint32_t)least;
+}
+
+// Gives each function that gets probes its least frame.
 static void add_probes(void *context, Copy *copy, size_t index, unsigned worker)
 {
     (void)worker;
-    bool *has_probes = context;
-    has_probes[index] = can_trace(copy->cfg);
-    if (has_probes[index])
+    uint32_t *frames = context;
+    frames[index] = can_trace(copy->cfg) ? least_frame_bytes(copy->cfg) : 0;
+    if (frames[index])
         trace_direct_flow(copy);
     lower_dispatch(copy);
-    if (has_probes[index])
+    if (frames[index])
         trace_indirect_flow(copy);
     fold_jumps(copy);
     keep_block_order(copy);
@@ -49,15 +68,17 @@ static const char *first_unmatched(const Probing *probing)
     return NULL;
 }
 
-static void number_functions(Probing *probing, Job *job, const bool *has_probes, TracedFile *file)
+static void number_functions(Probing *probing, Job *job, const uint32_t *frames, TracedFile *file)
 {
     VEC_EACH (image, &job->output.images) {
         const Function *function = (*image)->function;
-        if (!has_probes[function - job->program->functions.items])
+        uint32_t frame_bytes = frames[function - job->program->functions.items];
+        if (!frame_bytes)
             continue;
         (*image)->first_site = probing->function_count++;
-        VEC_PUSH(&file->functions,
-                 {function->address, display_name(function->symbol, function->address)});
+        VEC_PUSH(
+            &file->functions,
+            {function->address, display_name(function->symbol, function->address), frame_bytes});
     }
 }
 
@@ -82,7 +103,7 @@ static bool is_missed(const FunctionChoice *choice, const Function *function, Sk
            !(wants_all && skip == SKIP_NO_UNWIND_INFO && function->size <= START_UP_BYTES);
 }
 
-static void note_shortfall(const Probing *probing, const Job *job, const bool *has_probes)
+static void note_shortfall(const Probing *probing, const Job *job, const uint32_t *frames)
 {
     size_t skipped = 0;
     size_t unpatched = 0;
@@ -90,7 +111,7 @@ static void note_shortfall(const Probing *probing, const Job *job, const bool *h
         const Outcome *outcome = &job->outcomes[i];
         skipped +=
             is_missed(probing->plan->choice, &job->program->functions.items[i], outcome->skip);
-        unpatched += has_probes[i] && !outcome->image->is_patched;
+        unpatched += frames[i] && !outcome->image->is_patched;
     }
     if (skipped)
         progress_note(probing->plan->progress,
@@ -118,9 +139,9 @@ static Error *probe_job(Probing *probing, Job *job, TracedFile *file)
     for (size_t i = 0; i < program->functions.count; i++)
         job->outcomes[i].is_wanted =
             program->functions.items[i].size >= probing->plan->choice->min_size;
-    bool *has_probes = xcalloc(program->functions.count + 1, sizeof *has_probes);
-    job_copy_functions(job, add_probes, has_probes);
-    number_functions(probing, job, has_probes, file);
+    uint32_t *frames = xcalloc(program->functions.count + 1, sizeof *frames);
+    job_copy_functions(job, add_probes, frames);
+    number_functions(probing, job, frames, file);
     job->output.session = probing->plan->session;
     job->output.traced_functions = probing->function_count;
     Error *error = probing->function_count > MAX_TRACED_FUNCTIONS
@@ -129,9 +150,9 @@ static Error *probe_job(Probing *probing, Job *job, TracedFile *file)
                                            : NULL;
     if (!error) {
         list_origins(job, file);
-        note_shortfall(probing, job, has_probes);
+        note_shortfall(probing, job, frames);
     }
-    free(has_probes);
+    free(frames);
     return error;
 }
 

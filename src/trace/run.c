@@ -26,6 +26,7 @@ typedef struct {
     TracedFiles files;
     Command command;
     SharedSession shared;
+    int signal;                 // that killed the command, or 0
     bool is_left_to_collector;  // the removal of the scratch folder and the shared memory
 } Tracing;
 
@@ -170,7 +171,7 @@ static Error *run_preloaded(Tracing *run, int *status)
     // AddressSanitizer refuses to start unless its own library comes first.
     char *sanitizer = prepend_to_variable("ASAN_OPTIONS", "verify_asan_link_order=0");
     run->options->starting(run->options->context);
-    Error *error = run_in_foreground(&run->command, status);
+    Error *error = run_in_foreground(&run->command, status, &run->signal);
     restore_variable("ASAN_OPTIONS", sanitizer);
     restore_variable("LD_PRELOAD", preload);
     return error;
@@ -193,7 +194,8 @@ static Error *record(Tracing *run, int *status)
             error = run_preloaded(run, status);
     }
     bool survivors = false;
-    Error *late_error = collector_stop(&collector, error ? -1 : *status, &survivors);
+    Error *late_error = collector_stop(
+        &collector, error ? UNKNOWN_END : (CommandEnd){*status, run->signal}, &survivors);
     run->is_left_to_collector = !collector.has_died;
     if (collector.has_died) {
         __atomic_fetch_or(&run->shared.session->detour, DETOUR_OVER, __ATOMIC_SEQ_CST);

@@ -1,5 +1,9 @@
 #include "trace/trace.h"
 
+#include "elf/debug_file.h"
+#include "recording/recorded_file.h"
+
+#include <inttypes.h>
 #include <unistd.h>
 
 const ActShape act_shapes[TRACE_ACT_COUNT] = {
@@ -13,6 +17,18 @@ const char *const group_names[TRACE_GROUP_COUNT] = {
     TRACE_GROUPS(X)
 #undef X
 };
+
+char *identity_of_file(const char *path)
+{
+    ElfFile elf;
+    Error *error = elf_open(path, &elf);
+    Cursor id = error ? (Cursor){0} : elf_build_id(&elf);
+    char *identity = id.size || error ? build_id_text(id)
+                                      : xformat("%zu@%" PRIu64, elf.size, file_change_time(path));
+    error_destroy(error);
+    elf_deinit(&elf);
+    return identity;
+}
 
 uint64_t name_omitted(const TraceName *name)
 {
@@ -45,6 +61,7 @@ void trace_close(Trace *trace)
     VEC_EACH (thread, &trace->threads) {
         free(thread->name);
         VEC_FREE(&thread->blocks);
+        VEC_FREE(&thread->readings);
     }
     VEC_FREE(&trace->names);
     VEC_FREE(&trace->modules);

@@ -33,7 +33,7 @@ typedef struct {
 
 typedef struct {
     char *path;
-    char *build_id;  // in hex; "" if it has none
+    char *build_id;  // in hex; if it has none, its size and time, or ""
 } TraceModule;
 
 // A function, a call site's return address, or a variable.
@@ -48,6 +48,11 @@ typedef struct {
     bool is_cut;
 } TraceBlock;
 
+// How long a thread had had a CPU by some time, and how long it had waited for one.
+typedef struct {
+    uint64_t time, running_ns, ready_ns;
+} CpuReading;
+
 // A thread keeps its entry through exec.
 typedef struct {
     uint32_t pid, tid;
@@ -56,6 +61,7 @@ typedef struct {
     uint64_t cpu_ns;  // 0 if not known
     uint64_t events;
     VEC(TraceBlock) blocks;
+    VEC(CpuReading) readings;  // by time
 } TraceThread;
 
 typedef struct {
@@ -69,8 +75,10 @@ typedef struct {
     StringVec command;
     uint64_t wall_clock;  // at the start, in nanoseconds since 1970
     uint64_t duration;
-    int status;   // the command's, as a shell gives it; -1 if not known
-    bool is_cut;  // the file lacks its end
+    int status;                 // the command's, as a shell gives it; -1 if not known
+    int signal;                 // that killed it, or 0
+    bool marks_indirect_calls;  // as files of version 1 do not
+    bool is_cut;                // the file lacks its end
 
     VEC(TraceName) names;
     VEC(TraceModule) modules;
@@ -83,14 +91,14 @@ typedef struct {
     uint64_t overwritten;  // events that a flight recorder no longer holds
 } Trace;
 
-// By its first bytes.
-
 // Release `trace` even after an error.
 Error *trace_open(const char *path, Trace *trace);
 // The same for a descriptor, which it takes over.
 Error *trace_open_descriptor(const char *path, int fd, Trace *trace);
 void trace_close(Trace *trace);
 
+// As a TraceModule holds it. The caller frees it.
+char *identity_of_file(const char *path);
 uint64_t name_omitted(const TraceName *name);
 uint64_t trace_omitted(const Trace *trace, Omission omission);
 

@@ -6,6 +6,7 @@
 typedef struct {
     uint64_t address;
     char *name;
+    uint32_t frame_bytes;  // the least that it has on the stack when it makes a call
 } TracedFunction;
 
 // From `address` on, new code stands for the original's at `origin`.

@@ -77,6 +77,7 @@ Error *add_named_files(TuneJob *job)
 void lose_file(TuneJob *job, double share, Error *error)
 {
     progress_note(job->progress, "skipped %s", error->message);
+    strings_add(&job->manifest->dropped, error->message);
     if (share > job->lost_share) {
         job->lost_share = share;
         error_destroy(job->loss);
@@ -153,6 +154,7 @@ static void record_sightings(TuneJob *job, const Modules *modules)
         if (!file)
             continue;
         file->was_loaded = true;
+        VEC_APPEND(&file->sampled_offsets, module->offsets.items, module->offsets.count);
         if (!file->launcher && module->launcher != NONE)
             file->launcher = xstrdup(modules->all.items[module->launcher].path);
         if (strcmp(module->path, file->original) != 0)

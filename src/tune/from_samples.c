@@ -75,7 +75,7 @@ static Error *tally_recording(Source *source, Modules *modules)
     for (size_t i = 0; !error && i < recording.samples.count; i++) {
         const Sample *sample = &recording.samples.items[i];
         samples[recording.frames.items[recording.stacks.items[sample->stack].frame].module] +=
-            sample->count;
+            sample->state == STATE_RUNNING ? sample->count : 0;
     }
     for (size_t i = 0; i < recording.modules.count; i++) {
         const RecordedModule *module = &recording.modules.items[i];

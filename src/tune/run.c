@@ -53,7 +53,7 @@ static Error *run_from_mirror(const char *folder, Command command, int *status)
     if (!error)
         error = mirror_build(command.mirror, &command.files, command.argv[0]);
     if (!error)
-        error = run_in_foreground(&command, status);
+        error = run_in_foreground(&command, status, NULL);
     scratch_destroy(&scratch);
     return error;
 }

@@ -52,8 +52,10 @@ static Error *check_kept(TuneJob *job, CheckKind kind, char **fault)
 static void blame(TuneJob *job, TunedFile *file, CheckKind kind, const char *fault)
 {
     file->verdict = kind == CHECK_INSTRUMENTED ? VERDICT_DROPPED : VERDICT_MISBEHAVES;
-    progress_note(job->progress, "dropped %s: with its %s copy the command %s", file->original,
-                  kind == CHECK_INSTRUMENTED ? "instrumented" : "optimized", fault);
+    VEC_PUSH(&job->manifest->dropped,
+             xformat("%s: with its %s copy the command %s", file->original,
+                     kind == CHECK_INSTRUMENTED ? "instrumented" : "optimized", fault));
+    progress_note(job->progress, "dropped %s", VEC_LAST(&job->manifest->dropped));
 }
 
 // Adds the files back one at a time, so that what is kept in the end has passed together.

@@ -12,7 +12,7 @@
 static ORDER(by_falling_share, TunedFile, COMPARE(fmax(b->share, 0), fmax(a->share, 0)),
              strcmp(a->name, b->name));
 
-// Files that were dropped before they were optimized leave no record.
+// Files that were dropped before they were optimized leave only their reasons.
 static void rank_files(Manifest *manifest)
 {
     size_t kept = 0;

@@ -10,6 +10,7 @@
     X(IO, "io") \
     X(OTHER, "other") \
     X(USER, "user") \
+    X(COUNTER, "counter") \
     X(CALL, "call")
 
 typedef enum {
@@ -22,9 +23,10 @@ typedef enum {
 typedef struct {
     uint64_t start, end;
     uint64_t count, longest;
-    uint64_t bytes;
+    int64_t value;  // the bytes moved, a counter's value, or how long the holder had the lock
     uint32_t name;
-    uint32_t holder, holder_name;  // or NONE
+    uint32_t holder;  // or NONE
+    uint32_t remark;  // the name of where that took the lock, or of an error; or NONE
 } LaneSpan;
 
 typedef struct {

@@ -2,7 +2,7 @@
 #include "view/run.h"
 
 enum {
-    MOST_LISTINGS = 2000,
+    MOST_LISTINGS = 5000,
     // A caller's cost counts this much less than a function's own.
     CALLER_DISCOUNT = 50,
 };
@@ -93,18 +93,29 @@ static void write_blocks(Run *run, const HoneCfg *cfg, const FunctionCounts *cou
     json_close(out, ']');
 }
 
-// The profile's blocks need not be the graph's.
+// Whether the edge is the only way to its end through a table that ran.
+static bool is_only_way(const FunctionCounts *counts, const HoneEdge *edge)
+{
+    const HoneEdge *other = NULL;
+    for (size_t i = 0; (other = hone_block_predecessor(edge->to, i)); i++)
+        if (other->from != edge->from && other->kind == HONE_EDGE_INDIRECT &&
+            counts_at(counts, hone_block_range(other->from).end.value - 1))
+            return false;
+    return true;
+}
+
+// NO_NUMBER if the profile does not say. Its blocks need not be the graph's.
 static uint64_t edge_count(const FunctionCounts *counts, const HoneEdge *edge)
 {
     const BlockCount *from = counts_block_at(counts, hone_block_range(edge->from).end.value - 1);
     uint64_t to = hone_block_range(edge->to).start.value;
-    if (!from)
+    if (!from || !from->count)
         return 0;
     if (edge->kind == HONE_EDGE_NEXT && counts_block_at(counts, to) == from)
         return from->count;
     uint64_t count = counts_edge(counts, from->address, to);
-    return count || edge->kind != HONE_EDGE_INDIRECT ? count
-                                                     : MIN(from->count, counts_edge(counts, 0, to));
+    uint64_t shared = count || edge->kind != HONE_EDGE_INDIRECT ? 0 : counts_edge(counts, 0, to);
+    return !shared ? count : is_only_way(counts, edge) ? shared : NO_NUMBER;
 }
 
 static void write_edges(Buffer *out, const HoneCfg *cfg, const FunctionCounts *counts)
@@ -117,7 +128,7 @@ static void write_edges(Buffer *out, const HoneCfg *cfg, const FunctionCounts *c
             json_open(out, NULL, '[');
             json_count(out, NULL, i);
             json_count(out, NULL, hone_block_index(edge->to));
-            json_count(out, NULL, counts ? edge_count(counts, edge) : 0);
+            json_maybe(out, NULL, counts ? edge_count(counts, edge) : 0);
             json_close(out, ']');
         }
     }

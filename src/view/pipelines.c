@@ -141,15 +141,69 @@ static void write_study(Buffer *out, uint32_t loop, const Study *study)
     string_vec_free(&notes);
 }
 
-static void write_pipeline(Buffer *out, const CodePlace *place, const Core *core, Decoder *decoder)
+// By address, the cost of the instructions of this place's loop, with what they call.
+static Map weigh_loop(const Run *run, const CodePlace *within)
+{
+    const PageStacks *stacks = &run->stacks;
+    uint64_t *totals = xcalloc(stacks->nodes.count + 1, sizeof *totals);
+    VEC_EACH (cell, &stacks->cells)
+        totals[cell->stack] += cell->cost.weight;
+    Map costs = {0};
+    for (size_t i = stacks->nodes.count; i-- > 0;) {
+        StackNode node = stacks->nodes.items[i];
+        if (node.caller != NONE)
+            totals[node.caller] += totals[i];
+        const CodePlace *place = &run->input.places.places.items[node.frame];
+        if (place->loop == within->loop)
+            *map_at(&costs, place->address) += totals[i];
+    }
+    free(totals);
+    return costs;
+}
+
+// By block: those whose instructions cost far less than those of the loop's middling block. The
+// caller frees it.
+static bool *find_rare_blocks(const HoneCfg *cfg, const HoneLoop *loop, const Map *costs)
+{
+    const double rare = 0.1;
+    size_t count = 0;
+    while (hone_cfg_block(cfg, count))
+        count++;
+    double *densities = xcalloc(count + 1, sizeof *densities);
+    double logarithms = 0;
+    double seen = 0;
+    const HoneBlock *block = NULL;
+    for (size_t i = 0; (block = hone_loop_block(loop, HONE_WITH_SUBLOOPS, i)); i++) {
+        double *density = &densities[hone_block_index(block)];
+        size_t size = 0;
+        for (const HoneInstruction *insn; (insn = hone_block_instruction(block, size)); size++) {
+            const uint64_t *cost = map_find(costs, insn->address.value);
+            *density += cost ? (double)*cost : 0;
+        }
+        *density /= (double)MAX(size, 1);
+        logarithms += *density > 0 ? log(*density) : 0;
+        seen += *density > 0;
+    }
+    bool *is_rare = xcalloc(count + 1, sizeof *is_rare);
+    for (size_t i = 0; seen > 0 && i < count; i++)
+        is_rare[i] = densities[i] < rare * exp(logarithms / seen);
+    free(densities);
+    return is_rare;
+}
+
+static void write_pipeline(const Run *run, const CodePlace *place, Decoder *decoder)
 {
     HoneCfg *cfg = NULL;
     if (!succeeded(hone_cfg_create(place->function, &cfg)))
         return;
-    StudyOptions options = {.core = core, .timeline_iterations = DEFAULT_TIMELINE_ITERATIONS};
     const HoneLoop *loop = hone_cfg_loop_at(cfg, hone_file_address(place->address));
+    Map costs = weigh_loop(run, place);
+    bool *is_rare = find_rare_blocks(cfg, loop, &costs);
+    StudyOptions options = {run->page->core, DEFAULT_TIMELINE_ITERATIONS, .is_rare = is_rare};
     Study study = study_loop(place->function, loop, &options, decoder);
-    write_study(out, place->loop, &study);
+    write_study(&run->page->runs, place->loop, &study);
+    free(is_rare);
+    map_deinit(&costs);
     study_deinit(&study);
     hone_cfg_free(cfg);
 }
@@ -161,7 +215,7 @@ void write_pipelines(Run *run)
     Decoder *decoder = decoder_create();
     json_open(out, "pipelines", '[');
     for (size_t i = 0; run->page->core && i < MOST_LOOPS && loops.count; i++)
-        write_pipeline(out, VEC_POP(&loops).place, run->page->core, decoder);
+        write_pipeline(run, VEC_POP(&loops).place, decoder);
     json_close(out, ']');
     decoder_destroy(decoder);
     VEC_FREE(&loops);

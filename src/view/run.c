@@ -13,6 +13,11 @@ static void write_facts(Run *run)
     json_command(out, "command", &recording->command);
     json_text(out, "event", selection_event(selection)->name);
     json_flag(out, "isTime", selection_event(selection)->is_time);
+    json_open(out, "states", '[');
+    for (RunState state = 0; recording->is_wall && state < STATE_COUNT; state++)
+        json_text(out, NULL, state_names[state]);
+    json_close(out, ']');
+    json_count(out, "idleThreads", selection->idle_threads);
     json_count(out, "start", selection->first_time - recording->start_time);
     json_count(out, "duration", selection->last_time - selection->first_time);
     json_count(out, "sliceCount", run->stacks.slice_count);
@@ -118,30 +123,35 @@ static void write_cells(Buffer *out, const PageStacks *stacks)
     JSON_LIST(out, "stacks", cell, &stacks->cells, json_count, cell->stack);
     JSON_LIST(out, "threads", cell, &stacks->cells, json_count, cell->thread);
     JSON_LIST(out, "slices", cell, &stacks->cells, json_count, cell->slice);
+    JSON_LIST(out, "states", cell, &stacks->cells, json_count, cell->state);
     JSON_LIST(out, "samples", cell, &stacks->cells, json_count, cell->cost.samples);
     JSON_LIST(out, "weights", cell, &stacks->cells, json_count, cell->cost.weight);
     json_close(out, '}');
 }
 
-static void write_calls(Buffer *out, const RoutineCounts *counts)
+static void write_calls(Buffer *out, const RoutineCounts *counts, bool by_source)
 {
-    Map sums = {0};
+    VEC(CountedCall) sums = {0};
+    Map numbers = {0};
     VEC_EACH (call, &counts->calls) {
-        uint64_t *sum = map_at(&sums, (uint64_t)call->caller << 32 | call->callee);
-        *sum = count_add(*sum, call->count);
+        uint32_t caller = by_source ? call->source_caller : call->caller;
+        uint32_t number = VEC_INTERN(&sums, &numbers, (uint64_t)caller << 32 | call->callee,
+                                     {caller, .callee = call->callee});
+        sums.items[number].count = count_add(sums.items[number].count, call->count);
+        sums.items[number].is_estimate |= call->is_estimate;
     }
-    json_open(out, "calls", '[');
-    for (size_t i = 0; i < sums.capacity; i++) {
-        if (!sums.slots[i].used)
-            continue;
+    json_open(out, by_source ? "sourceCalls" : "calls", '[');
+    VEC_EACH (sum, &sums) {
         json_open(out, NULL, '[');
-        json_count(out, NULL, sums.slots[i].key >> 32);
-        json_count(out, NULL, (uint32_t)sums.slots[i].key);
-        json_count(out, NULL, sums.slots[i].value);
+        json_index(out, NULL, sum->caller);
+        json_count(out, NULL, sum->callee);
+        json_count(out, NULL, sum->count);
+        json_flag(out, NULL, sum->is_estimate);
         json_close(out, ']');
     }
     json_close(out, ']');
-    map_deinit(&sums);
+    map_deinit(&numbers);
+    VEC_FREE(&sums);
 }
 
 // Gives the cut a place and a routine of its own.
@@ -175,7 +185,8 @@ void run_write(Run *run)
     write_threads(out, &run->input.recording);
     write_stacks(run);
     write_cells(out, &run->stacks);
-    write_calls(out, &run->counts);
+    write_calls(out, &run->counts, false);
+    write_calls(out, &run->counts, true);
     write_listings(run);
     write_pipelines(run);
     write_routines(run);
@@ -200,7 +211,7 @@ void run_deinit(Run *run)
 
 Error *page_add_recording(Page *page, const char *path)
 {
-    Run run = {page, "samples", .code_budget = MOST_INSTRUCTIONS};
+    Run run = {page, "samples", .code_budget = MOST_SAMPLED_INSTRUCTIONS};
     SampleSource source = page->options->samples;
     source.path = path;
     Error *error = sample_input_open(&source, page->progress, &run.input);

@@ -6,8 +6,9 @@
 #include "view/stacks.h"
 
 enum {
-    // Of the functions whose code goes into the page, for one file.
-    MOST_INSTRUCTIONS = 150000
+    // Of the functions whose code goes into the page: for a recording, and for a program.
+    MOST_SAMPLED_INSTRUCTIONS = 150000,
+    MOST_INSTRUCTIONS = 400000,
 };
 
 typedef struct {

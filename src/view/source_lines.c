@@ -31,7 +31,18 @@ static void write_lines(Buffer *out, const SourceText *text, const uint64_t *key
     }
 }
 
-static void write_source(Run *run, uint32_t file, bool has_room)
+// By file, a module that has code from it.
+static uint32_t *find_users(const Places *places)
+{
+    uint32_t *modules = xcalloc(places->files.count + 1, sizeof *modules);
+    memset(modules, 0xff, places->files.count * sizeof *modules);
+    VEC_EACH (frame, &places->frames)
+        if (frame->file != NONE)
+            modules[frame->file] = places->routines.items[frame->routine].module;
+    return modules;
+}
+
+static void write_source(Run *run, uint32_t file, const char *program, bool has_room)
 {
     Buffer *out = &run->page->runs;
     const ViewOptions *options = run->page->options;
@@ -44,7 +55,8 @@ static void write_source(Run *run, uint32_t file, bool has_room)
         missing = "left out by --no-source";
     else if (!has_room)
         missing = "the page had no room for it; 'hone annotate' shows it";
-    else if (!(text = source_text_read(&options->source_folders, path, &run->notes)).lines.count)
+    else if (!(text = source_text_read(&options->source_folders, path, program, &run->notes))
+                  .lines.count)
         missing =
             text.path ? "empty, or not UTF-8 text" : "not found; name its folder with --source-dir";
     struct stat status;
@@ -53,6 +65,7 @@ static void write_source(Run *run, uint32_t file, bool has_room)
     json_open(out, NULL, '{');
     json_text(out, "path", path);
     json_text(out, "missing", missing);
+    json_flag(out, "isEdited", text.is_edited);
     json_open(out, "lines", '[');
     if (end > first)
         write_lines(out, &text, run->lines.items + first, end - first);
@@ -66,8 +79,11 @@ void write_sources(Run *run)
     Buffer *out = &run->page->runs;
     size_t start = out->count;
     u64_vec_sort_unique(&run->lines);
+    uint32_t *users = find_users(&run->input.places);
     json_open(out, "files", '[');
     for (uint32_t file = 0; file < run->input.places.files.count; file++)
-        write_source(run, file, out->count - start < MOST_SOURCE_BYTES);
+        write_source(run, file, places_module_path(&run->input.places, users[file]),
+                     out->count - start < MOST_SOURCE_BYTES);
+    free(users);
     json_close(out, ']');
 }

@@ -92,11 +92,13 @@ static bool sum_cells(Cutting *cutting, size_t most)
         StackCell cell = {
             .stack = cutting->node_of_stack[sample->stack],
             .thread = sample->thread,
+            .state = sample->state,
             .slice = MIN((uint32_t)(share * result->slice_count), result->slice_count - 1)};
         uint64_t row = (uint64_t)cell.stack * selection->recording->threads.count + cell.thread;
         uint32_t number =
-            VEC_INTERN(&result->cells, &numbers, row * MOST_SLICES + cell.slice, cell);
-        cost_add(&result->cells.items[number].cost, (Cost){sample->count, sample->weight});
+            VEC_INTERN(&result->cells, &numbers,
+                       (row * MOST_SLICES + cell.slice) * STATE_COUNT + cell.state, cell);
+        cost_add(&result->cells.items[number].cost, cost_of_sample(sample));
         if (result->cells.count > most)
             break;
     }

@@ -1,5 +1,5 @@
-// A recording's samples summed by stack, thread and slice of time, which is all that the page's
-// filters need; and made coarser until they fit in a page.
+// A recording's samples summed by stack, thread, state and slice of time, which is all that the
+// page's filters need; and made coarser until they fit in a page.
 #pragma once
 
 #include "report/selection.h"
@@ -9,7 +9,7 @@
 
 typedef struct {
     uint64_t key;  // for sorting
-    uint32_t stack, thread, slice;
+    uint32_t stack, thread, slice, state;
     Cost cost;
 } StackCell;
 

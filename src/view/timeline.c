@@ -5,7 +5,6 @@
 
 enum {
     MOST_USER_LANES = 8,
-    MOST_LOCKS = 1000,
 };
 
 static const char *const lane_keys[] = {
@@ -21,8 +20,8 @@ typedef struct {
     const TraceFilter *filter;
     LockTracker locks;
     Lanes lanes;
-    StringVec names;  // of locks and sites; they follow the trace's
-    Map lock_names, site_names;
+    StringVec names;  // of locks, sites and errors; they follow the trace's
+    Map lock_names, site_names, failure_names;
 } Drawing;
 
 static uint32_t name_once(Drawing *drawing, uint64_t key, bool is_site)
@@ -32,6 +31,13 @@ static uint32_t name_once(Drawing *drawing, uint64_t key, bool is_site)
                                  is_site ? &drawing->site_names : &drawing->lock_names, key,
                                  xstrdup(is_site ? name_of_site(drawing->places, (uint32_t)key)
                                                  : name_of_object(drawing->places, key))));
+}
+
+static uint32_t name_of_failure(Drawing *drawing, int64_t result)
+{
+    return (uint32_t)(drawing->trace->names.count +
+                      VEC_INTERN(&drawing->names, &drawing->failure_names, (uint64_t)result,
+                                 xstrdup(strerror((int)-result))));
 }
 
 // The user's intervals may overlap, so each takes the first row that is free.
@@ -45,29 +51,36 @@ static Lane *user_lane(Drawing *drawing, uint32_t thread, uint64_t start)
     }
 }
 
-static void add_span(Drawing *drawing, const TraceEvent *event, const LockUse *holder)
+static void add_span(Drawing *drawing, const TraceEvent *event, const Blames *holders)
 {
+    const Blame *holder = holders ? holders->items : NULL;
     const TraceName *name = &drawing->trace->names.items[event->name];
     LaneSpan span = {.start = MAX(event->time - event->duration, drawing->filter->from),
                      .end = MIN(event->time, drawing->filter->to),
                      .name = event->name,
                      .holder = holder ? holder->thread : NONE,
-                     .holder_name = NONE};
+                     .remark = NONE};
     Lanes *lanes = &drawing->lanes;
     Lane *lane = NULL;
     if (name->group == GROUP_FUNCTIONS) {
         lane = lanes_find(lanes, event->thread, LANE_CALL, event->depth);
     } else if (name->group == GROUP_USER) {
-        lane = user_lane(drawing, event->thread, span.start);
+        lane = name->act == ACT_COUNTER
+                   ? lanes_find(lanes, event->thread, LANE_COUNTER, event->name)
+                   : user_lane(drawing, event->thread, span.start);
+        span.value = (int64_t)event->detail;
     } else if (wait_kind_of(name) == WAITS_FOR_LOCK && !event->began_unseen) {
         lane = lanes_find(lanes, event->thread, LANE_LOCK, 0);
         span.name = name_once(drawing, event->object, false);
         if (holder && holder->site != NONE)
-            span.holder_name = name_once(drawing, holder->site, true);
+            span.remark = name_once(drawing, holder->site, true);
+        span.value = holder ? (int64_t)holder->ns : 0;
     } else {
         lane = lanes_find(lanes, event->thread, name->group == GROUP_IO ? LANE_IO : LANE_OTHER, 0);
         if ((name->act == ACT_READ || name->act == ACT_WRITE) && event->result > 0)
-            span.bytes = (uint64_t)event->result;
+            span.value = event->result;
+        if (event->ending == ENDED_BY_RETURN && is_failure(event->result))
+            span.remark = name_of_failure(drawing, event->result);
     }
     lanes_add(lanes, lane, span);
 }
@@ -76,12 +89,12 @@ static void add_span(Drawing *drawing, const TraceEvent *event, const LockUse *h
 static bool add_event(void *context, const TraceEvent *event)
 {
     Drawing *drawing = context;
-    const LockUse *holder = lock_tracker_add(&drawing->locks, event);
+    const Blames *holders = lock_tracker_add(&drawing->locks, event);
     const TraceName *name = &drawing->trace->names.items[event->name];
     bool is_slight =
         event->kind == EVENT_INSTANT && (name->group == GROUP_SYNC || name->group == GROUP_PROCESS);
     if (event->kind != EVENT_BEGIN && !is_slight && wants_span(drawing->filter, event))
-        add_span(drawing, event, holder);
+        add_span(drawing, event, holders);
     return true;
 }
 
@@ -90,18 +103,18 @@ static void write_lane(Buffer *out, const Lane *lane)
     __auto_type spans = &lane->spans;
     json_open(out, NULL, '{');
     json_text(out, "kind", lane_keys[lane->kind]);
-    json_count(out, "depth", lane->depth);
+    json_count(out, "depth", lane->kind == LANE_COUNTER ? 0 : lane->depth);
     JSON_LIST(out, "gaps", span, spans, json_count,
               span->start - (span == spans->items ? 0 : span[-1].end));
     JSON_LIST(out, "lengths", span, spans, json_count, span->end - span->start);
     JSON_LIST(out, "names", span, spans, json_count, span->name);
     JSON_LIST(out, "counts", span, spans, json_count, span->count);
-    if (lane->kind == LANE_LOCK) {
+    if (lane->kind == LANE_LOCK)
         JSON_LIST(out, "holders", span, spans, json_index, span->holder);
-        JSON_LIST(out, "holderNames", span, spans, json_index, span->holder_name);
-    }
-    if (lane->kind == LANE_IO)
-        JSON_LIST(out, "bytes", span, spans, json_count, span->bytes);
+    if (lane->kind <= LANE_OTHER)
+        JSON_LIST(out, "remarks", span, spans, json_index, span->remark);
+    if (lane->kind <= LANE_IO || lane->kind == LANE_COUNTER)
+        JSON_LIST(out, "values", span, spans, json_signed, span->value);
     json_close(out, '}');
 }
 
@@ -124,41 +137,6 @@ static void write_threads(Drawing *drawing)
     json_close(out, ']');
 }
 
-static void write_lock(Drawing *drawing, const TraceLock *lock)
-{
-    Buffer *out = drawing->out;
-    const LockUse *holder =
-        lock->worst_holder == NONE ? NULL : &drawing->locks.uses.items[lock->worst_holder];
-    json_open(out, NULL, '{');
-    json_text(out, "name", name_of_object(drawing->places, lock->object));
-    json_count(out, "count", lock->costs.count);
-    json_count(out, "waits", lock->costs.contended);
-    json_count(out, "time", lock->costs.wait_ns);
-    json_text(out, "holder", holder ? name_of_site(drawing->places, holder->site) : NULL);
-    json_close(out, '}');
-}
-
-static void write_locks(Drawing *drawing, StringVec *notes)
-{
-    VEC(struct {
-        uint64_t key;
-        const TraceLock *lock;
-    }) ranked = {0};
-    VEC_EACH (lock, &drawing->locks.locks)
-        if ((lock->costs.count || lock->costs.failed) && lock->kind <= LOCK_RWLOCK)
-            VEC_PUSH(&ranked, {lock->costs.wait_ns, lock});
-    VEC_SORT(&ranked, compare_by_key);
-    json_open(drawing->out, "locks", '[');
-    for (size_t i = 0; i < MOST_LOCKS && ranked.count; i++)
-        write_lock(drawing, VEC_POP(&ranked).lock);
-    json_close(drawing->out, ']');
-    if (ranked.count || drawing->locks.untracked)
-        VEC_PUSH(notes,
-                 xformat("The table of locks is cut to %d; 'hone events --summary locks' has more.",
-                         MOST_LOCKS));
-    VEC_FREE(&ranked);
-}
-
 static void write_names(const Drawing *drawing)
 {
     json_open(drawing->out, "names", '[');
@@ -169,8 +147,7 @@ static void write_names(const Drawing *drawing)
     json_close(drawing->out, ']');
 }
 
-Error *write_trace_timeline(Buffer *out, TracePlaces *places, const TraceFilter *filter,
-                            StringVec *notes)
+Error *write_trace_timeline(Buffer *out, TracePlaces *places, const TraceFilter *filter)
 {
     Drawing drawing = {out, places->trace, places, .filter = filter};
     lock_tracker_init(&drawing.locks, drawing.trace, filter);
@@ -178,7 +155,6 @@ Error *write_trace_timeline(Buffer *out, TracePlaces *places, const TraceFilter 
     if (!error) {
         write_names(&drawing);
         write_threads(&drawing);
-        write_locks(&drawing, notes);
         json_count(out, "spanCount", drawing.lanes.added);
         json_count(out, "resolution", drawing.lanes.resolution);
     }
@@ -187,5 +163,6 @@ Error *write_trace_timeline(Buffer *out, TracePlaces *places, const TraceFilter 
     string_vec_free(&drawing.names);
     map_deinit(&drawing.lock_names);
     map_deinit(&drawing.site_names);
+    map_deinit(&drawing.failure_names);
     return error;
 }

@@ -1,11 +1,10 @@
-// A trace's spans as rows for each thread, with what its locks add up to.
+// A trace's spans as rows for each thread.
 #pragma once
 
 #include "text/json.h"
 #include "trace/summary/locks.h"
 #include "trace/tables/places.h"
 
-// Writes the members "names", "threads", "locks", "spanCount" and "resolution". The names begin
+// Writes the members "names", "threads", "spanCount" and "resolution". The names begin
 // with the trace's own.
-Error *write_trace_timeline(Buffer *out, TracePlaces *places, const TraceFilter *filter,
-                            StringVec *notes);
+Error *write_trace_timeline(Buffer *out, TracePlaces *places, const TraceFilter *filter);

@@ -1,13 +1,12 @@
 #include "report/trace_choice.h"
 #include "trace/summary/calls.h"
-#include "trace/summary/io.h"
 #include "trace/tables/tables.h"
 #include "view/page.h"
 #include "view/timeline.h"
 
 enum {
     MOST_TREE_NODES = 100000,
-    MOST_IO_ROWS = 1000,
+    MOST_ROWS = 1000,
 };
 
 typedef struct {
@@ -16,7 +15,6 @@ typedef struct {
     TraceFilter filter;
     TracePlaces places;
     CallSummary calls;
-    IoSummary io;
     StringVec notes;
 } Tracing;
 
@@ -50,7 +48,7 @@ static void write_call_tree(Tracing *tracing)
         numbers[node - calls->tree.items] = ++count;
         json_open(out, NULL, '[');
         json_index(out, NULL, parent - 1);
-        json_count(out, NULL, node->name);
+        json_index(out, NULL, node->name);
         json_count(out, NULL, node->count);
         json_count(out, NULL, node->total_ns);
         json_count(out, NULL, node->self_ns);
@@ -97,30 +95,24 @@ static void write_functions(Buffer *out, const Trace *trace)
     json_close(out, ']');
 }
 
-static ORDER(slower_first, IoCosts, FALLING(total_ns));
-
-static void write_io(Tracing *tracing)
+// The very table that `hone events --summary` prints.
+static Error *write_table(Tracing *tracing, const char *key, TraceTabulator *tabulate)
 {
-    Buffer *out = tracing->out;
-    VEC_SORT(&tracing->io.rows, slower_first);
-    json_open(out, "io", '[');
-    for (size_t i = 0; i < MIN(tracing->io.rows.count, MOST_IO_ROWS); i++) {
-        const IoCosts *row = &tracing->io.rows.items[i];
-        json_open(out, NULL, '{');
-        json_text(out, "name", tracing->trace.names.items[row->name].text);
-        json_text(out, "file", row->file);
-        json_count(out, "count", row->count);
-        json_count(out, "bytes", row->bytes);
-        json_count(out, "time", row->total_ns);
-        json_close(out, '}');
-    }
-    json_close(out, ']');
-    if (tracing->io.rows.count > MOST_IO_ROWS)
-        VEC_PUSH(
-            &tracing->notes,
-            xformat(
-                "The table of I/O is cut to its %d slowest rows; 'hone events --files' has all.",
-                MOST_IO_ROWS));
+    StringVec notes = {0};
+    Table table = {0};
+    Buffer text = {0};
+    Error *error = tabulate(
+        &(TraceView){&tracing->trace, &tracing->filter, &tracing->places, MOST_ROWS, &notes},
+        &table);
+    table_write_json(&table, &text);
+    text.count--;  // the end of the line
+    json_literal(tracing->out, key, buffer_text(&text));
+    VEC_EACH (note, &notes)
+        VEC_PUSH(&tracing->notes, xformat("hone events --summary %s: %s", key, *note));
+    string_vec_free(&notes);
+    VEC_FREE(&text);
+    table_deinit(&table);
+    return error;
 }
 
 static Error *write_trace(Tracing *tracing)
@@ -129,18 +121,25 @@ static Error *write_trace(Tracing *tracing)
     const Trace *trace = &tracing->trace;
     const TraceFilter *filter = &tracing->filter;
     TRY(summarize_trace_calls(trace, filter, true, &tracing->calls));
-    TRY(summarize_io(trace, filter, true, &tracing->io));
     note_trace_gaps(trace, &tracing->notes);
     json_open(out, NULL, '{');
     json_text(out, "path", trace->path);
     json_command(out, "command", &trace->command);
     json_count(out, "start", filter->from);
     json_count(out, "end", MIN(filter->to, trace->duration));
-    TRY(write_trace_timeline(out, &tracing->places, filter, &tracing->notes));
+    TRY(write_trace_timeline(out, &tracing->places, filter));
     write_call_tree(tracing);
     write_omitted(tracing);
     write_functions(out, trace);
-    write_io(tracing);
+    json_open(out, "tables", '{');
+    TRY(write_table(tracing, "locks", tabulate_locks));
+    TRY(write_table(tracing, "io", tabulate_io_files));
+    TRY(write_table(tracing, "threads", tabulate_threads));
+    TRY(write_table(tracing, "memory", tabulate_memory));
+    json_close(out, '}');
+    char *death = describe_death(trace);
+    json_text(out, "death", death);
+    free(death);
     note_stale_modules(&tracing->places, &tracing->notes);
     json_texts(out, "notes", &tracing->notes);
     json_close(out, '}');
@@ -161,7 +160,6 @@ Error *page_add_trace(Page *page, const char *path)
     }
     note_warnings(page->progress, &tracing.notes);
     call_summary_deinit(&tracing.calls);
-    io_summary_deinit(&tracing.io);
     string_vec_free(&tracing.notes);
     filter_deinit(&tracing.filter);
     trace_close(&tracing.trace);

@@ -23,6 +23,8 @@ static void write_measurement(Buffer *out, const Comparison *measured)
     json_real(out, "confidence", measured->confidence);
     json_count(out, "rounds", measured->rounds);
     json_flag(out, "isNoise", is_within_noise(measured));
+    json_count(out, "basis", measured->duet ? BASIS_CPU_TIME : measured->basis);
+    write_change(out, "memory", (double)measured->peak_a, (double)measured->peak_b);
     write_change(out, "seconds", measured->seconds_a, measured->seconds_b);
     json_close(out, '}');
 }
@@ -47,6 +49,7 @@ static void write_summary(Buffer *out, const RewriteSummary *summary)
                  (double)summary->hot_pages_after);
     write_change(out, "takenBranches", (double)summary->taken_branches_before,
                  (double)summary->taken_branches_after);
+    json_flag(out, "isWeighedByTime", summary->is_weighed_by_time);
     json_open(out, "tallies", '[');
     write_tally(out, "copied and optimized", &summary->copied);
     write_tally(out, "never ran in training", &summary->not_run);
@@ -92,6 +95,10 @@ Error *page_add_tuning(Page *page, const char *folder)
         json_command(out, "command", &manifest.command);
         json_texts(out, "passes", &manifest.passes);
         json_texts(out, "tried", &manifest.tried);
+        json_texts(out, "dropped", &manifest.dropped);
+        char *heap = heap_choice_text(&manifest.heap);
+        json_text(out, "heap", heap);
+        free(heap);
         json_text(out, "chosen", manifest.chosen);
         write_measurement(out, &manifest.measured);
         json_open(out, "files", '[');

@@ -46,6 +46,7 @@ const KEYS = [
   ["↑ ↓ Enter", "move through a table or tree, and follow a link"],
   ["← →", "close and open a branch; pan the timeline"],
   ["+ − 0", "zoom the timeline in, out and to the whole"],
+  ["n p j k", "choose the next or previous span, or one in the row below or above"],
   ["t", "switch between light and dark"],
   ["?", "show these keys"],
 ];

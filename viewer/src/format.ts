@@ -61,3 +61,37 @@ export function brief(name: string): string {
   }
   return bare.split("::").slice(-2).join("::") || name;
 }
+
+// As people write a C++ name: with no blanks to agree on, and none of the library's own spellings.
+function plainly(name: string): string {
+  return name
+    .toLowerCase()
+    .replace(/\(anonymous namespace\)::|__cxx11::|__1::|\[abi:\w+\]|\s/g, "")
+    .replaceAll("basic_string<char,std::char_traits<char>,std::allocator<char>>", "string");
+}
+
+function withoutArguments(name: string): string {
+  let bare = name;
+  for (let last = ""; last !== bare; ) {
+    last = bare;
+    bare = bare.replace(/(?<!operator[<-]*)<[^<>]*>/g, "");
+  }
+  return bare;
+}
+
+// Template arguments are often left out, or only the first is given.
+export function matchesName(name: string, query: string): boolean {
+  const [whole, wanted] = [plainly(name), plainly(query)];
+  if (whole.includes(wanted)) return true;
+  if (!whole.includes("<")) return false;
+  const given = wanted.match(/(?<=<)[^<>]+/g) ?? [];
+  return (
+    withoutArguments(whole).includes(withoutArguments(wanted)) &&
+    given.every((part) => whole.includes(`<${part}`))
+  );
+}
+
+// For a command that is to be pasted into a shell.
+export function quoted(word: string): string {
+  return /^[\w./:=+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

@@ -1,6 +1,7 @@
 // All that decides what is on the screen lives in the address, as "#view?key=value", so that links
 // and the back button work.
 import { useEffect, useState } from "preact/hooks";
+import { matchesName } from "./format";
 
 export type ViewName =
   "profile" | "tree" | "code" | "pipeline" | "counters" | "trace" | "flow" | "optimization";
@@ -8,8 +9,8 @@ export type ViewName =
 // Undefined removes a key.
 export type Changes = Record<string, string | number | undefined>;
 
-export const FILTER_KEYS = ["process", "thread", "language", "from", "to"];
-const SHARED_KEYS = ["run", "trace", ...FILTER_KEYS];
+export const FILTER_KEYS = ["process", "thread", "language", "state", "from", "to"];
+const SHARED_KEYS = ["run", "against", "trace", ...FILTER_KEYS];
 
 function address(view: string, params: URLSearchParams, changes: Changes): string {
   for (const [key, value] of Object.entries(changes)) {
@@ -50,7 +51,7 @@ export class Route {
   }
 
   matches(name: string): boolean {
-    return !this.query || name.toLowerCase().includes(this.query.toLowerCase());
+    return !this.query || matchesName(name, this.query);
   }
 
   with(changes: Changes): string {

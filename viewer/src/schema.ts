@@ -18,6 +18,10 @@ export interface Run {
   command: string;
   event: string;
   isTime: boolean;
+  // Those that cells may be in, the first being "running"; none unless it is of wall time.
+  states: string[];
+  // That were left out, as others of their pools stand for them.
+  idleThreads: number;
   notes: string[];
   start: number;
   duration: number;
@@ -31,11 +35,15 @@ export interface Run {
   files: SourceFile[];
   // A tree in preorder. Each node gives the distance back to its caller, or 0.
   stacks: { callers: number[]; places: number[] };
-  cells: Record<"stacks" | "threads" | "slices" | "samples" | "weights", number[]>;
-  calls: [caller: number, callee: number, count: number][];
+  cells: Record<"stacks" | "threads" | "slices" | "states" | "samples" | "weights", number[]>;
+  // By the function whose machine code makes them, and by the one whose source does.
+  calls: CountedCall[];
+  sourceCalls: CountedCall[];
   listings: Listing[];
   pipelines: Pipeline[];
 }
+
+export type CountedCall = [caller: number, callee: number, count: number, isEstimate: boolean];
 
 export type Language = "other" | "c" | "fortran";
 
@@ -76,6 +84,7 @@ export interface SourceFile {
   path: string;
   // Why there are no lines.
   missing: string | null;
+  isEdited: boolean;
   lines: [line: number, text: string][];
 }
 
@@ -94,7 +103,8 @@ export interface Listing {
   isComplete: boolean;
   loops: Loop[];
   blocks: Block[];
-  edges: [from: number, to: number, count: number][];
+  // Jumps that share a table have no counts of their own.
+  edges: [from: number, to: number, count: number | null][];
 }
 
 export interface Pipeline {
@@ -155,7 +165,7 @@ export interface CounterFile {
   intervals: { time: number; rows: CounterRow[] }[];
 }
 
-export type LaneKind = "call" | "lock" | "io" | "other" | "user";
+export type LaneKind = "call" | "lock" | "io" | "other" | "user" | "counter";
 
 // Spans that do not overlap, in order. One with a count above 1 stands for that many short ones,
 // and has the name and details of the longest.
@@ -167,10 +177,12 @@ export interface Lane {
   lengths: number[];
   names: number[];
   counts: number[];
-  // Of a lock wait: the thread that held the lock, and the name of the place where it took it.
+  // Of a lock wait: the thread that held the lock longest.
   holders?: number[];
-  holderNames?: number[];
-  bytes?: number[];
+  // The name of where that took the lock, or of an error.
+  remarks?: number[];
+  // How long that had the lock; the bytes moved; or a counter's value.
+  values?: number[];
 }
 
 export interface Trace {
@@ -186,12 +198,62 @@ export interface Trace {
   modules: string[];
   functions: [name: number, module: number, address: string][];
   threads: { name: string; tid: number; lanes: Lane[] }[];
-  // Each comes after its parent.
+  // Each comes after its parent. One with no name stands for muted or unknown callers.
   calls: [parent: number, name: number, count: number, total: number, self: number][];
   // Functions with calls that were counted but not recorded.
   omitted: [name: number, recorded: number, omitted: number][];
-  locks: { name: string; count: number; waits: number; time: number; holder: string | null }[];
-  io: { name: string; file: string; count: number; bytes: number; time: number }[];
+  death: string | null;
+  // As `hone events --summary KIND --json` prints them.
+  tables: {
+    locks: { rows: LockRow[] };
+    io: { rows: IoRow[] };
+    threads: { rows: ThreadRow[] };
+    memory: { rows: MemoryRow[]; bytes: number; peak_bytes: number | null };
+  };
+}
+
+export interface Longest {
+  longest_tid: number | null;
+  longest_end_ns: number | null;
+}
+
+export interface LockRow extends Longest {
+  name: string;
+  kind: string;
+  count: number;
+  contended: number | null;
+  total_ns: number;
+  holder: string | null;
+  holder_site: string | null;
+  waiter_site: string | null;
+}
+
+export interface IoRow extends Longest {
+  name: string;
+  file: string | null;
+  count: number;
+  failed: number;
+  bytes: number;
+  total_ns: number;
+}
+
+export interface ThreadRow
+  extends Record<
+    `${"total" | "running" | "lock" | "signal" | "io" | "sleep" | "ready" | "other"}_ns`,
+    number
+  > {
+  name: string;
+  tid: number;
+  running_estimated: boolean;
+}
+
+export interface MemoryRow {
+  call: string;
+  site: string | null;
+  count: number;
+  bytes: number;
+  peak_bytes: number | null;
+  unfreed_bytes: number | null;
 }
 
 export type Change = [before: number, after: number];
@@ -226,6 +288,8 @@ export interface TunedFile {
   hotBytes: Change;
   hotPages: Change;
   takenBranches: Change;
+  // Otherwise by instructions, which for code that was left alone are a guess.
+  isWeighedByTime: boolean;
   tallies: Tally[];
   // Why some of the rest is missing.
   problem?: string;
@@ -240,6 +304,9 @@ export interface Tuning {
   command: string;
   passes: string[];
   tried: string[];
+  // A path, ": ", and why it was given up.
+  dropped: string[];
+  heap: string | null;
   chosen: string | null;
   measured: {
     ratio: number;
@@ -248,7 +315,11 @@ export interface Tuning {
     confidence: number;
     rounds: number;
     isNoise: boolean;
+    // As the manifest numbers it.
+    basis: number;
     seconds: Change;
+    // 0 if it is not known.
+    memory: Change;
   } | null;
   files: TunedFile[];
 }

@@ -42,7 +42,7 @@ Error *fdpr_train(const FdprRequest *request, const char *instrumented)
     add_words(words, request->command ? NULL : instrumented, &argv);
     VEC_PUSH(&argv, NULL);
     int status = 0;
-    Error *error = run_in_foreground(&(Command){.argv = argv.items}, &status);
+    Error *error = run_in_foreground(&(Command){.argv = argv.items}, &status, NULL);
     if (!error && status != 0)
         error = error_new("%s: the training command failed with status %d", words[0], status);
     string_vec_free(&argv);

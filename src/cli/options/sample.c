@@ -47,6 +47,24 @@ const Option option_source_search = {
     .help = "look for the sources here first",
     .repeats = true,
 };
+const Option option_state = {
+    .name = "state",
+    .kind = VALUE_TEXT,
+    .value = "LIST",
+    .help =
+        "of a --wall recording, only running or waiting; or ready, lock, io, sleep, child, other",
+};
+const Option option_idle = {
+    .name = "idle",
+    .help = "keep the waits of every thread of an idle pool",
+};
+const Option option_binary_search = {
+    .name = "binary-dir",
+    .kind = VALUE_FOLDER,
+    .value = "DIR",
+    .help = "look here for programs and libraries that have moved",
+    .repeats = true,
+};
 const Option option_no_inline = {
     .name = "no-inline",
     .help = "charge inlined code to the function and line that it was inlined at",
@@ -61,6 +79,27 @@ Error *read_time(Call *call, const Option *option, uint64_t *nanoseconds)
                        option->name, text);
 }
 
+static Error *read_states(Call *call, unsigned *states)
+{
+    StringVec words = {0};
+    split_words(call_text(call, &option_state, ""), &words);
+    Error *error = NULL;
+    VEC_EACH (word, &words) {
+        unsigned bits =
+            strcmp(*word, "waiting") == 0 ? (1U << STATE_COUNT) - 1 - (1U << STATE_RUNNING) : 0;
+        for (RunState state = 0; state < STATE_COUNT; state++)
+            bits |= (unsigned)(strcmp(*word, state_names[state]) == 0) << state;
+        if (!bits && !error)
+            error = usage_error(
+                call,
+                "--state takes running, waiting, ready, lock, io, sleep, child or other, not '%s'",
+                *word);
+        *states |= bits;
+    }
+    string_vec_free(&words);
+    return error;
+}
+
 Error *read_sample_source(Call *call, SampleSource *source)
 {
     *source = (SampleSource){
@@ -69,14 +108,16 @@ Error *read_sample_source(Call *call, SampleSource *source)
                    .has_pid = call_has(call, &option_sampled_pid),
                    .has_tid = call_has(call, &option_sampled_tid),
                    .pid = (uint32_t)call_number(call, &option_sampled_pid, 0),
-                   .tid = (uint32_t)call_number(call, &option_sampled_tid, 0)},
+                   .tid = (uint32_t)call_number(call, &option_sampled_tid, 0),
+                   .keeps_idle = call_has(call, &option_idle)},
         .detail = call_has(call, &option_no_inline) ? DETAIL_LINES : DETAIL_INLINES,
     };
     TRY(read_time(call, &option_from, &source->filter.from));
     TRY(read_time(call, &option_to, &source->filter.to));
     if (call_has(call, &option_to) && source->filter.to <= source->filter.from)
         return usage_error(call, "--to must be later than --from");
-    return NULL;
+    TRY(read_states(call, &source->filter.states));
+    return read_folders(call, &option_binary_search, &source->binary_folders);
 }
 
 Error *read_folders(const Call *call, const Option *option, StringVec *folders)

@@ -1,6 +1,9 @@
 #include "os/events/sources.h"
 
-#define MODIFIERS "ukhGHIDp"
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#define MODIFIERS "ukhGHIDpP"
 
 static bool are_modifiers(const char *text)
 {
@@ -23,6 +26,23 @@ static const char *split_modifiers(const char *text, char *name)
     return "";
 }
 
+// The only way to learn it is to ask.
+static void choose_most_precise(struct perf_event_attr *attr)
+{
+    struct perf_event_attr probe = *attr;
+    probe.size = sizeof probe;
+    probe.disabled = probe.exclude_kernel = probe.exclude_hv = 1;
+    probe.sample_period = 1 << 20;
+    for (probe.precise_ip = 3; probe.precise_ip > 0; probe.precise_ip--) {
+        int fd = (int)syscall(SYS_perf_event_open, &probe, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
+        if (fd >= 0) {
+            close(fd);
+            break;
+        }
+    }
+    attr->precise_ip = probe.precise_ip;
+}
+
 static void modify(struct perf_event_attr *attr, const char *modifiers)
 {
     if (strpbrk(modifiers, "ukh")) {
@@ -39,6 +59,8 @@ static void modify(struct perf_event_attr *attr, const char *modifiers)
     for (const char *letter = modifiers; *letter; letter++)
         if (*letter == 'p' && attr->precise_ip < 3)
             attr->precise_ip++;
+    if (strchr(modifiers, 'P'))
+        choose_most_precise(attr);
 }
 
 static bool is_found(const NamedEvent *event)

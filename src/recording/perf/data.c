@@ -151,7 +151,7 @@ static void add_sample(Converting *run, const PerfRecord *record, const PerfDeco
     uint32_t stack = stack_of(run, attr, sample);
     VEC_PUSH(&run->recording->samples,
              {record->time, event->size, thread_of(run, event), stack, 1,
-              (uint16_t)run->events.items[record->event], (uint16_t)event->cpu});
+              (uint16_t)run->events.items[record->event], .cpu = (uint16_t)event->cpu});
     // A list of only some kinds of branch would pass for a path that was never taken.
     if (attr->branch_sample_type & PERF_SAMPLE_BRANCH_ANY)
         for (Cursor in = event->branches; cursor_left(&in);)
@@ -256,10 +256,11 @@ Error *perf_data_read(const char *path, Cursor bytes, uint64_t written, Recordin
     run.unwinder.binaries.is_past = true;
     run.kernel = (PerfKernel){&run.file, .recording = recording};
     Error *error = perf_file_parse(path, bytes, &run.file);
+    run.unwinder.binaries.trusted_until = time_of_trust(&run.file, written);
     if (!error)
         error = convert(path, &run);
     if (!error)
-        check_local_files(path, &run.file, written, &run.unwinder.binaries);
+        check_vdso(&run.file, &run.unwinder.binaries);
     tasks_deinit(&run.tasks);
     spaces_deinit(&run.spaces);
     perf_kernel_deinit(&run.kernel);

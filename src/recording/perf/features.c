@@ -1,8 +1,8 @@
 #include "base/hash.h"
 #include "recording/perf/file.h"
+#include "recording/recording.h"
 
 enum {
-    MAX_EVENTS = 1 << 14,
     FEATURE_BUILD_ID = 2,
     FEATURE_HOST = 3,
     FEATURE_RELEASE = 4,

@@ -4,7 +4,8 @@
 #include "recording/binaries.h"
 #include "recording/perf/file.h"
 
-// Warns of each file that was taken on trust and may not be the one that ran, and takes this
-// kernel's vDSO back out of a recording of another. `written` as for perf_data_read.
-void check_local_files(const char *path, const PerfFile *file, uint64_t written,
-                       const Binaries *binaries);
+// A file here with no build ID may be the one that ran if it has not changed since this time. None
+// is, if the recording is from another host. `written` as for perf_data_read.
+uint64_t time_of_trust(const PerfFile *file, uint64_t written);
+// Takes this kernel's vDSO back out of a recording of another.
+void check_vdso(const PerfFile *file, const Binaries *binaries);

@@ -81,7 +81,7 @@ static bool walk_memory_to_root(Unwinder *unwinder, Walk *walk)
 static bool look_at_memory(Roots *roots, Unwinder *unwinder, Walk *walk, uint64_t time)
 {
     size_t count = walk->frames.count;
-    walk->memory.pid = walk->pid;
+    walk->memory.pid = walk->tid;
     walk->memory.window = (Cursor){0};
     bool is_whole = walk_memory_to_root(unwinder, walk);
     roots->next_look = time + REST_PER_LOOK + (walk->frames.count - count) * REST_PER_FRAME;
@@ -133,9 +133,7 @@ static Callers find_base(Roots *roots, Unwinder *unwinder, Walk *walk, WalkEnd e
         if (is_known)
             return callers;
     }
-    uint32_t marks = recording_module(recording, CODE_NAMES, "[cut]");
-    uint32_t mark = recording_named_frame(recording, marks, "[cut]");
-    return (Callers){.stack = recording_stack(recording, NONE, mark), .is_cut = true};
+    return (Callers){.stack = recording_mark(recording, NONE, "[cut]"), .is_cut = true};
 }
 
 static void extend_trail(Roots *roots, Recording *recording, const Activation *activation)

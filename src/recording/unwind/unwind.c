@@ -1,12 +1,14 @@
 #include "recording/unwind/unwind.h"
 
 #include "cfi/evaluate.h"
+#include "elf/prologue.h"
 
 #include <xxhash.h>
 
 enum {
     MAX_FRAMES = 1 << 18,
-    ENTRY_BYTES = 128,  // the dynamic loader's first code has no row
+    MAX_SEARCH_BYTES = 1 << 16,  // for a return address, beyond where the prologue leaves it
+    ENTRY_BYTES = 128,           // the dynamic loader's first code has no row
 };
 
 // A few hundred lists serve all the frames of a large program.
@@ -48,7 +50,7 @@ static Way find_way(Unwinder *unwinder, Binary *binary, uint64_t site)
     if (!binary || !binary->file.data)
         return way;
     CfiMatch match;
-    if (cfi_index_find(&binary->unwind_table, site, &match))
+    if (cfi_index_find(&binary->unwind_table, site, &match) || find_debug_row(binary, site, &match))
         return way_by_row(unwinder, &match);
     const ElfFile *elf = &binary->file;
     if (elf->header.e_entry && site - elf->header.e_entry < ENTRY_BYTES)
@@ -167,6 +169,46 @@ static WalkEnd step_without_row(Walk *walk, const Way *way, bool is_in_file)
     return step_by_guess(walk, cfa, frame);
 }
 
+// The frame pointer lies just below the first word, from the prologue's size on, that returns from
+// a call of this function.
+static bool find_frame_pointer(Unwinder *unwinder, Walk *walk, const Binary *binary, const Way *way)
+{
+    if (!unwinder->calls.decoder)
+        unwinder->calls.decoder = decoder_create();
+    uint64_t least = walk->registers.columns[DWARF_STACK] +
+                     frame_bytes_by_prologue(&binary->file, unwinder->calls.decoder, way->function);
+    uint64_t word = 0;
+    for (uint64_t cfa = least; cfa < least + MAX_SEARCH_BYTES &&
+                               stack_memory_read(&walk->memory, cfa - WORD_BYTES, &word);
+         cfa += WORD_BYTES) {
+        const Mapping *mapping = space_find(walk->space, word - 1);
+        Binary *caller = NULL;
+        uint32_t frame =
+            mapping ? binaries_frame(&unwinder->binaries, walk->pid, mapping, word, true, &caller)
+                    : NONE;
+        if (caller &&
+            follows_call(&caller->file, unwinder->calls.decoder,
+                         unwinder->binaries.recording->frames.items[frame].address) &&
+            may_return_to(&unwinder->calls, &unwinder->binaries, way->function, frame)) {
+            walk->registers.columns[DWARF_FRAME] = cfa - 2 * WORD_BYTES;
+            return true;
+        }
+    }
+    return false;
+}
+
+// False if the step needs a frame pointer that cannot be found.
+static bool supply_frame_pointer(Unwinder *unwinder, Walk *walk, const Binary *binary,
+                                 const Way *way)
+{
+    if (way->kind != WAY_ROW && way->kind != WAY_SIGNAL_ROW)
+        return way->kind == WAY_STUB && !walk->is_return;
+    const Rule *cfa = &unwinder->rules.items[way->rules];
+    bool needs_it = way->kind == WAY_ROW && (cfa->kind != RULE_REGISTER || cfa->reg != DWARF_STACK);
+    walk->lacks_frame_pointer = !(way->columns >> DWARF_FRAME & 1);
+    return !needs_it || find_frame_pointer(unwinder, walk, binary, way);
+}
+
 WalkEnd unwind_step(Unwinder *unwinder, Walk *walk)
 {
     uint64_t address = walk->registers.columns[DWARF_RETURN_ADDRESS];
@@ -182,6 +224,8 @@ WalkEnd unwind_step(Unwinder *unwinder, Walk *walk)
         return WALK_UNMAPPED;
     if (way.kind == WAY_ROOT)
         return WALK_AT_ROOT;
+    if (walk->lacks_frame_pointer && !supply_frame_pointer(unwinder, walk, binary, &way))
+        return WALK_LOST;
     WalkEnd end = way.kind == WAY_ROW || way.kind == WAY_SIGNAL_ROW
                       ? step_by_row(unwinder, walk, &way)
                       : step_without_row(walk, &way, binary != NULL);

@@ -36,12 +36,14 @@ typedef struct {
 } Activation;
 
 typedef struct {
-    uint32_t pid;
+    uint32_t pid, tid;
     const Space *space;
     StackMemory memory;
     Registers registers;  // of the frame that the walk is at
     bool is_return;
-    VEC(Activation) frames;  // the innermost first
+    bool lacks_frame_pointer;  // /proc gives only the pc and the stack pointer, and none was saved
+                               // since
+    VEC(Activation) frames;    // the innermost first
 } Walk;
 
 typedef enum {

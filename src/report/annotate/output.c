@@ -1,7 +1,7 @@
 #include "report/annotate/output.h"
 
 #include "inspect/sources.h"
-#include "recording/recorded_file.h"
+#include "os/file.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -47,17 +47,14 @@ static const char *text_of(Listing *listing, const AnnotatedLine *line)
 {
     if (line->file != listing->file) {
         const char *path = places_file(listing->places, line->file);
-        uint64_t built =
-            file_change_time(places_module_path(listing->places, listing->routine->module));
         source_text_deinit(&listing->text);
-        listing->text = source_text_read(listing->style->folders, path, listing->warnings);
+        listing->text = source_text_read(
+            listing->style->folders, path,
+            places_module_path(listing->places, listing->routine->module), listing->warnings);
         listing->file = line->file;
         if (!listing->text.path)
             VEC_PUSH(listing->warnings,
                      xformat("%s: not found; name its folder with --source-dir", path));
-        else if (built && !listing->style->folders->count && file_change_time(path) > built)
-            VEC_PUSH(listing->warnings,
-                     xformat("%s: is newer than the program, so its lines may have moved", path));
     }
     return source_text_line(&listing->text, line->line);
 }
@@ -117,7 +114,7 @@ static void write_source(Buffer *out, Listing *listing)
         if (i == 0 || lines[i].file != lines[i - 1].file) {
             buffer_format(out, "\n  self   total   line  ");
             write_printable(out, places_file(listing->places, lines[i].file));
-            VEC_PUSH(out, '\n');
+            buffer_format(out, "%s\n", listing->text.is_edited ? " " EDITED_MARK : "");
         }
         if (text && !is_shown[i])
             write_gap(out, is_shown, i);
@@ -227,7 +224,13 @@ static void write_title(Buffer *out, const Listing *listing)
                   100 * cost_share(cost.total, listing->whole),
                   100 * cost_margin(cost.total, listing->whole));
     write_count(out, listing->whole.samples);
-    buffer_format(out, " samples\n");
+    buffer_format(out, " samples");
+    char *waits = cost_waits_text(cost.total);
+    if (waits)
+        buffer_format(out, "; %.1f%% of its total waits (%s)",
+                      100.0 * (double)cost.total.waiting / (double)cost.total.samples, waits);
+    VEC_PUSH(out, '\n');
+    free(waits);
 }
 
 void write_annotation(Buffer *out, const Annotator *annotator, const Annotation *annotation,
@@ -268,6 +271,10 @@ static void add_row(Table *table, const Listing *listing, Row row)
     table_put_text(table, "address", NULL, row.address ? address : NULL);
     table_put_count(table, "depth", NULL, row.address ? row.depth : NO_NUMBER);
     table_put_text(table, "text", NULL, row.text);
+    table_put(table, "source_edited", NULL, CELL_FLAG,
+              (Cell){.number = !row.address && listing->text.is_edited});
+    if (listing->places->recording->is_wall)
+        table_put_count(table, "waiting", NULL, row.cost.total.waiting);
     table_end_row(table);
 }
 

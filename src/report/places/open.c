@@ -4,21 +4,37 @@
 #include "recording/recorded_file.h"
 #include "report/places/places.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 typedef struct {
     Places *places;
     U32Vec modules;  // that frames lie in
 } Opening;
 
-static Error *open_code(const RecordedModule *module, HoneModule **code)
+// The library takes a debug file only by its path.
+static char *path_of_image(const Buffer *image, int *fd)
+{
+    *fd = image->count ? memfd_create("debug", MFD_CLOEXEC) : -1;
+    bool is_written = *fd >= 0 && write(*fd, image->items, image->count) == (ssize_t)image->count;
+    return is_written ? xformat("/proc/self/fd/%d", *fd) : NULL;
+}
+
+static Error *open_code(const RecordedModule *module, OpenModule *opened)
 {
     ElfFile file;
     Error *error = recorded_file_open(module, &file);
     elf_deinit(&file);
     TRY(error);
     const Buffer *image = &module->image;
-    return error_from_api(
-        image->count ? hone_module_open_memory(module->path, image->items, image->count, NULL, code)
-                     : hone_module_open(module->path, NULL, code));
+    char *debug = path_of_image(&module->debug_image, &opened->debug_fd);
+    HoneOptions options = {sizeof options, .debug_file = debug};
+    error =
+        error_from_api(image->count ? hone_module_open_memory(module->path, image->items,
+                                                              image->count, &options, &opened->code)
+                                    : hone_module_open(module->path, &options, &opened->code));
+    free(debug);
+    return error;
 }
 
 static void open_module(void *context, size_t index, unsigned worker)
@@ -28,7 +44,7 @@ static void open_module(void *context, size_t index, unsigned worker)
     Places *places = opening->places;
     uint32_t number = opening->modules.items[index];
     OpenModule *module = &places->modules.items[number];
-    module->failure = open_code(&places->recording->modules.items[number], &module->code);
+    module->failure = open_code(&places->recording->modules.items[number], module);
     if (!module->code)
         return;
     hone_module_function_count(module->code);

@@ -6,6 +6,7 @@
 #include "text/names.h"
 
 #include <ctype.h>
+#include <unistd.h>
 
 static uint64_t key_of(const char *name, uint32_t module, uint32_t file)
 {
@@ -290,8 +291,11 @@ void places_deinit(Places *places)
         free(place->instruction);
     VEC_EACH (routine, &places->routines)
         routine_deinit(routine);
-    VEC_EACH (module, &places->modules)
+    VEC_EACH (module, &places->modules) {
         hone_module_close(module->code);
+        if (module->debug_fd > 0)
+            close(module->debug_fd);
+    }
     VEC_FREE(&places->places);
     VEC_FREE(&places->frames);
     VEC_FREE(&places->routines);

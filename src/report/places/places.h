@@ -56,6 +56,7 @@ typedef enum {
 typedef struct {
     HoneModule *code;  // NULL if it is not a file, or cannot be read
     Error *failure;    // private
+    int debug_fd;      // likewise; there is one only if it is positive
 } OpenModule;
 
 typedef struct {

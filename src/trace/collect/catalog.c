@@ -1,7 +1,7 @@
 #include "trace/collect/catalog.h"
 
 #include "base/hash.h"
-#include "elf/debug_file.h"
+#include "os/file.h"
 
 enum {
     WINDOWS_A_SECOND = 10,
@@ -20,23 +20,13 @@ void traced_file_deinit(TracedFile *file)
     VEC_FREE(&file->origins);
 }
 
-static char *build_id_of(const char *path)
-{
-    ElfFile elf;
-    Error *error = elf_open(path, &elf);
-    char *id = build_id_text(error ? (Cursor){0} : elf_build_id(&elf));
-    error_destroy(error);
-    elf_deinit(&elf);
-    return id;
-}
-
 static uint32_t add_module(Trace *trace, const char *path)
 {
     for (uint32_t i = 0; i < trace->modules.count; i++)
         if (strcmp(trace->modules.items[i].path, path) == 0 ||
             file_is_same(trace->modules.items[i].path, path))
             return i;
-    VEC_PUSH(&trace->modules, {xstrdup(path), build_id_of(path)});
+    VEC_PUSH(&trace->modules, {xstrdup(path), identity_of_file(path)});
     return (uint32_t)trace->modules.count - 1;
 }
 
@@ -49,9 +39,10 @@ void catalog_init(Catalog *catalog, Trace *trace, Session *session, const TraceC
     VEC_PUSH(&catalog->muted, NONE);
     // So the traced files are the first modules, in order.
     VEC_EACH (file, files) {
-        VEC_PUSH(&trace->modules, {xstrdup(file->original), build_id_of(file->original)});
-        for (size_t i = 0; i < file->functions.count; i++)
-            VEC_PUSH(&catalog->functions, {.name = NONE, .muted_at = UINT64_MAX});
+        VEC_PUSH(&trace->modules, {xstrdup(file->original), identity_of_file(file->original)});
+        VEC_EACH (function, &file->functions)
+            VEC_PUSH(&catalog->functions,
+                     {.name = NONE, .frame_bytes = function->frame_bytes, .muted_at = UINT64_MAX});
     }
 }
 
@@ -125,19 +116,16 @@ uint32_t catalog_name(Catalog *catalog, LibraryCall call, const char *text)
     return catalog->library_names[call];
 }
 
-static uint32_t module_in_slot(Catalog *catalog, uint32_t slot)
+static uint32_t module_seen_at(Catalog *catalog, const char *seen)
 {
-    uint64_t *module = map_at(&catalog->modules, slot);
+    uint64_t *module = map_at(&catalog->modules, key_of_text(seen));
     if (!*module) {
-        const ModuleSlot *shared = &catalog->session->modules[slot];
-        char *seen = xformat("%.*s", (int)sizeof shared->path, shared->path);
         size_t prefix = catalog->mirror ? strlen(catalog->mirror) : 0;
         const char *path =
             prefix && strncmp(seen, catalog->mirror, prefix) == 0 ? seen + prefix : seen;
         char *real = realpath(path, NULL);
         *module = add_module(catalog->trace, real ? real : path) + 1;
         free(real);
-        free(seen);
     }
     return (uint32_t)*module - 1;
 }
@@ -150,6 +138,25 @@ static uint64_t original_address(const TracedFile *file, uint64_t address)
     return origin ? origin->origin + (address - origin->address) : address;
 }
 
+uint32_t catalog_place_in_file(Catalog *catalog, const char *path, uint64_t address)
+{
+    Trace *trace = catalog->trace;
+    TracePlace place = {module_seen_at(catalog, path), address};
+    if (place.module < catalog->files->count)
+        place.address = original_address(&catalog->files->items[place.module], place.address);
+    if (trace->places.count >= MAX_PLACES)
+        return NONE;
+    // The keys of words have PLACE_BIT.
+    uint64_t key = ((uint64_t)place.module << PLACE_MODULE_SHIFT ^ place.address) & ~PLACE_BIT;
+    return VEC_INTERN(&trace->places, &catalog->places, key, place);
+}
+
+const char *catalog_file_behind(Catalog *catalog, const char *path)
+{
+    uint32_t module = module_seen_at(catalog, path);
+    return module < catalog->files->count ? catalog->files->items[module].copy : path;
+}
+
 uint64_t catalog_place(Catalog *catalog, uint64_t word)
 {
     uint64_t slot = (word & ~PLACE_BIT) >> PLACE_MODULE_SHIFT;
@@ -158,13 +165,11 @@ uint64_t catalog_place(Catalog *catalog, uint64_t word)
     const uint64_t *known = map_find(&catalog->places, word);
     if (known)
         return *known;
-    Trace *trace = catalog->trace;
-    if (trace->places.count >= MAX_PLACES)
-        return word & ~PLACE_BIT;
-    TracePlace place = {module_in_slot(catalog, (uint32_t)slot),
-                        word % ((uint64_t)1 << PLACE_MODULE_SHIFT)};
-    if (place.module < catalog->files->count)
-        place.address = original_address(&catalog->files->items[place.module], place.address);
-    VEC_PUSH(&trace->places, place);
-    return *map_at(&catalog->places, word) = value_of_place((uint32_t)trace->places.count - 1);
+    const ModuleSlot *shared = &catalog->session->modules[slot];
+    char *seen = xformat("%.*s", (int)sizeof shared->path, shared->path);
+    uint32_t place =
+        catalog_place_in_file(catalog, seen, word % ((uint64_t)1 << PLACE_MODULE_SHIFT));
+    free(seen);
+    return place == NONE ? word & ~PLACE_BIT
+                         : (*map_at(&catalog->places, word) = value_of_place(place));
 }

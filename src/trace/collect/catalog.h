@@ -8,8 +8,9 @@
 #include "trace/traced_file.h"
 
 typedef struct {
-    uint32_t name;   // NONE until it is called
-    uint32_t calls;  // since `window_start`
+    uint32_t name;         // NONE until it is called
+    uint32_t calls;        // since `window_start`
+    uint32_t frame_bytes;  // as in a TracedFunction
     uint64_t window_start;
     uint64_t muted_at;  // or UINT64_MAX
 } FunctionState;
@@ -49,3 +50,7 @@ static inline uint32_t catalog_note_call(Catalog *catalog, uint32_t number, uint
 uint32_t catalog_name(Catalog *catalog, LibraryCall call, const char *text);
 // Takes a word that may have PLACE_BIT, and gives it as an event holds it.
 uint64_t catalog_place(Catalog *catalog, uint64_t word);
+// The same for an address of a file, as the program saw that.
+uint32_t catalog_place_in_file(Catalog *catalog, const char *path, uint64_t address);
+// The file that the program has in place of the one at this path.
+const char *catalog_file_behind(Catalog *catalog, const char *path);

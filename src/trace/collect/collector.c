@@ -1,4 +1,4 @@
-#include "trace/collect/follower.h"
+#include "trace/collect/onlooker.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -15,6 +15,7 @@ struct TraceCollector {
     Draining draining;
     Follower *followers[MAX_THREAD_SLOTS];
     uint64_t next_flush;
+    size_t thread_count;  // that were followed in the last round
     int nap_ms;
 };
 
@@ -25,6 +26,7 @@ TraceCollector *collector_create(const Collection *collection)
     collector->draining.given = *collection;
     collector->next_flush = FLUSH_NS;
     recorder->settings = collection->settings;
+    recorder->climber.trace = &recorder->writer.trace;
     writer_init(&recorder->writer, collection->file, collection->command,
                 collection->settings->flight_bytes);
     catalog_init(&recorder->catalog, &recorder->writer.trace, collection->shared->session,
@@ -59,7 +61,13 @@ static size_t visit_slot(TraceCollector *collector, uint32_t index, uint64_t now
         *follower = follower_create(draining, slot);
     if (!*follower)
         return 0;
+    // A thread that has written since its wait was seen has ended it, and the look says when.
+    if ((*follower)->track.wait_end && !follower_is_drained(*follower)) {
+        (*follower)->next_look = 0;
+        look_at_thread(draining, *follower, now, collector->thread_count);
+    }
     size_t taken = follower_drain(draining, *follower);
+    look_at_thread(draining, *follower, now, collector->thread_count);
     if (taken) {
         (*follower)->last_active = (*follower)->next_check = now;
     } else if (now >= (*follower)->next_check || slot->end_time) {
@@ -114,8 +122,12 @@ int collector_round(TraceCollector *collector)
     uint32_t limit = __atomic_load_n(&session->thread_limit, __ATOMIC_ACQUIRE);
     size_t taken = 0;
     read_pauses(draining);
-    for (uint32_t i = 0; i < MIN(limit, MAX_THREAD_SLOTS); i++)
+    size_t threads = 0;
+    for (uint32_t i = 0; i < MIN(limit, MAX_THREAD_SLOTS); i++) {
         taken += visit_slot(collector, i, now);
+        threads += collector->followers[i] != NULL;
+    }
+    collector->thread_count = threads;
     bool is_awaited = __atomic_load_n(&session->is_awaited, __ATOMIC_RELAXED);
     tell_waiters(session, draining->freed != freed);
     if (now >= collector->next_flush)
@@ -140,7 +152,7 @@ void collector_set_paused(TraceCollector *collector, bool is_paused)
     flush(collector, clock_now(given->clock), true);
 }
 
-Error *collector_finish(TraceCollector *collector, int status, bool *survivors)
+Error *collector_finish(TraceCollector *collector, CommandEnd end, bool *survivors)
 {
     Draining *draining = &collector->draining;
     TraceWriter *writer = &draining->recorder.writer;
@@ -160,11 +172,13 @@ Error *collector_finish(TraceCollector *collector, int status, bool *survivors)
         VEC_LAST(&writer->trace.pauses).end = MAX(now, VEC_LAST(&writer->trace.pauses).start);
     note_dropped(collector);
     writer->trace.duration = now;
-    writer->trace.status = status;
+    writer->trace.status = end.status;
+    writer->trace.signal = end.signal;
     writer_finish(writer);
     Error *error = writer->error;
     writer->error = NULL;
     catalog_deinit(&draining->recorder.catalog);
+    climber_deinit(&draining->recorder.climber);
     writer_deinit(writer);
     free(collector);
     return error;

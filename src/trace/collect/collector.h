@@ -14,6 +14,13 @@ typedef struct {
     NewFile *file;
 } Collection;
 
+// As in a Trace.
+typedef struct {
+    int status, signal;
+} CommandEnd;
+
+#define UNKNOWN_END ((CommandEnd){-1, 0})
+
 typedef struct TraceCollector TraceCollector;
 
 TraceCollector *collector_create(const Collection *collection);
@@ -21,6 +28,6 @@ TraceCollector *collector_create(const Collection *collection);
 int collector_round(TraceCollector *collector);
 // A pause also brings the file up to date.
 void collector_set_paused(TraceCollector *collector, bool is_paused);
-// Stops the recording, completes the file and releases the collector. `status` is the command's, or
-// -1. Sets `survivors` if any traced thread is still running.
-Error *collector_finish(TraceCollector *collector, int status, bool *survivors);
+// Stops the recording, completes the file and releases the collector.
+// Sets `survivors` if any traced thread is still running.
+Error *collector_finish(TraceCollector *collector, CommandEnd end, bool *survivors);

@@ -52,7 +52,8 @@ Follower *follower_create(Draining *draining, ThreadSlot *slot)
     TraceWriter *writer = &draining->recorder.writer;
     Follower *follower = xcalloc(1, sizeof *follower);
     uint64_t start = time_in_slot(draining, slot->start_time, clock_now(draining->given.clock));
-    *follower = (Follower){slot, .hole = NONE, .last_active = start};
+    *follower = (Follower){slot, .hole = NONE, .last_active = start, .cpu.time = start,
+                           .cpu_changed = start};
     follower->track.out.thread = (uint32_t)writer->trace.threads.count;
     VEC_PUSH(&writer->trace.threads, {slot->pid & INT32_MAX, slot->tid & INT32_MAX,
                                       name_in_slot(slot), .start = start, .end = start});
@@ -99,6 +100,9 @@ static void take_records(Draining *draining, Follower *follower, uint32_t end, b
         uint32_t what = __atomic_load_n(&record->what, __ATOMIC_RELAXED);
         uint32_t size = size_of(what, CHUNK_BYTES - at);
         if (stamp && size) {
+            if (follower->track.wait_end && what >> RECORD_KIND_SHIFT != RECORD_PADDING)
+                track_end_wait(&draining->recorder, &follower->track,
+                               record_time(now, stamp, record->time_low));
             size_t calls = is_common(what) ? track_add_calls(&draining->recorder, &follower->track,
                                                              record, (end - at) / RECORD_BYTES, now)
                                            : 0;
@@ -216,12 +220,16 @@ static bool take_name(Draining *draining, const Follower *follower)
     return has_changed;
 }
 
+bool follower_is_drained(const Follower *follower)
+{
+    uint64_t cursor = __atomic_load_n(&follower->slot->cursor, __ATOMIC_ACQUIRE);
+    return !(cursor >> 32) || cursor == ((uint64_t)follower->chunk << 32 | follower->at);
+}
+
 void follower_flush(Draining *draining, Follower *follower, uint64_t now)
 {
     TraceWriter *writer = &draining->recorder.writer;
-    uint64_t cursor = __atomic_load_n(&follower->slot->cursor, __ATOMIC_ACQUIRE);
-    bool is_drained = cursor == ((uint64_t)follower->chunk << 32 | follower->at);
-    if (is_drained && now > SETTLING_NS)
+    if (follower_is_drained(follower) && now > SETTLING_NS)
         track_settle(&draining->recorder, &follower->track, now - SETTLING_NS);
     writer_end_block(writer, &follower->track.out);
     take_muted_counts(draining, follower);
@@ -253,7 +261,7 @@ void follower_finish(Draining *draining, Follower *follower, uint64_t now, bool 
     TraceThread *thread = thread_of(draining, follower);
     thread->end = slot->end_time ? time_in_slot(draining, slot->end_time, now) : now;
     thread->end = MAX(thread->end, follower->track.time);
-    thread->cpu_ns = slot->cpu_ns;
+    thread->cpu_ns = slot->cpu_ns ? slot->cpu_ns : follower->cpu.running_ns;
     writer_put_thread(&draining->recorder.writer, follower->track.out.thread);
     track_finish(&draining->recorder, &follower->track, thread->end);
     if (is_gone)

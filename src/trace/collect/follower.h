@@ -17,6 +17,10 @@ typedef struct {
     VEC(HeldChunk) held;
     U64Vec counts_seen;
     uint64_t last_active, next_check;
+    // What /proc said when it was last asked, when that had last changed, and when to ask again.
+    CpuReading cpu;
+    uint64_t cpu_changed, next_look;
+    bool is_cpu_written;
 } Follower;
 
 typedef struct {
@@ -32,6 +36,8 @@ void read_pauses(Draining *draining);
 Follower *follower_create(Draining *draining, ThreadSlot *slot);
 // Takes records until there are no more, or it has had its share. Returns how many bytes.
 size_t follower_drain(Draining *draining, Follower *follower);
+// Whether it has written nothing that has not been taken.
+bool follower_is_drained(const Follower *follower);
 // Writes all that is known of the thread so far.
 void follower_flush(Draining *draining, Follower *follower, uint64_t now);
 // Takes the rest and releases the follower. The slot is freed too if its thread is gone.

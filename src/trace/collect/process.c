@@ -66,17 +66,17 @@ static bool obey_signals(TraceCollector *collector, int signals)
     return true;
 }
 
-// Returns the command's status, or -1 if hone has died.
-static int collect(TraceCollector *collector, int channel, int signals)
+// The end is not known if hone has died.
+static CommandEnd collect(TraceCollector *collector, int channel, int signals)
 {
     struct pollfd watched[] = {{channel, POLLIN, 0}, {signals, POLLIN, 0}};
     while (!watched[0].revents) {
         poll(watched, COUNT_OF(watched), collector_round(collector));
         if (watched[1].revents && !obey_signals(collector, signals))
-            return -1;
+            return UNKNOWN_END;
     }
-    int status = -1;
-    return recv(channel, &status, sizeof status, 0) == sizeof status ? status : -1;
+    CommandEnd end;
+    return recv(channel, &end, sizeof end, 0) == sizeof end ? end : UNKNOWN_END;
 }
 
 // What is still running may start programs, whose loader would complain if the preloaded library
@@ -144,10 +144,10 @@ Error *collector_start(const Collection *collection, const char *folder, Collect
     return error;
 }
 
-Error *collector_stop(CollectorProcess *process, int status, bool *survivors)
+Error *collector_stop(CollectorProcess *process, CommandEnd end, bool *survivors)
 {
     Answer answer = {0};
-    send(process->channel, &status, sizeof status, MSG_NOSIGNAL);
+    send(process->channel, &end, sizeof end, MSG_NOSIGNAL);
     bool has_answered = recv(process->channel, &answer, sizeof answer, 0) == sizeof answer;
     close(process->channel);
     if (!answer.lingers)

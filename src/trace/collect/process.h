@@ -13,7 +13,7 @@ typedef struct {
 // Once this succeeds, the collector is the one to remove `folder` and the shared memory.
 Error *collector_start(const Collection *collection, const char *folder, CollectorProcess *process);
 // Waits until the file is complete. Sets `survivors` as collector_finish does.
-Error *collector_stop(CollectorProcess *process, int status, bool *survivors);
+Error *collector_stop(CollectorProcess *process, CommandEnd end, bool *survivors);
 
 // The process that is writing this file, or 0.
 pid_t collector_of(const char *path);

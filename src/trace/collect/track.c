@@ -38,6 +38,7 @@ static inline void settle(Recorder *recorder, Track *track, size_t count)
     for (; track->settled < count; track->settled++) {
         TrackFrame *frame = &track->frames.items[track->settled];
         frame->is_written = admit(recorder, track, frame->name, frame->time);
+        track->out.is_indirect = frame->is_written && frame->is_indirect;
         if (frame->is_written)
             writer_put_event(&recorder->writer, &track->out, CODE_CALL, frame->time, frame->name,
                              frame->function == NONE ? &frame->values : NULL);
@@ -87,6 +88,12 @@ static inline void unwind_below(Recorder *recorder, Track *track, uint64_t heigh
         end_call(recorder, track, CODE_UNWOUND, track->time, NULL);
 }
 
+static inline bool is_indirect_here(const Recorder *recorder, const Track *track, uint64_t height)
+{
+    return track->frames.count &&
+           is_indirect_call(&recorder->catalog, &VEC_LAST(&track->frames), height);
+}
+
 // NULL if calls are nested too deeply.
 static inline TrackFrame *begin_call(Recorder *recorder, Track *track, uint64_t height,
                                      uint32_t name, uint32_t function)
@@ -97,8 +104,9 @@ static inline TrackFrame *begin_call(Recorder *recorder, Track *track, uint64_t 
         return NULL;
     }
     VEC_RESERVE(&track->frames, track->frames.count + 1);
+    bool is_indirect = is_indirect_here(recorder, track, height);
     TrackFrame *frame = &track->frames.items[track->frames.count++];
-    frame_begin(frame, height, track->time, name, function, false);
+    frame_begin(frame, height, track->time, name, function, false, is_indirect);
     return frame;
 }
 
@@ -110,10 +118,49 @@ static inline bool is_returning(Recorder *recorder, Track *track, uint64_t heigh
            VEC_LAST(&track->frames).name == name;
 }
 
-static EventValues values_of(Catalog *catalog, const Arguments *arguments, TraceAct act)
+// What follows a record's header, in a copy: the traced program can write to the record at any
+// time.
+typedef struct {
+    Arguments arguments;
+    union {
+        char text[MAX_RECORD_TEXT + 1];
+        uint64_t words[MAX_RECORD_TEXT / WORD_BYTES];
+    };
+    size_t word_count;  // 0 if it has text
+    Catalog *catalog;
+} Body;
+
+static uint32_t word_of_futex(void *context, size_t index)
 {
+    const Body *body = context;
+    return index < body->word_count ? place_in(catalog_place(body->catalog, body->words[index]))
+                                    : NONE;
+}
+
+// Only a caller in the same file can be placed, by its distance from the site.
+static uint32_t word_of_allocation(void *context, size_t index)
+{
+    const Body *body = context;
+    int64_t distance = index + 1 < body->word_count
+                           ? (int64_t)(body->words[index + 1] - body->words[0])
+                           : INT64_MAX;
+    return fits_int32(distance)
+               ? place_in(catalog_place(body->catalog, body->arguments.site + (uint64_t)distance))
+               : NONE;
+}
+
+static EventValues values_of(Recorder *recorder, Body *body, TraceAct act)
+{
+    Catalog *catalog = &recorder->catalog;
+    const Arguments *arguments = &body->arguments;
     EventValues values = {arguments->object, arguments->detail, arguments->result,
                           place_in(catalog_place(catalog, arguments->site)), ""};
+    if (body->word_count && act == ACT_FUTEX_WAIT)
+        values.site =
+            climb_from(&recorder->climber, values.site, PAST_RUNTIMES, word_of_futex, body);
+    else if (body->word_count)
+        values.site =
+            climb_from(&recorder->climber, values.site, PAST_ALLOCATORS, word_of_allocation, body);
     if (may_be_place(act_shapes[act].object))
         values.object = catalog_place(catalog, values.object);
     if (may_be_place(act_shapes[act].detail))
@@ -131,8 +178,10 @@ static void remember(Recorder *recorder, LibraryCall call, const Arguments *argu
 }
 
 static void add_library_call(Recorder *recorder, Track *track, uint32_t kind, LibraryCall call,
-                             uint64_t height, const Arguments *arguments, const char *text)
+                             uint64_t height, Body *body)
 {
+    const Arguments *arguments = &body->arguments;
+    const char *text = body->word_count ? "" : body->text;
     const LibraryCallInfo *info = &library_calls[call];
     uint32_t name = catalog_name(&recorder->catalog, call, text);
     if (kind == RECORD_RETURN) {
@@ -147,7 +196,7 @@ static void add_library_call(Recorder *recorder, Track *track, uint32_t kind, Li
         omit(recorder, name, OMITTED_SHORT);
         return;
     }
-    EventValues values = values_of(&recorder->catalog, arguments, info->act);
+    EventValues values = values_of(recorder, body, info->act);
     // Text does not outlast its record, so only what is written at once can have any.
     values.text = may_be_short || info->group == GROUP_USER ? "" : text;
     TrackFrame *frame =
@@ -163,29 +212,50 @@ static void add_library_call(Recorder *recorder, Track *track, uint32_t kind, Li
     StreamCode code = call == CALL_begin ? CODE_INTERVAL_BEGIN
                       : call == CALL_end ? CODE_INTERVAL_END
                                          : CODE_INSTANT;
-    if (kind == RECORD_INSTANT && admit(recorder, track, name, track->time))
-        writer_put_event(&recorder->writer, &track->out, code, track->time, name, &values);
+    if (kind != RECORD_INSTANT || !admit(recorder, track, name, track->time))
+        return;
+    track->out.is_indirect = is_indirect_here(recorder, track, height);
+    writer_put_event(&recorder->writer, &track->out, code, track->time, name, &values);
 }
 
-// The traced program can write anywhere in a record, at any time, so this works on a copy.
 static void add_long_record(Recorder *recorder, Track *track, const Record *record, uint32_t what,
                             uint32_t size, uint64_t height)
 {
-    Arguments arguments;
-    char text[MAX_RECORD_TEXT + 1];
+    Body body;
     size_t length = size - CALL_RECORD_BYTES;
-    memcpy(&arguments, record + 1, sizeof arguments);
-    if (length)
-        memcpy(text, (const char *)(record + 1) + sizeof arguments, length);
-    text[length] = '\0';
+    memcpy(&body, record + 1, sizeof body.arguments + length);
+    body.text[length] = '\0';
+    body.catalog = &recorder->catalog;
     uint32_t kind = what >> RECORD_KIND_SHIFT;
     LibraryCall call = what % (1 << LIBRARY_SIZE_SHIFT);
     if (kind == RECORD_SIGNAL_STACK) {
-        track->signal_stack = arguments.object;
-        track->signal_stack_size = arguments.detail;
+        track->signal_stack = body.arguments.object;
+        track->signal_stack_size = body.arguments.detail;
     } else if (call < LIBRARY_CALL_COUNT) {
-        add_library_call(recorder, track, kind, call, height, &arguments, text);
+        bool has_words = call == CALL_futex || library_calls[call].group == GROUP_MEMORY;
+        body.word_count = has_words ? length / WORD_BYTES : 0;
+        add_library_call(recorder, track, kind, call, height, &body);
     }
+}
+
+void track_begin_wait(Recorder *recorder, Track *track, uint64_t time, const EventValues *values)
+{
+    cut_unwatched(recorder, track, time);
+    track->time = MAX(track->time, time);
+    TrackFrame *frame = begin_call(recorder, track, 0,
+                                   catalog_name(&recorder->catalog, CALL_futex_sampled, ""), NONE);
+    if (frame)
+        frame->values = *values;
+    track->wait_end = frame ? UINT64_MAX : 0;
+}
+
+void track_end_wait(Recorder *recorder, Track *track, uint64_t time)
+{
+    time = MIN(time, track->wait_end);
+    track->wait_end = 0;
+    cut_unwatched(recorder, track, time);
+    if (track->frames.count && VEC_LAST(&track->frames).height == 0)
+        end_call(recorder, track, CODE_RETURN, time, &(EventValues){.text = ""});
 }
 
 static void restart(Recorder *recorder, Track *track)

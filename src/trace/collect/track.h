@@ -5,6 +5,7 @@
 // over. A call is written only when it has lasted long enough, or something within it is written.
 #pragma once
 
+#include "trace/collect/callers.h"
 #include "trace/collect/catalog.h"
 #include "trace/file/writer.h"
 
@@ -23,6 +24,7 @@ enum {
 typedef struct {
     TraceWriter writer;
     Catalog catalog;
+    Climber climber;
     const TraceSettings *settings;
     uint64_t dropped;  // by the collector itself
     KnownEvent known[1 << KNOWN_EVENT_BITS];
@@ -39,7 +41,7 @@ typedef struct {
     uint64_t time;
     uint32_t name;
     uint32_t function;  // or NONE
-    bool is_written;
+    bool is_written, is_indirect;
     EventValues values;  // unless it is a function
 } TrackFrame;
 
@@ -51,6 +53,7 @@ typedef struct {
     uint64_t time;
     size_t pauses_seen;
     uint64_t signal_stack, signal_stack_size;
+    uint64_t wait_end;    // if such a wait is open, the latest that it is thought to end; else 0
     double next_allowed;  // by the limit on the rate
 } Track;
 
@@ -61,15 +64,25 @@ static inline uint64_t height_of(const Track *track, uint64_t stack)
                                                                   : stack + ((uint64_t)1 << 48);
 }
 
+// A call lies just below its caller's frame. One that is deeper was made by something unrecorded,
+// which matters once that may be a function that was asked for.
+static inline bool is_indirect_call(const Catalog *catalog, const TrackFrame *caller,
+                                    uint64_t height)
+{
+    return catalog->muted.count > 1 && caller->function != NONE &&
+           caller->height - height > catalog->functions.items[caller->function].frame_bytes;
+}
+
 // Leaves the values, which take time to clear.
 static inline void frame_begin(TrackFrame *frame, uint64_t height, uint64_t time, uint32_t name,
-                               uint32_t function, bool is_written)
+                               uint32_t function, bool is_written, bool is_indirect)
 {
     frame->height = height;
     frame->time = time;
     frame->name = name;
     frame->function = function;
     frame->is_written = is_written;
+    frame->is_indirect = is_indirect;
 }
 
 // A record holds only the low bits of its time, so that is counted back from now.
@@ -94,6 +107,10 @@ size_t track_add_calls(Recorder *recorder, Track *track, const Record *records, 
 // Takes any record. `what` was read from the record, and `size` is right for it.
 void track_add(Recorder *recorder, Track *track, const Record *record, uint32_t what, uint32_t size,
                uint64_t time);
+// For a wait on a futex that the collector saw, and the thread did not record. It begins no earlier
+// than the last record, and the second ends it if it is still open.
+void track_begin_wait(Recorder *recorder, Track *track, uint64_t time, const EventValues *values);
+void track_end_wait(Recorder *recorder, Track *track, uint64_t time);
 // Writes the calls that have been open for long enough by this time.
 void track_settle(Recorder *recorder, Track *track, uint64_t time);
 // Ends all open calls, and releases the track.

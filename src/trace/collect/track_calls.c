@@ -4,7 +4,7 @@
 #include "trace/collect/track.h"
 
 enum {
-    MAX_CALL_BYTES = 15,  // a time and a name
+    MAX_CALL_BYTES = 17,  // a mark, a time and a name
     MAX_RUN = 256,
     CALL_UNITS = CALL_RECORD_BYTES / RECORD_BYTES,
 };
@@ -37,13 +37,14 @@ static inline void put_time(Run *run, StreamCode code)
 }
 
 static inline bool put_known(Recorder *recorder, Run *run, const Record *record, uint32_t what,
-                             uint64_t time)
+                             uint64_t time, bool is_indirect)
 {
     const Arguments *arguments = (const Arguments *)(record + 1);
     const KnownEvent *known = known_event(recorder, arguments);
     if (known->what != what || memcmp(&known->arguments, arguments, sizeof *arguments) != 0)
         return false;
     run->time = MAX(run->time, time);
+    run->at = is_indirect ? put_indirect_mark(run->at) : run->at;
     put_time(run, CODE_INSTANT);
     memcpy(run->at, known->bytes, sizeof known->bytes);
     run->at += known->size;
@@ -71,7 +72,8 @@ static inline __attribute__((always_inline)) size_t take_run(Recorder *recorder,
             break;
         if (writes && what >> RECORD_KIND_SHIFT == RECORD_INSTANT) {
             if (count - taken < CALL_UNITS || (run->depth && above[-1].height <= height) ||
-                !put_known(recorder, run, &records[taken], what, time))
+                !put_known(recorder, run, &records[taken], what, time,
+                           run->depth && is_indirect_call(&recorder->catalog, above - 1, height)))
                 break;
             taken += CALL_UNITS - 1;
             continue;
@@ -85,10 +87,13 @@ static inline __attribute__((always_inline)) size_t take_run(Recorder *recorder,
                 break;
             function->calls++;
             run->time = MAX(run->time, time);
-            frame_begin(above, height, run->time, function->name, number, writes);
+            bool is_indirect =
+                run->depth && is_indirect_call(&recorder->catalog, above - 1, height);
+            frame_begin(above, height, run->time, function->name, number, writes, is_indirect);
             run->depth++;
             if (writes) {
                 *run->open++ = function->name;
+                run->at = is_indirect ? put_indirect_mark(run->at) : run->at;
                 put_time(run, CODE_CALL);
                 run->at = put_number(run->at, function->name);
             }

@@ -6,7 +6,7 @@
 #define TRACE_MAGIC "honetrac"
 
 enum {
-    TRACE_VERSION = 1,
+    TRACE_VERSION = 2,
     FILE_HEADER_BYTES = 12,
     ENTRY_HEADER_BYTES = 5,
     MAX_ENTRY_BYTES = 4 << 20,
@@ -29,6 +29,7 @@ typedef enum {
     ENTRY_LOST,
     ENTRY_PAUSE,
     ENTRY_END,
+    ENTRY_CPU,
 } EntryType;
 
 // Below an event's time.
@@ -41,6 +42,7 @@ typedef enum {
     CODE_CUT,
     CODE_INTERVAL_BEGIN,
     CODE_INTERVAL_END,
+    CODE_INDIRECT,  // no event: it marks the next
 } StreamCode;
 
 Error *trace_damaged(const Trace *trace, uint64_t offset);

@@ -94,6 +94,21 @@ static void read_thread(Trace *trace, Cursor *in)
     thread->name = xstrdup(cursor_string(in));
 }
 
+static void read_cpu(Trace *trace, Cursor *in)
+{
+    size_t index = read_below(in, trace->threads.count);
+    CpuReading reading = {.time = read_time(trace, in)};
+    reading.running_ns = read_below(in, MAX_TRACE_TIME);
+    reading.ready_ns = read_below(in, MAX_TRACE_TIME);
+    if (in->failed)
+        return;
+    TraceThread *thread = &trace->threads.items[index];
+    CpuReading last = thread->readings.count ? VEC_LAST(&thread->readings) : (CpuReading){0};
+    VEC_PUSH(&thread->readings,
+             {MAX(reading.time, last.time), MAX(reading.running_ns, last.running_ns),
+              MAX(reading.ready_ns, last.ready_ns)});
+}
+
 static void read_omitted(Trace *trace, Cursor *in)
 {
     size_t index = read_below(in, trace->names.count);
@@ -133,7 +148,11 @@ static void read_entry(Trace *trace, EntryType type, Cursor *in)
     case ENTRY_END:
         read_time(trace, in);
         trace->status = (int)read_below(in, 257) - 1;
+        trace->signal = cursor_left(in) ? (int)read_below(in, 128) : 0;
         trace->is_cut = false;
+        break;
+    case ENTRY_CPU:
+        read_cpu(trace, in);
         break;
     default:
         break;
@@ -216,8 +235,10 @@ Error *trace_open_descriptor(const char *path, int fd, Trace *trace)
         return error_new("%s: is not a trace; 'hone trace' writes those", path);
     cursor_take(&in, strlen(TRACE_MAGIC));
     uint64_t version = cursor_uint(&in, 4);
-    if (version != TRACE_VERSION)
-        return error_new("%s: is a trace of version %" PRIu64 ", and this hone reads version %d; "
+    trace->marks_indirect_calls = version > 1;
+    if (version < 1 || version > TRACE_VERSION)
+        return error_new("%s: is a trace of version %" PRIu64
+                         ", and this hone reads up to version %d; "
                          "use a newer hone",
                          path, version, TRACE_VERSION);
     Buffer bytes = {0};

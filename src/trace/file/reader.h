@@ -26,6 +26,8 @@ typedef struct {
     uint32_t site;          // the place that it was called from, or NONE; functions have none
     uint8_t kind, ending;
     bool is_interval;   // one of the user's, which need not nest and adds nothing to `depth`
+    bool is_indirect;   // of a BEGIN or INSTANT: a muted function may lie between it and the open
+                        // call
     bool began_unseen;  // before what a flight recorder kept; its arguments are not known
 
     // As act_shapes says for the name's act. An END repeats the arguments of its BEGIN.

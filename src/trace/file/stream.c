@@ -120,14 +120,23 @@ static void match_interval(Stream *stream, TraceEvent *event, StreamCode code)
     }
 }
 
+static inline uint64_t read_code(Cursor *in, uint64_t word)
+{
+    uint64_t code = word % (1 << CODE_BITS);
+    return code == CODE_OTHER ? CODE_UNWOUND + cursor_uint(in, 1) : code;
+}
+
 // False if there is nothing to show for it.
 static inline bool read_event(Stream *stream, TraceEvent *event)
 {
     Cursor *in = &stream->in;
     uint64_t word = read_number(in);
-    uint64_t code = word % (1 << CODE_BITS);
-    if (code == CODE_OTHER)
-        code = CODE_UNWOUND + cursor_uint(in, 1);
+    uint64_t code = read_code(in, word);
+    if (code == CODE_INDIRECT) {
+        event->is_indirect = true;
+        word = read_number(in);
+        code = read_code(in, word);
+    }
     event->time = stream->time + (word >> CODE_BITS);
     in->failed |= event->time >= MAX_TRACE_TIME || code > CODE_INTERVAL_END;
     if (in->failed)

@@ -71,7 +71,9 @@ void writer_put_event(TraceWriter *writer, ThreadWriter *thread, StreamCode code
     VEC_RESERVE(&thread->bytes, thread->bytes.count + MAX_NUMBERS * NUMBER_BYTES +
                                     (values && *values->text ? strlen(values->text) : 0));
     uint8_t *start = thread->bytes.items + thread->bytes.count;
-    uint8_t *at = put_number(start, (time - thread->time) << CODE_BITS | MIN(code, CODE_OTHER));
+    uint8_t *at = thread->is_indirect ? put_indirect_mark(start) : start;
+    thread->is_indirect = false;
+    at = put_number(at, (time - thread->time) << CODE_BITS | MIN(code, CODE_OTHER));
     thread->time = time;
     if (code > CODE_OTHER)
         *at++ = (uint8_t)(code - CODE_UNWOUND);

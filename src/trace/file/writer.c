@@ -111,6 +111,15 @@ void writer_put_thread(TraceWriter *writer, uint32_t index)
         put_thread(writer, index);
 }
 
+// A flight recorder has no room for them.
+void writer_put_cpu(TraceWriter *writer, uint32_t thread, CpuReading reading)
+{
+    if (!writer->flight_bytes)
+        put_entry(writer, ENTRY_CPU,
+                  (uint64_t[]){thread, reading.time, reading.running_ns, reading.ready_ns}, 4, NULL,
+                  NULL);
+}
+
 static void write_pending(TraceWriter *writer)
 {
     if (!writer->error)
@@ -212,8 +221,9 @@ void writer_init(TraceWriter *writer, NewFile *file, char *const *command, uint6
 void writer_finish(TraceWriter *writer)
 {
     writer_flush(writer, true);
-    put_entry(writer, ENTRY_END, (uint64_t[]){writer->trace.duration, writer->trace.status + 1}, 2,
-              NULL, NULL);
+    put_entry(writer, ENTRY_END,
+              (uint64_t[]){writer->trace.duration, writer->trace.status + 1, writer->trace.signal},
+              3, NULL, NULL);
     write_pending(writer);
 }
 

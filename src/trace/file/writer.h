@@ -33,6 +33,7 @@ typedef struct {
 typedef struct {
     uint32_t thread, events;
     uint64_t first_time, time;
+    bool is_indirect;  // the next event is to be marked so
     Buffer context, bytes;
     U32Vec open;  // the names of the calls that have begun and not ended
 } ThreadWriter;
@@ -48,6 +49,7 @@ typedef struct {
 void writer_init(TraceWriter *writer, NewFile *file, char *const *command, uint64_t flight_bytes);
 // Follows any change to the thread's entry in `trace`.
 void writer_put_thread(TraceWriter *writer, uint32_t index);
+void writer_put_cpu(TraceWriter *writer, uint32_t thread, CpuReading reading);
 // Times never go back within a thread. `name` serves for the codes that begin something, and
 // `values` is NULL for a function, and for an end that is no return.
 void writer_put_event(TraceWriter *writer, ThreadWriter *thread, StreamCode code, uint64_t time,
@@ -64,6 +66,13 @@ static inline uint8_t *put_number(uint8_t *at, uint64_t value)
         *at++ = (uint8_t)value | 0x80;
     *at = (uint8_t)value;
     return at + 1;
+}
+
+static inline uint8_t *put_indirect_mark(uint8_t *at)
+{
+    at[0] = CODE_OTHER;
+    at[1] = CODE_INDIRECT - CODE_UNWOUND;
+    return at + 2;
 }
 
 // A flight recorder's are small enough that little is lost with each.

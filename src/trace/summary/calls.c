@@ -8,6 +8,7 @@
 typedef struct {
     uint64_t inner_ns;        // in the calls that it made
     uint64_t shown_inner_ns;  // in those that the tree shows, at any depth
+    bool is_indirect;         // below that node; never if it is its own
     uint32_t node;            // its own if it is shown, else that of what it is within
 } Level;
 
@@ -20,10 +21,9 @@ typedef struct {
     VEC(Level) levels;
 } Summing;
 
-static uint32_t child_node(Summing *summing, uint32_t name)
+static uint32_t child_node(Summing *summing, uint32_t parent, uint32_t name)
 {
     CallSummary *summary = summing->summary;
-    uint32_t parent = VEC_LAST(&summing->levels).node;
     uint64_t key = (uint64_t)parent << 32 | name;
     const uint64_t *found = map_find(&summing->children, key);
     if (found)
@@ -38,8 +38,13 @@ static void begin_call(Summing *summing, const TraceEvent *event)
 {
     bool is_shown = summing->with_tree && wants_name(summing->filter, event->name) &&
                     event->time <= summing->filter->to;
-    uint32_t node = is_shown ? child_node(summing, event->name) : VEC_LAST(&summing->levels).node;
-    VEC_PUSH(&summing->levels, {.node = node});
+    Level level = {.node = VEC_LAST(&summing->levels).node,
+                   .is_indirect = VEC_LAST(&summing->levels).is_indirect || event->is_indirect};
+    if (is_shown && level.is_indirect)
+        level.node = child_node(summing, level.node, NONE);
+    if (is_shown)
+        level = (Level){.node = child_node(summing, level.node, event->name)};
+    VEC_PUSH(&summing->levels, level);
 }
 
 static void add_to_tree(CallSummary *summary, const Level *level, uint64_t total)
@@ -52,6 +57,12 @@ static void add_to_tree(CallSummary *summary, const Level *level, uint64_t total
     node->count++;
     node->total_ns += total;
     node->self_ns += total - level->shown_inner_ns;
+    TraceTreeNode *parent =
+        node->parent < summary->tree.count ? &summary->tree.items[node->parent] : NULL;
+    if (parent && parent->name == NONE) {
+        parent->count++;
+        parent->total_ns += total;
+    }
 }
 
 static void end_span(Summing *summing, const TraceEvent *event)

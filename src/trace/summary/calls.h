@@ -14,9 +14,11 @@ typedef struct {
 // A parent comes before its children. Names that are filtered out are looked through.
 typedef struct {
     uint32_t parent;  // or NONE
-    uint32_t name;
+    uint32_t name;  // NONE for what may lie between a call and its parent, whose count is not known
     uint64_t count, total_ns, self_ns;
 } TraceTreeNode;
+
+#define UNKNOWN_CALLER "(muted or unknown)"
 
 enum {
     MAX_TRACE_TREE_NODES = 1 << 19

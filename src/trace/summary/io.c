@@ -28,6 +28,7 @@ static bool add_event(void *context, const TraceEvent *event)
     row->count++;
     row->failed += is_failure(event->result);
     row->total_ns += span_within(summing->filter, event);
+    note_longest(&row->longest, summing->filter, event);
     if (has_returned && event->kind == EVENT_END && !event->began_unseen)
         histogram_add(&row->durations, event->duration);
     if (has_returned && event->result >= 0 && (name->act == ACT_READ || name->act == ACT_WRITE)) {

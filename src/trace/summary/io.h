@@ -8,6 +8,7 @@ typedef struct {
     uint32_t name;
     const char *file;  // a path, or such as "socket" or "fd 7"; NULL if not divided by file
     uint64_t count, failed, bytes, total_ns;
+    Longest longest;
     Histogram sizes, durations;
 } IoCosts;
 

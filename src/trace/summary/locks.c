@@ -13,19 +13,23 @@ void lock_tracker_init(LockTracker *tracker, const Trace *trace, const TraceFilt
     tracker->has_gaps = trace->dropped || trace->pauses.count || trace->overwritten;
     VEC_EACH (name, &trace->names)
         tracker->has_gaps |= name->group == GROUP_SYNC && name_omitted(name);
-    tracker->awaited = xcalloc(trace->threads.count + 1, sizeof(uint32_t));
+    tracker->blames = xcalloc(trace->threads.count + 1, sizeof(Blames));
 }
 
 void lock_tracker_deinit(LockTracker *tracker)
 {
-    VEC_EACH (lock, &tracker->locks)
+    VEC_EACH (lock, &tracker->locks) {
         VEC_FREE(&lock->holds);
+        VEC_FREE(&lock->waiters);
+    }
     VEC_FREE(&tracker->locks);
     VEC_FREE(&tracker->uses);
     map_deinit(&tracker->locks_by_key);
     map_deinit(&tracker->uses_by_key);
     map_deinit(&tracker->threads_by_tid);
-    free(tracker->awaited);
+    for (size_t i = 0; i < tracker->trace->threads.count; i++)
+        VEC_FREE(&tracker->blames[i]);
+    free(tracker->blames);
 }
 
 // Keys are wider than a map's, so one that collides tries the next.
@@ -103,11 +107,29 @@ static uint32_t holder_of(const TraceLock *lock)
     return lock->holds.count ? lock->holds.items[0].use : lock->suspect;
 }
 
+static void blame_holder(LockTracker *tracker, const TraceLock *lock, uint32_t waiter, uint64_t ns)
+{
+    if (holder_of(lock) == NONE)
+        return;
+    const LockUse *holder = &tracker->uses.items[holder_of(lock)];
+    Blames *blames = &tracker->blames[waiter];
+    VEC_EACH (blame, blames) {
+        if (blame->thread == holder->thread && blame->site == holder->site) {
+            blame->ns += ns;
+            return;
+        }
+    }
+    if (blames->count < MAX_BLAMES)
+        VEC_PUSH(blames, {holder->thread, holder->site, ns});
+}
+
 static void advance(LockTracker *tracker, TraceLock *lock, uint64_t time)
 {
-    uint64_t waited = lock->waiting * time_within(tracker->filter, lock->time, time);
+    uint64_t waited = lock->waiters.count * time_within(tracker->filter, lock->time, time);
     if (waited && holder_of(lock) != NONE)
         charge(tracker, lock, holder_of(lock), (LockCosts){.blocking_ns = waited});
+    VEC_EACH (waiter, &lock->waiters)
+        blame_holder(tracker, lock, *waiter, time - lock->time);
     lock->time = time;
 }
 
@@ -199,31 +221,42 @@ static uint32_t count_attempt(LockTracker *tracker, TraceLock *lock, const Trace
                        .contended = event->kind == EVENT_END && has_holders,
                        .failed = !has_succeeded(event),
                        .wait_ns = waited});
-    lock->longest_wait_ns = MAX(lock->longest_wait_ns, waited);
+    note_longest(&lock->longest_wait, tracker->filter, event);
     return use;
 }
 
-static uint32_t add_locking(LockTracker *tracker, const TraceEvent *event, TraceAct act)
+static ORDER(longest_first, Blame, FALLING(ns), RISING(thread), RISING(site));
+
+static const Blames *add_locking(LockTracker *tracker, const TraceEvent *event, TraceAct act)
 {
     TraceLock *lock = find_lock(tracker, event->thread, event->object,
                                 act == ACT_LOCK ? LOCK_MUTEX : LOCK_RWLOCK);
     if (!lock)
-        return NONE;
+        return NULL;
     advance(tracker, lock, event->time);
-    uint32_t *awaited = &tracker->awaited[event->thread];
-    bool is_wanted =
-        wants_thread(tracker->filter, event->thread) && wants_name(tracker->filter, event->name);
+    Blames *blames = &tracker->blames[event->thread];
     if (event->kind == EVENT_BEGIN) {
         believe_owner(tracker, lock, event);
-        lock->waiting += is_wanted;
-        return *awaited = holder_of(lock);
+        if (wants_thread(tracker->filter, event->thread) &&
+            wants_name(tracker->filter, event->name))
+            VEC_PUSH(&lock->waiters, event->thread);
+        blames->count = 0;
+        blame_holder(tracker, lock, event->thread, 0);
+        return blames;
     }
-    lock->waiting -= event->kind == EVENT_END && is_wanted;
+    for (size_t i = 0; event->kind == EVENT_END && i < lock->waiters.count; i++) {
+        if (lock->waiters.items[i] == event->thread) {
+            uint32_t last = VEC_POP(&lock->waiters);
+            lock->waiters.items[i] = last;
+            VEC_SORT(blames, longest_first);
+            break;
+        }
+    }
     lock->is_stuck = event->ending == ENDED_UNSEEN;
     uint32_t use = count_attempt(tracker, lock, event);
     if (use != NONE && has_succeeded(event))
         acquire(tracker, lock, use, act == ACT_READ_LOCK);
-    return event->kind == EVENT_END ? *awaited : NONE;
+    return event->kind == EVENT_END ? blames : NULL;
 }
 
 // The mutex is free for the length of the wait.
@@ -259,23 +292,23 @@ static void add_unlock(LockTracker *tracker, const TraceEvent *event, LockKind k
     release(tracker, lock, event->thread);
 }
 
-const LockUse *lock_tracker_add(LockTracker *tracker, const TraceEvent *event)
+const Blames *lock_tracker_add(LockTracker *tracker, const TraceEvent *event)
 {
     TraceAct act = tracker->trace->names.items[event->name].act;
-    uint32_t holder = NONE;
+    const Blames *holders = NULL;
     if (event->began_unseen || event->is_interval)
         return NULL;
     if (act == ACT_LOCK || act == ACT_READ_LOCK || act == ACT_WRITE_LOCK)
-        holder = add_locking(tracker, event, act);
+        holders = add_locking(tracker, event, act);
     else if (act == ACT_UNLOCK || act == ACT_RW_UNLOCK)
         add_unlock(tracker, event, act == ACT_UNLOCK ? LOCK_MUTEX : LOCK_RWLOCK);
     else if (act == ACT_SEMAPHORE_WAIT || act == ACT_BARRIER_WAIT)
         add_wait(tracker, event, act == ACT_BARRIER_WAIT ? LOCK_BARRIER : LOCK_SEMAPHORE);
-    else if (act == ACT_CONDITION_WAIT)
-        add_wait(tracker, event, LOCK_CONDITION);
+    else if (act == ACT_CONDITION_WAIT || act == ACT_FUTEX_WAIT)
+        add_wait(tracker, event, act == ACT_FUTEX_WAIT ? LOCK_FUTEX : LOCK_CONDITION);
     if (act == ACT_CONDITION_WAIT)
         add_condition_mutex(tracker, event);
-    return holder < tracker->uses.count ? &tracker->uses.items[holder] : NULL;
+    return holders && holders->count ? holders : NULL;
 }
 
 static bool add_event(void *context, const TraceEvent *event)

@@ -11,6 +11,7 @@ typedef enum {
     LOCK_CONDITION,
     LOCK_SEMAPHORE,
     LOCK_BARRIER,
+    LOCK_FUTEX,
 } LockKind;
 
 typedef struct {
@@ -37,19 +38,29 @@ typedef struct {
     uint32_t pid;
     LockKind kind;
     LockCosts costs;
-    uint64_t longest_wait_ns, longest_hold_ns;
+    Longest longest_wait;
+    uint64_t longest_hold_ns;
     uint32_t worst_holder;  // the use that kept others waiting longest, or NONE
     uint32_t worst_waiter;  // the use that waited longest, or NONE
 
     // The state so far.
     VEC(LockHold) holds;
     uint32_t suspect;  // the use that holds it if no hold was seen, or NONE
-    uint32_t waiting;
-    bool is_stuck;  // the last attempt to take it never ended
+    U32Vec waiters;    // threads
+    bool is_stuck;     // the last attempt to take it never ended
     uint64_t time;
 } TraceLock;
 
+// The part of one wait for which one thread, at one site, had the lock.
+typedef struct {
+    uint32_t thread, site;
+    uint64_t ns;
+} Blame;
+
+typedef VEC(Blame) Blames;
+
 enum {
+    MAX_BLAMES = 64,  // for one wait; later holders are left out
     MAX_TRACE_LOCKS = 1 << 18,
     MAX_LOCK_USES = 1 << 20,
 };
@@ -63,15 +74,16 @@ typedef struct {
     const TraceFilter *filter;
     bool has_gaps;  // some events are missing, so a hold may have ended unseen
     Map locks_by_key, uses_by_key, threads_by_tid;
-    size_t started;     // threads that are in `threads_by_tid`
-    uint32_t *awaited;  // by thread: the use that held the lock as its wait began
+    size_t started;  // threads that are in `threads_by_tid`
+    Blames *blames;  // by thread: for its present or last wait
 } LockTracker;
 
 // Only what the filter wants is added up, but holders are followed in all threads.
 void lock_tracker_init(LockTracker *tracker, const Trace *trace, const TraceFilter *filter);
-// Give it every event, in order. For the BEGIN or the END of a wait for a lock, it returns the
-// holder if that is known; else NULL. The pointer lasts until the next call.
-const LockUse *lock_tracker_add(LockTracker *tracker, const TraceEvent *event);
+// Give it every event, in order. For the BEGIN of a wait for a lock it returns the holder, and for
+// the END all that held it meanwhile, the longest first. NULL if none is known. The pointer lasts
+// until that thread's next wait.
+const Blames *lock_tracker_add(LockTracker *tracker, const TraceEvent *event);
 void lock_tracker_deinit(LockTracker *tracker);
 
 // All of that for a whole trace. Release `tracker` even after an error.

@@ -54,11 +54,12 @@ Error *tabulate_calls(const TraceView *view, Table *table)
 static void put_tree_row(const TraceView *view, const TraceTreeNode *node, size_t depth,
                          Table *table)
 {
-    const char *name = view->trace->names.items[node->name].text;
+    bool is_known = node->name != NONE;
+    const char *name = is_known ? view->trace->names.items[node->name].text : UNKNOWN_CALLER;
     char *indented = xformat("%*s%s", 2 * (int)MIN(depth, MAX_INDENT), "", name);
-    table_put_count(table, "count", "calls", node->count);
+    table_put_count(table, "count", "calls", is_known ? node->count : NO_NUMBER);
     put_time_cell(table, "total_ns", "total", node->total_ns);
-    put_time_cell(table, "self_ns", "self", node->self_ns);
+    put_time_cell(table, "self_ns", "self", is_known ? node->self_ns : NO_NUMBER);
     table_put_count(table, "depth", NULL, depth);
     table_put_text(table, "name", NULL, name);
     table_put_text(table, NULL, "name", indented);
@@ -111,6 +112,10 @@ Error *tabulate_call_tree(const TraceView *view, Table *table)
     Error *error = summarize_trace_calls(view->trace, view->filter, true, &summary);
     if (!error)
         put_tree(view, &summary, table);
+    if (!view->trace->marks_indirect_calls && trace_omitted(view->trace, OMITTED_MUTED))
+        VEC_PUSH(
+            view->notes,
+            xstrdup("in this older trace, what a muted function called stands under its caller"));
     if (summary.beyond_tree)
         VEC_PUSH(view->notes,
                  xformat("the tree is full, and lacks %llu calls; narrow it with --name",

@@ -62,8 +62,15 @@ static void write_json_text(Buffer *out, const char *key, const char *text)
         json_text(out, key, text);
 }
 
+static void write_holder(Buffer *out, TracePlaces *places, const Blame *holder)
+{
+    write_json_text(out, "holder", name_of_thread(places, holder->thread));
+    json_count(out, "holder_tid", places->trace->threads.items[holder->thread].tid);
+    write_json_text(out, "holder_site", name_of_site(places, holder->site));
+}
+
 void write_json_fields(Buffer *out, TracePlaces *places, const TraceEvent *event,
-                       const LockUse *holder)
+                       const Blames *holders)
 {
     ActShape shape = shape_of(places->trace, event);
     if (is_worth_showing(event, shape.object, event->object))
@@ -79,11 +86,20 @@ void write_json_fields(Buffer *out, TracePlaces *places, const TraceEvent *event
         write_json_value(out, "result", places, shape.result, (uint64_t)event->result);
     }
     write_json_text(out, "site", name_of_site(places, event->site));
-    if (holder) {
-        write_json_text(out, "holder", name_of_thread(places, holder->thread));
-        json_count(out, "holder_tid", places->trace->threads.items[holder->thread].tid);
-        write_json_text(out, "holder_site", name_of_site(places, holder->site));
+    if (holders)
+        write_holder(out, places, holders->items);
+    if (holders && event->kind == EVENT_END) {
+        json_open(out, "holders", '[');
+        VEC_EACH (holder, holders) {
+            json_open(out, NULL, '{');
+            write_holder(out, places, holder);
+            json_count(out, "duration_ns", holder->ns);
+            json_close(out, '}');
+        }
+        json_close(out, ']');
     }
+    if (event->is_indirect)
+        json_flag(out, "caller_unknown", true);
     if (event->ending != ENDED_BY_RETURN)
         write_json_text(out, "ending", event->ending == ENDED_UNSEEN ? "unfinished" : "unwound");
     if (event->began_unseen)

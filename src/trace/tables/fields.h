@@ -5,9 +5,9 @@
 #include "trace/summary/locks.h"
 #include "trace/tables/places.h"
 
-// Members for an object that is open. `holder` may be NULL.
+// Members for an object that is open. `holders` may be NULL.
 void write_json_fields(Buffer *out, TracePlaces *places, const TraceEvent *event,
-                       const LockUse *holder);
+                       const Blames *holders);
 
 // Such as `(fd=3, size=4096)`; nothing for a function or a mark.
 void write_arguments(Buffer *out, TracePlaces *places, const TraceEvent *event);

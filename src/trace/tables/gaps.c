@@ -1,6 +1,8 @@
 // What a trace lacks.
 #include "trace/tables/tables.h"
 
+#include <signal.h>
+
 static const struct {
     const char *key, *text;
 } omissions[] = {
@@ -17,6 +19,12 @@ static uint64_t paused_ns(const Trace *trace)
     return sum;
 }
 
+static char *signal_name(int number)
+{
+    return sigabbrev_np(number) ? xformat("SIG%s", sigabbrev_np(number))
+                                : xformat("signal %d", number);
+}
+
 void add_trace_figures(const Trace *trace, Table *table)
 {
     table_add_figure(table, "events", CELL_COUNT, (Cell){.number = trace->events});
@@ -30,6 +38,23 @@ void add_trace_figures(const Trace *trace, Table *table)
     table_add_figure(table, "cut", CELL_FLAG, (Cell){.number = trace->is_cut});
     table_add_figure(table, "status", CELL_MAYBE,
                      (Cell){.number = trace->status < 0 ? NO_NUMBER : (uint64_t)trace->status});
+    char *name = trace->signal ? signal_name(trace->signal) : NULL;
+    table_add_figure(table, "signal", CELL_TEXT, (Cell){.text = name});
+    free(name);
+}
+
+char *describe_death(const Trace *trace)
+{
+    int number = trace->signal;
+    if (!number)
+        return NULL;
+    bool is_crash = number == SIGSEGV || number == SIGBUS || number == SIGILL || number == SIGFPE ||
+                    number == SIGABRT || number == SIGTRAP || number == SIGSYS;
+    char *name = signal_name(number);
+    char *text = xformat("the program %s %s (%s)", is_crash ? "crashed with" : "was killed by",
+                         name, strsignal(number));
+    free(name);
+    return text;
 }
 
 static void note_count(StringVec *notes, uint64_t count, const char *noun, const char *fate,

@@ -6,7 +6,8 @@
 #include <inttypes.h>
 
 enum {
-    MAX_INDENT = 60
+    MAX_INDENT = 60,
+    MAX_HOLDERS = 3,  // on one line
 };
 
 typedef struct {
@@ -22,10 +23,10 @@ typedef struct {
     bool is_holding, has_holder;
     TraceEvent held;
     Buffer held_text;
-    LockUse holder;
+    Blame holder;
 } Lister;
 
-static void write_json_row(Lister *lister, const TraceEvent *event, const LockUse *holder)
+static void write_json_row(Lister *lister, const TraceEvent *event, const Blames *holders)
 {
     static const char *const kinds[] = {"begin", "end", "instant"};
     Buffer *out = lister->outlet->out;
@@ -42,12 +43,12 @@ static void write_json_row(Lister *lister, const TraceEvent *event, const LockUs
     json_text(out, "name", name->text);
     if (event->kind == EVENT_END)
         json_count(out, "duration_ns", event->duration);
-    write_json_fields(out, lister->view->places, event, holder);
+    write_json_fields(out, lister->view->places, event, holders);
     json_close(out, '}');
     lister->rows++;
 }
 
-static void write_remarks(Lister *lister, const TraceEvent *event, const LockUse *holder,
+static void write_remarks(Lister *lister, const TraceEvent *event, const Blames *holders,
                           bool with_site)
 {
     Buffer *out = lister->outlet->out;
@@ -60,18 +61,27 @@ static void write_remarks(Lister *lister, const TraceEvent *event, const LockUse
         buffer_format(out, "  at ");
         write_printable(out, name_of_site(places, event->site));
     }
-    if (holder) {
-        buffer_format(out, "  held by ");
+    if (event->is_indirect)
+        buffer_format(out, " [caller muted or unknown]");
+    for (size_t i = 0; holders && i < MIN(holders->count, MAX_HOLDERS); i++) {
+        const Blame *holder = &holders->items[i];
+        buffer_format(out, i ? ", by " : "  held by ");
         write_printable(out, name_of_thread(places, holder->thread));
+        if (holder->site != NONE) {
+            buffer_format(out, " since ");
+            write_printable(out, name_of_site(places, holder->site));
+        }
+        if (holders->count > 1) {
+            buffer_format(out, " for ");
+            write_nanoseconds(out, (double)holder->ns);
+        }
     }
-    if (holder && holder->site != NONE) {
-        buffer_format(out, " since ");
-        write_printable(out, name_of_site(places, holder->site));
-    }
+    if (holders && holders->count > MAX_HOLDERS)
+        buffer_format(out, ", and by %zu more", holders->count - MAX_HOLDERS);
 }
 
 // `is_whole` for an END that stands for its BEGIN too.
-static void write_line(Lister *lister, const TraceEvent *event, const LockUse *holder,
+static void write_line(Lister *lister, const TraceEvent *event, const Blames *holders,
                        bool is_whole)
 {
     Buffer *out = lister->outlet->out;
@@ -98,7 +108,8 @@ static void write_line(Lister *lister, const TraceEvent *event, const LockUse *h
     write_result(out, trace, event);
     if (event->kind == EVENT_BEGIN && !event->is_interval)
         buffer_format(out, " {");
-    write_remarks(lister, event, is_end ? NULL : holder, !is_end);
+    write_remarks(lister, event, is_end && holders && holders->count == 1 ? NULL : holders,
+                  !is_end);
     VEC_PUSH(out, '\n');
 }
 
@@ -110,51 +121,53 @@ static bool is_full(const Lister *lister)
 static void release_held(Lister *lister)
 {
     if (lister->is_holding && !is_full(lister))
-        write_line(lister, &lister->held, lister->has_holder ? &lister->holder : NULL, false);
+        write_line(lister, &lister->held,
+                   lister->has_holder ? &(Blames){&lister->holder, .count = 1} : NULL, false);
     lister->is_holding = false;
 }
 
-static void hold(Lister *lister, const TraceEvent *event, const LockUse *holder)
+static void hold(Lister *lister, const TraceEvent *event, const Blames *holders)
 {
     lister->held = *event;
     lister->held_text.count = 0;
     buffer_string(&lister->held_text, event->text);
     lister->held.text = (char *)lister->held_text.items;
-    lister->has_holder = holder != NULL;
-    lister->holder = holder ? *holder : (LockUse){0};
+    lister->has_holder = holders != NULL;
+    lister->holder = holders ? holders->items[0] : (Blame){0};
     lister->is_holding = true;
 }
 
-static void write_text(Lister *lister, const TraceEvent *event, const LockUse *holder)
+static void write_text(Lister *lister, const TraceEvent *event, const Blames *holders)
 {
     const TraceEvent *held = &lister->held;
     if (lister->is_holding && event->kind == EVENT_END && !event->is_interval &&
         event->thread == held->thread && event->depth == held->depth) {
         TraceEvent whole = *event;
         whole.text = *event->text ? event->text : held->text;
+        whole.is_indirect = held->is_indirect;
         lister->is_holding = false;
-        write_line(lister, &whole, holder, true);
+        write_line(lister, &whole, holders, true);
         return;
     }
     release_held(lister);
     if (event->kind == EVENT_BEGIN && !event->is_interval)
-        hold(lister, event, holder);
+        hold(lister, event, holders);
     else if (!is_full(lister))
-        write_line(lister, event, holder, false);
+        write_line(lister, event, holders, false);
 }
 
 static bool list_event(void *context, const TraceEvent *event)
 {
     Lister *lister = context;
     const TraceFilter *filter = lister->view->filter;
-    const LockUse *holder = lock_tracker_add(&lister->locks, event);
+    const Blames *holders = lock_tracker_add(&lister->locks, event);
     if (event->time < filter->from || event->time > filter->to ||
         !wants_thread(filter, event->thread) || !wants_name(filter, event->name))
         return event->time <= filter->to;
     if (lister->as_json)
-        write_json_row(lister, event, holder);
+        write_json_row(lister, event, holders);
     else
-        write_text(lister, event, holder);
+        write_text(lister, event, holders);
     lister->error = outlet_relieve(lister->outlet);
     return !lister->error && !is_full(lister);
 }
@@ -175,8 +188,14 @@ Error *list_events(const TraceView *view, bool as_json, const Outlet *outlet)
         json_open_rows(outlet->out);
     Error *error = trace_read(view->trace, NONE, list_event, &lister);
     release_held(&lister);
+    char *death = describe_death(view->trace);
     if (as_json)
         end_json(view->trace, outlet->out);
+    else if (death && !is_full(&lister) && view->filter->to >= view->trace->duration)
+        buffer_format(outlet->out, "%4" PRIu64 ".%09" PRIu64 " %8s %9s  %s\n",
+                      view->trace->duration / 1000000000, view->trace->duration % 1000000000, "",
+                      "", death);
+    free(death);
     lock_tracker_deinit(&lister.locks);
     VEC_FREE(&lister.duration);
     VEC_FREE(&lister.held_text);

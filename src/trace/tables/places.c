@@ -2,10 +2,18 @@
 
 #include "api/error.h"
 #include "elf/debug_file.h"
+#include "recording/recorded_file.h"
 #include "text/names.h"
 
 #include <inttypes.h>
 #include <stdio.h>
+
+enum {
+    SITE_TEXT,
+    FUNCTION_TEXT,
+    OBJECT_TEXT,
+    TEXT_COUNT
+};
 
 typedef struct PlaceModule {
     bool is_tried, has_symbols;
@@ -19,7 +27,7 @@ void trace_places_init(TracePlaces *places, const Trace *trace)
 {
     *places =
         (TracePlaces){trace, .modules = xcalloc(trace->modules.count + 1, sizeof(PlaceModule))};
-    VEC_ZEROED(&places->texts, 2 * trace->places.count);
+    VEC_ZEROED(&places->texts, TEXT_COUNT * trace->places.count);
     VEC_ZEROED(&places->threads, trace->threads.count);
 }
 
@@ -42,11 +50,18 @@ static PlaceModule *open_module(TracePlaces *places, uint32_t index)
     PlaceModule *module = &places->modules[index];
     const TraceModule *recorded = &places->trace->modules.items[index];
     if (!module->is_tried && succeeded(hone_module_open(recorded->path, NULL, &module->module))) {
-        const char *id = hone_module_build_id(module->module);
-        if (strcmp(id ? id : "", recorded->build_id) != 0) {
+        char *identity = identity_of_file(recorded->path);
+        // A trace of version 1 has nothing for a file with no build ID, but was written later.
+        bool is_same = *recorded->build_id
+                           ? strcmp(identity, recorded->build_id) == 0
+                           : !hone_module_build_id(module->module) &&
+                                 file_change_time(recorded->path) <=
+                                     places->trace->wall_clock + places->trace->duration;
+        if (!is_same) {
             hone_module_close(module->module);
             module->module = NULL;
         }
+        free(identity);
     }
     module->is_tried = true;
     return module;
@@ -58,37 +73,52 @@ static char *bare_place(const TracePlaces *places, const TracePlace *place)
                    place->address);
 }
 
-static char *describe_site(TracePlaces *places, const TracePlace *place)
+// The inlined wrappers of a language's own library say nothing of which call this is.
+static bool is_system_source(const char *file)
+{
+    return starts_with(file, "/usr/include/") || starts_with(file, "/rustc/") ||
+           starts_with(file, "/usr/src/rustc-") || strstr(file, "/include/c++/") ||
+           strstr(file, "/hone/trace.h");
+}
+
+static void describe_site(TracePlaces *places, const TracePlace *place, char **texts)
 {
     const HoneModule *module = open_module(places, place->module)->module;
     HoneFileAddress call = hone_file_address(place->address - 1);
     const HoneFunction *function = NULL;
     const HoneSource *source = NULL;
-    if (!module || !succeeded(hone_function_at(module, call, &function)))
-        return bare_place(places, place);
-    if (succeeded(hone_source_at(module, call, &source))) {
-        // The wrappers in system headers say nothing of which call this is.
-        while (source->inlined_into && (strncmp(source->file, "/usr/include/", 13) == 0 ||
-                                        strstr(source->file, "/hone/trace.h")))
-            source = source->inlined_into;
-        return xformat("%s (%s:%u)",
-                       source->function ? source->function : hone_function_name(function),
-                       path_name(source->file), source->line);
-    }
-    uint64_t start = hone_function_address(function).value;
-    if (!hone_function_symbol(function) || place->address < start)
-        return bare_place(places, place);
-    return xformat("%s+0x%" PRIx64, hone_function_name(function), place->address - start);
+    if (module && succeeded(hone_function_at(module, call, &function)))
+        succeeded(hone_source_at(module, call, &source));
+    while (source && source->inlined_into && is_system_source(source->file))
+        source = source->inlined_into;
+    const char *name = source && source->function ? source->function
+                       : function                 ? hone_function_name(function)
+                                                  : NULL;
+    uint64_t start = function ? hone_function_address(function).value : 0;
+    texts[FUNCTION_TEXT] = name ? xstrdup(name) : bare_place(places, place);
+    if (source)
+        texts[SITE_TEXT] = xformat("%s (%s:%u)", name, path_name(source->file), source->line);
+    else if (function && hone_function_symbol(function) && place->address >= start)
+        texts[SITE_TEXT] = xformat("%s+0x%" PRIx64, name, place->address - start);
+    else
+        texts[SITE_TEXT] = bare_place(places, place);
 }
 
 const char *name_of_site(TracePlaces *places, uint32_t site)
 {
     if (site == NONE)
         return NULL;
-    char **text = &places->texts.items[2 * (size_t)site];
-    if (!*text)
-        *text = describe_site(places, &places->trace->places.items[site]);
-    return *text;
+    char **texts = &places->texts.items[TEXT_COUNT * (size_t)site];
+    if (!texts[SITE_TEXT])
+        describe_site(places, &places->trace->places.items[site], texts);
+    return texts[SITE_TEXT];
+}
+
+const char *function_of_site(TracePlaces *places, uint32_t site)
+{
+    return name_of_site(places, site)
+               ? places->texts.items[TEXT_COUNT * (size_t)site + FUNCTION_TEXT]
+               : NULL;
 }
 
 static ORDER(compare_symbols, Symbol, RISING(entry.st_value));
@@ -149,7 +179,7 @@ const char *name_of_object(TracePlaces *places, uint64_t value)
         snprintf(places->address, sizeof places->address, "0x%" PRIx64, value);
         return places->address;
     }
-    char **text = &places->texts.items[2 * (size_t)place + 1];
+    char **text = &places->texts.items[TEXT_COUNT * (size_t)place + OBJECT_TEXT];
     if (!*text)
         *text = describe_object(places, &places->trace->places.items[place]);
     return *text;

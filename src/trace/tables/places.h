@@ -7,7 +7,7 @@
 typedef struct {
     const Trace *trace;
     struct PlaceModule *modules;
-    StringVec texts;    // for each place, as a site and as an object
+    StringVec texts;    // for each place, as a site, as its function and as an object
     StringVec threads;  // by index
     char address[24];
 } TracePlaces;
@@ -17,6 +17,8 @@ void trace_places_deinit(TracePlaces *places);
 
 // Such as "push (queue.c:41)", "push+0x1c" or "prog+0x11a4". NULL for NONE.
 const char *name_of_site(TracePlaces *places, uint32_t site);
+// Its first part alone, such as "push".
+const char *function_of_site(TracePlaces *places, uint32_t site);
 // An event's lock, mutex or routine: its symbol, else its file and address, else its run-time
 // address. The last kind lasts only until the next call.
 const char *name_of_object(TracePlaces *places, uint64_t value);

@@ -4,7 +4,15 @@
 #include "trace/summary/threads.h"
 #include "trace/tables/rows.h"
 
-static const char *const lock_kinds[] = {"mutex", "rwlock", "condition", "semaphore", "barrier"};
+static const char *const lock_kinds[] = {"mutex",     "rwlock",  "condition",
+                                         "semaphore", "barrier", "futex"};
+
+static void put_longest(const TraceView *view, Longest longest, Table *table)
+{
+    table_put_count(table, "longest_tid", NULL,
+                    longest.ns ? view->trace->threads.items[longest.thread].tid : NO_NUMBER);
+    table_put_count(table, "longest_end_ns", NULL, longest.ns ? longest.end : NO_NUMBER);
+}
 
 static void put_lock_costs(const TraceView *view, const TraceLock *lock, const LockCosts *costs,
                            Table *table)
@@ -28,7 +36,8 @@ static void put_lock_row(const TraceView *view, const LockTracker *tracker, cons
     const LockUse *waiter =
         lock->worst_waiter == NONE ? NULL : &tracker->uses.items[lock->worst_waiter];
     put_lock_costs(view, lock, &lock->costs, table);
-    put_time_cell(table, "max_wait_ns", "max wait", lock->longest_wait_ns);
+    put_time_cell(table, "max_wait_ns", "max wait", lock->longest_wait.ns);
+    put_longest(view, lock->longest_wait, table);
     put_time_cell(table, "max_hold_ns", NULL,
                   lock->kind <= LOCK_RWLOCK ? lock->longest_hold_ns : NO_NUMBER);
     table_put_text(table, "holder", "worst holder",
@@ -125,6 +134,7 @@ static Error *tabulate_io_by(const TraceView *view, bool by_file, Table *table)
         table_put_count(table, "max_bytes", NULL, percentile_cell(&costs->sizes, 1));
         put_time_cell(table, "total_ns", "total", costs->total_ns);
         put_duration_cells(table, &costs->durations);
+        put_longest(view, costs->longest, table);
         if (by_file)
             table_put_text(table, "file", "file", *costs->file ? costs->file : NULL);
         table_end_row(table);
@@ -165,13 +175,18 @@ Error *tabulate_threads(const TraceView *view, Table *table)
         table_put_count(table, "count", "events", times.events);
         put_time_cell(table, "start_ns", "start", thread->start);
         put_time_cell(table, "total_ns", "lifetime", times.total_ns);
-        put_time_cell(table, "cpu_ns", "cpu", thread->cpu_ns ? thread->cpu_ns : NO_NUMBER);
+        put_time_cell(table, "cpu_ns", NULL, thread->cpu_ns ? thread->cpu_ns : NO_NUMBER);
         put_time_cell(table, "running_ns", "running", times.running_ns);
+        table_put(table, "running_estimated", NULL, CELL_FLAG,
+                  (Cell){.number = times.is_estimated});
+        table_put_text(table, NULL, "", times.is_estimated ? "~" : "");
         put_time_cell(table, "waiting_ns", NULL, times.total_ns - times.running_ns);
         put_time_cell(table, "lock_ns", "locks", times.waiting_ns[WAITS_FOR_LOCK]);
         put_time_cell(table, "signal_ns", "conditions", times.waiting_ns[WAITS_FOR_SIGNAL]);
         put_time_cell(table, "io_ns", "io", times.waiting_ns[WAITS_FOR_IO]);
         put_time_cell(table, "sleep_ns", "sleep+join", times.waiting_ns[WAITS_OTHERWISE]);
+        put_time_cell(table, "ready_ns", "ready", times.ready_ns);
+        put_time_cell(table, "other_ns", "other", times.other_ns);
         table_end_row(table);
     }
     VEC_FREE(&rows);

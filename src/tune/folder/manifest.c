@@ -41,6 +41,7 @@ static const Field folder_fields[] = {
     {"pass", FIELD_LIST, MEMBER(Manifest, passes)},
     {"chosen", FIELD_TEXT, MEMBER(Manifest, chosen)},
     {"tried", FIELD_LIST, MEMBER(Manifest, tried)},
+    {"dropped", FIELD_LIST, MEMBER(Manifest, dropped)},
     {"cpu", FIELD_TEXT, MEMBER(Manifest, cpu)},
     {"skip", FIELD_LIST, MEMBER(Manifest, filter.skip)},
     {"only", FIELD_LIST, MEMBER(Manifest, filter.only)},
@@ -80,6 +81,7 @@ static const Field file_fields[] = {
     {"copy-stamp", FIELD_NUMBERS, MEMBER(TunedFile, copy_id.stamp)},
     {"copied", FIELD_NUMBERS, MEMBER(TunedFile, summary.copied)},
     {"not-run", FIELD_NUMBERS, MEMBER(TunedFile, summary.not_run)},
+    {"weighed-by-time", FIELD_FLAG, MEMBER(TunedFile, summary.is_weighed_by_time)},
     {"unpatched-entries", FIELD_NUMBERS, MEMBER(TunedFile, summary.unpatched_entries)},
     {"hot-bytes-before", FIELD_NUMBERS, MEMBER(TunedFile, summary.hot_bytes_before)},
     {"hot-bytes-after", FIELD_NUMBERS, MEMBER(TunedFile, summary.hot_bytes_after)},
@@ -351,6 +353,7 @@ void tuned_file_deinit(TunedFile *file)
     free(file->original);
     string_vec_free(&file->links);
     free(file->launcher);
+    VEC_FREE(&file->sampled_offsets);
     free(file->name);
     rewrite_summary_deinit(&file->summary);
 }
@@ -361,6 +364,7 @@ void manifest_deinit(Manifest *manifest)
     string_vec_free(&manifest->passes);
     free(manifest->chosen);
     string_vec_free(&manifest->tried);
+    string_vec_free(&manifest->dropped);
     free(manifest->cpu);
     free(manifest->heap.allocator);
     string_vec_free(&manifest->filter.skip);

@@ -23,24 +23,26 @@ typedef enum {
 typedef struct {
     char *original;  // a real path
     StringVec links;
-    char *launcher;     // or NULL
-    char *name;         // of its copy and profile in the folder
-    Verdict verdict;    // see has_copy
-    double share;       // of the command's time; NAN if unknown
-    bool carries_heap;  // its copy has the folder's choice of heap
-    bool is_heap_only;  // and no code of its own
-    bool was_loaded;    // by the first run; this is not stored
-    bool is_untried;    // the command has not run with its copy
+    char *launcher;          // or NULL
+    char *name;              // of its copy and profile in the folder
+    Verdict verdict;         // see has_copy
+    double share;            // of the command's time; NAN if unknown
+    bool carries_heap;       // its copy has the folder's choice of heap
+    bool is_heap_only;       // and no code of its own
+    bool was_loaded;         // by the first run; this is not stored
+    U64Vec sampled_offsets;  // where its time went, while it is being tuned; not stored
+    bool is_untried;         // the command has not run with its copy
     Identity original_id, copy_id;
     RewriteSummary summary;  // without its list of functions
 } TunedFile;
 
 typedef struct {
     StringVec command;
-    StringVec passes;  // the keys of those that were on
-    char *chosen;      // the options that a search settled on, or NULL
-    StringVec tried;   // the others, each with its outcome
-    char *cpu;         // or NULL
+    StringVec passes;   // the keys of those that were on
+    char *chosen;       // the options that a search settled on, or NULL
+    StringVec dropped;  // for each file that was given up: its path, ": ", and why
+    StringVec tried;    // the others, each with its outcome
+    char *cpu;          // or NULL
     FunctionFilter filter;
     bool no_debug_info;
     uint64_t cut_percent;  // as in OptimizeOptions

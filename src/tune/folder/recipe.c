@@ -73,6 +73,7 @@ Error *make_copy(const OptimizeOptions *recipe, const TunedFile *file, const Cop
     options.rewrite.output = copy;
     options.rewrite.debug_link = link;
     options.profiles = (StringVec){.items = &profile, .count = !file->is_heap_only};
+    options.sampled_offsets = file->sampled_offsets;
     options.heap = file->carries_heap ? recipe->heap : (HeapChoice){0};
     rewrite_summary_deinit(summary);
     Error *error = optimize_file(&options, summary);

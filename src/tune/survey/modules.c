@@ -10,8 +10,10 @@ uint32_t modules_add(Modules *modules, const char *path, uint32_t launcher)
 
 void modules_deinit(Modules *modules)
 {
-    VEC_EACH (module, &modules->all)
+    VEC_EACH (module, &modules->all) {
         free(module->path);
+        VEC_FREE(&module->offsets);
+    }
     VEC_FREE(&modules->all);
     map_deinit(&modules->by_path);
 }

@@ -7,6 +7,7 @@ typedef struct {
     char *path;
     uint32_t launcher;  // the module that first started or loaded it, or NONE
     uint64_t samples;
+    U64Vec offsets;            // in the file, of those samples, if they are known
     uint64_t process_samples;  // in any file, of the processes that it is the program of
 } Module;
 

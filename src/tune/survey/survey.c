@@ -36,8 +36,11 @@ static void count_event(void *context, const Event *event)
     if (space->program != NONE)
         survey->modules.all.items[space->program].process_samples++;
     const Mapping *mapping = space_find(space, event->address);
-    if (mapping)
-        survey->modules.all.items[mapping->module].samples++;
+    if (!mapping)
+        return;
+    Module *module = &survey->modules.all.items[mapping->module];
+    module->samples++;
+    VEC_PUSH(&module->offsets, event->address - mapping->address + mapping->offset);
 }
 
 static Error *sample_user_time(Sampler *sampler, pid_t pid)
@@ -85,7 +88,7 @@ static Error *on_ready(void *context)
     on_tick(context);
     survey->modules.samples = survey->foreign_samples = 0;
     VEC_EACH (module, &survey->modules.all)
-        module->samples = module->process_samples = 0;
+        module->samples = module->process_samples = module->offsets.count = 0;
     return NULL;
 }
 

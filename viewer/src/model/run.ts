@@ -43,7 +43,8 @@ export function amount(run: Run, weight: number): string {
 
 // What the costs are shares of, as in "half of the time".
 export function subject(run: Run): string {
-  if (run.kind === "samples") return run.isTime ? "time" : `events (${run.event})`;
+  if (run.kind === "samples")
+    return run.isTime ? (run.states.length ? "wall time" : "time") : `events (${run.event})`;
   return run.kind === "size" ? "code" : "executed instructions";
 }
 
@@ -64,11 +65,16 @@ export function findRoutine(run: Run, module: string, address: string): number |
 
 const routinesBySource = new Map<Run, Map<string | undefined, number>>();
 
-// Undefined if the function has no code of its own, or cannot be told from a namesake.
+// Undefined if the function cannot be told from a namesake.
 function sourceKey(run: Run, routine: number): string | undefined {
-  const { name, file, address, hasNamesake } = at(run.routines, routine);
-  if (address === "0x0" || (hasNamesake && file < 0)) return undefined;
-  return JSON.stringify([modulePath(run, routine), run.files[file]?.path, name]);
+  const { name, file, line, hasNamesake } = at(run.routines, routine);
+  if (hasNamesake && file < 0) return undefined;
+  return JSON.stringify([
+    modulePath(run, routine),
+    baseName(run.files[file]?.path ?? ""),
+    name,
+    line,
+  ]);
 }
 
 // A function that the compiler split has the address of whichever part a run has seen.

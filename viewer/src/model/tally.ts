@@ -18,13 +18,16 @@ export interface Cost {
   self: number;
   total: number;
   samples: number;
+  // Of the total.
+  waiting: number;
 }
 
 export interface Item extends Cost {
   // The first place that it was met at.
   place: Place;
   frame: Frame;
-  // The module, routine or loop; or a key made for the line or instruction.
+  // The module, routine or loop; or a key made for the line, the instruction, or a function's code
+  // outside its loops.
   key: number | string;
   // How many times it is on the stack being visited.
   open: number;
@@ -59,22 +62,41 @@ function pathFinder(
   all: Map<Item["key"], Item>,
 ) {
   const { run } = selection;
+  const hasLoops = new Set(by === "loop" ? run.loops.map((loop) => loop.routine) : []);
   return (place: Place): Path => {
     const frames = framesWithin(selection, scope, place);
     const inner = frames.at(-1);
     if (!inner) return NOWHERE;
     const item = (key: Item["key"], frame = inner) =>
-      obtain(all, key, () => ({ key, place, frame, self: 0, total: 0, samples: 0, open: 0 }));
+      obtain(all, key, () => ({
+        key,
+        place,
+        frame,
+        self: 0,
+        total: 0,
+        samples: 0,
+        waiting: 0,
+        open: 0,
+      }));
     if (by === "function" || by === "line") {
       const items = frames.map((frame) => item(by === "line" ? frame.join() : frame[0], frame));
       return { items, owner: inner === place.frames.at(-1) ? items.at(-1) : undefined };
     }
     const { module } = at(run.routines, inner[0]);
     if (module < 0) return NOWHERE;
+    const host = hostOf(place);
+    if (scope.routine === undefined && !selection.shows(host)) return NOWHERE;
+    if (by === "loop" && place.loop < 0) {
+      const fn = scope.routine ?? host;
+      const frame = frames.find(([routine]) => routine === fn);
+      if (scope.routine === undefined && !hasLoops.has(fn)) return NOWHERE;
+      const rest = item(`outside ${fn}`, frame);
+      return { items: [rest], owner: rest };
+    }
     const keys: Item["key"][] =
       by === "loop"
         ? loopsAround(run.loops, place.loop)
-        : [by === "module" ? module : `${module} ${place.address} ${hostOf(place)}`];
+        : [by === "module" ? module : `${module} ${place.address} ${host}`];
     const items = keys.map((key) => item(key));
     return { items, owner: items[0] };
   };
@@ -100,7 +122,11 @@ export function tally(selection: Selection, by: CodeGrouping, scope: Scope = {})
     const path = paths[place];
     if (path === NOWHERE) return;
     trail.push({ stack, path });
-    for (const item of path.items) if (item.open++ === 0) item.total += weight;
+    for (const item of path.items) {
+      if (item.open++ > 0) continue;
+      item.total += weight;
+      item.waiting += at(selection.waiting, stack);
+    }
     if (path.owner) {
       path.owner.self += at(own, stack);
       path.owner.samples += at(ownSamples, stack);

@@ -37,13 +37,28 @@ export function tracksOf(trace: Trace): Track[] {
   return tracks;
 }
 
-export function rowsOf(tracks: Track[], depth: number): Row[] {
-  return tracks
-    .filter(({ lane }) => lane.kind !== "call" || lane.depth < depth)
-    .flatMap((track, i, shown) => {
-      const { thread } = track;
-      return shown[i - 1]?.thread === thread ? { thread, track } : [{ thread }, { thread, track }];
-    });
+export function rowsOf(trace: Trace, tracks: Track[], depth: number): Row[] {
+  const rows = trace.threads.map((_, thread): Row[] => [{ thread }]);
+  for (const track of tracks)
+    if (track.lane.kind !== "call" || track.lane.depth < depth)
+      at(rows, track.thread).push({ thread: track.thread, track });
+  return rows.flat();
+}
+
+// The wait or the operation of a thread that ends at this time, or the merged span that holds it.
+export function spanEnding(
+  trace: Trace,
+  tracks: Track[],
+  tid: number,
+  end: number,
+): Span | undefined {
+  const found = tracks
+    .filter(
+      ({ thread, lane }) =>
+        at(trace.threads, thread).tid === tid && /lock|io|other/.test(lane.kind),
+    )
+    .flatMap((track) => spanAt(track, end - 0.5, 0) ?? []);
+  return found.find(({ track, index }) => track.ends[index] === end) ?? found[0];
 }
 
 // The span that comes within `slack` of the time.

@@ -7,7 +7,7 @@ import type { Selection } from "./selection";
 export interface TreeNode {
   // Its place in the tree's list.
   id: number;
-  // A routine, or a trace's name; -1 at the root.
+  // A routine, or a trace's name; -1 at the root, and where a trace does not know.
   key: number;
   name: string;
   // Nodes of one group get one colour.
@@ -18,6 +18,7 @@ export interface TreeNode {
   children: TreeNode[];
   self: number;
   total: number;
+  // NaN if it is not known.
   calls: number;
 }
 
@@ -131,8 +132,13 @@ export function traceTree(trace: Trace): Tree {
   const tree: Tree = [];
   const root = addNode(tree, undefined, -1, "all");
   for (const [parent, name, calls, total, self] of trace.calls) {
-    const node = addNode(tree, at(tree, parent + 1), name, at(trace.names, name));
-    Object.assign(node, { calls, total, self });
+    const node = addNode(
+      tree,
+      at(tree, parent + 1),
+      name,
+      trace.names[name] ?? "(muted or unknown)",
+    );
+    Object.assign(node, { calls: name < 0 ? Number.NaN : calls, total, self });
     if (parent < 0) root.total += total;
   }
   return sorted(tree);

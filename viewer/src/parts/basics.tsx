@@ -47,6 +47,24 @@ export function Notes({ notes }: { notes: readonly string[] }) {
   );
 }
 
+// The answer that a view opens with, and the command that would tell more.
+export function Lead(
+  props: Parent & { first: ComponentChildren; facts?: string; next?: string | undefined },
+) {
+  return (
+    <div class="headline">
+      <h1>{props.first}</h1>
+      {props.children && <div class="more">{props.children}</div>}
+      {props.facts && <p title={props.facts}>{props.facts}</p>}
+      {props.next && (
+        <div class="next">
+          Next: <code>{props.next}</code>
+        </div>
+      )}
+    </div>
+  );
+}
+
 export function Share({ part, total }: { part: number; total: number }) {
   return (
     <span class="share" style={{ "--share": `${total ? (100 * part) / total : 0}%` }}>

@@ -1,6 +1,7 @@
 // The bar above the views of a run: which file, and which language, threads and time.
+import type { ComponentChildren } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { moment } from "../format";
+import { moment, plural } from "../format";
 import { at, clamp, largest } from "../model/lists";
 import { threadName } from "../model/run";
 import { type Selection, useSelection } from "../model/selection";
@@ -84,7 +85,7 @@ const LANGUAGES = [
   ["other", "other"],
 ] as const;
 
-export function Filters(props: Props) {
+export function Filters(props: Props & { children?: ComponentChildren }) {
   const { page, route, selection } = props;
   const { run } = selection;
   const option = (key: string, label: string, value?: string | number, more?: Changes) => ({
@@ -101,6 +102,11 @@ export function Filters(props: Props) {
     const { name, pid } = at(run.processes, i);
     return option("process", threadName({ name, tid: pid }), i, { thread: undefined });
   });
+  const idle = run.idleThreads
+    ? [
+        `The waits of ${plural(run.idleThreads, "idle thread")} are left out: one of each pool stands for all. --idle keeps them.`,
+      ]
+    : [];
   return (
     <>
       <div class="bar">
@@ -111,13 +117,25 @@ export function Filters(props: Props) {
         {sampled.length > 1 && (
           <Choice label="Thread" options={[option("thread", "all"), ...threads]} />
         )}
+        {run.states.length > 0 && (
+          <Choice
+            label="State"
+            options={[
+              option("state", "all"),
+              ...["running", "waiting", ...run.states.slice(1)].map((name) =>
+                option("state", name, name),
+              ),
+            ]}
+          />
+        )}
         <Choice
           label="Language"
           options={LANGUAGES.map(([label, value]) => option("language", label, value))}
         />
         {run.sliceCount > 1 && <TimeStrip {...props} />}
+        {props.children}
       </div>
-      <Notes notes={run.notes} />
+      <Notes notes={[...run.notes, ...idle]} />
     </>
   );
 }

@@ -9,6 +9,9 @@ import { colourOf, useSize } from "./basics";
 const ROW = 18;
 const TRUNK_ROWS = 10;
 const NARROWEST = 1 / 400;
+// Changes, as shares.
+const SLIGHT = 0.01;
+const LARGE = 0.1;
 
 interface Box {
   node: TreeNode;
@@ -40,9 +43,11 @@ interface Props {
   // It fills the width.
   top: TreeNode;
   describe(node: TreeNode): string;
+  // By node, as shares; they then decide the colours.
+  changes?: Float64Array | undefined;
 }
 
-export function Flame({ route, top, describe }: Props) {
+export function Flame({ route, top, describe, changes }: Props) {
   const rows = useMemo(() => layOut(top), [top]);
   const box = useRef<HTMLDivElement>(null);
   const size = useSize(box);
@@ -61,6 +66,10 @@ export function Flame({ route, top, describe }: Props) {
   const shown = rows.slice(first, first + Math.ceil(size.height / ROW) + 8).flat();
   const shade = (node: TreeNode) => {
     if (route.query) return route.matches(node.name) ? "match" : "grey";
+    const by = changes?.[node.id];
+    if (by !== undefined && Math.abs(by) < SLIGHT) return "grey";
+    if (by !== undefined)
+      return `${by > 0 ? "worse" : "better"}${Math.abs(by) > LARGE ? " much" : ""}`;
     return node.depth < top.depth ? "grey" : colourOf(node.group);
   };
   const told = pointed ?? top;
@@ -74,7 +83,6 @@ export function Flame({ route, top, describe }: Props) {
               class={shade(node)}
               href={route.with({ node: node.id })}
               aria-label={node.name}
-              tabIndex={width > 0.03 ? 0 : -1}
               style={{
                 top: `${node.depth * ROW}px`,
                 left: `${100 * left}%`,

@@ -61,7 +61,10 @@ export function Source({ selection, routine, href, ...chosen }: Props) {
             <th class="number">Self</th>
             <th class="number">Total</th>
             <th class="number">Line</th>
-            <th title={source.path}>{baseName(source.path)}</th>
+            <th title={source.path}>
+              {baseName(source.path)}
+              {source.isEdited && " [edited since the build]"}
+            </th>
           </tr>
         </thead>
         <tbody>

@@ -39,7 +39,9 @@ export function FlowGraph({ run, listing, counts, countsFile, costs, chosen, lab
       `${count(drawn.blocks.length)} of ${plural(costs.length, "block")}, around the costliest.`,
     counts
       ? `Edges are as wide as their counts in ${countsFile}.`
-      : heaviest && "Hot edges are judged by samples.",
+      : heaviest && "Hot edges are estimated from samples.",
+    drawn.edges.some((edge) => edge.isUnknown) &&
+      "Dashed ones share a table, and have no counts of their own.",
     !listing.isComplete && "Some edges may be missing.",
   ];
   return (
@@ -79,18 +81,19 @@ export function FlowGraph({ run, listing, counts, countsFile, costs, chosen, lab
               <title>{loopName(run, at(listing.loops, loop.loop))}</title>
             </rect>
           ))}
-          {drawn.edges.map(({ from, to, weight, path }) => {
+          {drawn.edges.map(({ from, to, weight, isUnknown, path }) => {
             const share = heaviest ? weight / heaviest : 0;
             const heat = share >= 0.1 ? "hot" : "cold";
             return (
               <path
                 key={`${from} ${to}`}
                 class={`edge ${heat}`}
+                stroke-dasharray={isUnknown ? "4 3" : undefined}
                 d={path}
                 stroke-width={1 + 2.5 * share}
                 marker-end={`url(#${heat})`}
               >
-                <title>{`B${from} to B${to}${counts ? `: ${plural(weight, "time")}` : ""}`}</title>
+                <title>{`B${from} to B${to}${counts ? `: ${isUnknown ? "not known" : plural(weight, "time")}` : ""}`}</title>
               </path>
             );
           })}

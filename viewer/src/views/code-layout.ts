@@ -20,6 +20,7 @@ interface Edge {
   from: number;
   to: number;
   weight: number;
+  isUnknown: boolean;
 }
 
 // Without exact counts, an edge is taken to be as hot as the cooler of its ends.
@@ -30,6 +31,7 @@ function weighEdges(listing: Listing, counts: Listing | undefined, costs: number
     from,
     to,
     weight: counts ? (counts.edges[i]?.[2] ?? 0) : Math.min(density(from), density(to)),
+    isUnknown: counts?.edges[i]?.[2] === null,
   }));
 }
 

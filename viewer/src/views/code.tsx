@@ -133,7 +133,7 @@ function Code(props: Props) {
     const own = items.filter(({ place }) => hostOf(place) === routine);
     return new Map(own.map((item) => [item.place.address, item]));
   }, [selection, routine]);
-  const exact = counted(page, run, routine);
+  const exact = selection.isPartial ? undefined : counted(page, run, routine);
   const counts = exact?.run.listings.find(
     (other) => other.routine === exact.routine && other.address === listing.address,
   );
@@ -212,11 +212,19 @@ export function CodeView({ page, route }: parts.ViewProps) {
       href: route.to("code", { fn: item.key }),
       isChosen: item.key === routine,
     }));
+  const clones = run.listings
+    .filter((other) => other.routine === routine)
+    .map((other, i, all) => ({
+      label: `${i + 1} of ${all.length}, at ${other.address}`,
+      href: route.to("code", { fn: routine, at: other.address }),
+      isChosen: other === listing,
+    }));
   return (
     <>
       <Filters page={page} route={route} selection={selection} />
       <div class="bar">
         {options.length > 0 && <parts.Choice label="Function" options={options} />}
+        {clones.length > 1 && <parts.Choice label="Clone" options={clones} />}
         {routine !== undefined && (
           <>
             <h1 class="name" title={routineName(run, routine)}>
@@ -229,7 +237,10 @@ export function CodeView({ page, route }: parts.ViewProps) {
         )}
       </div>
       {listing ? (
-        <Code key={`${run.path} ${routine}`} {...{ page, route, selection, listing }} />
+        <Code
+          key={`${run.path} ${routine} ${listing.address}`}
+          {...{ page, route, selection, listing }}
+        />
       ) : (
         <parts.Empty
           command={routine === undefined ? undefined : "hone inspect FILE --disasm FUNCTION"}

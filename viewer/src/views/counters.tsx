@@ -40,6 +40,15 @@ function series(file: CounterFile, value: (row: CounterRow) => number | null, ev
   ] satisfies uPlot.AlignedData;
 }
 
+// The point that ends the interval under the cursor, which need not be the nearest.
+function intervalUnder(plot: uPlot, line: number, nearest: number, time: number): number {
+  const [times, values] = [plot.data[0], plot.data[line] ?? []];
+  let index = (times[nearest] ?? time) < time ? nearest + 1 : nearest;
+  // Between two files' points, one has none.
+  while (index < times.length - 1 && values[index] === undefined) index++;
+  return Math.min(index, times.length - 1);
+}
+
 interface ChartProps {
   files: CounterFile[];
   event: string;
@@ -76,7 +85,12 @@ function Chart({ files, event, showsCounts, isDark }: ChartProps) {
     const options: uPlot.Options = {
       width,
       height: 150,
-      cursor: { sync: { key: "counters" }, y: false },
+      cursor: {
+        sync: { key: "counters" },
+        y: false,
+        dataIdx: intervalUnder,
+        points: { show: false },
+      },
       scales: { x: { time: false }, y: { range: (_, __, most) => [0, most * 1.1 || 1] } },
       axes: [
         { ...axis, size: 28, values: (_, ticks) => ticks.map((tick) => `${real(tick)} s`) },
@@ -158,6 +172,10 @@ export function CountersView({ page, route, isDark }: parts.ViewProps) {
       isChosen: counters[i - 1] === other,
     }))
     .filter((_, i) => i - 1 !== chosen);
+  const clock = file.rows.find(
+    ({ event, value }) => event.startsWith("task-clock") && value !== null,
+  );
+  const isMostlyIdle = (clock?.rate ?? 1) < 0.5;
   const took = (of: CounterFile) => time(of.seconds * 1e9);
   return (
     <>
@@ -171,14 +189,17 @@ export function CountersView({ page, route, isDark }: parts.ViewProps) {
           </span>
         )}
       </div>
-      <div class="headline">
-        <h1>
-          {other
+      <parts.Lead
+        first={
+          other
             ? `A took ${took(file)} and B took ${took(other)} (${change(other.seconds / file.seconds)})`
-            : `The run took ${took(file)}`}
-        </h1>
-        <p>{other ? `A: ${file.title} · B: ${other.title}` : file.title}</p>
-      </div>
+            : `The run took ${took(file)}`
+        }
+        facts={other ? `A: ${file.title} · B: ${other.title}` : file.title}
+        next={`hone record ${isMostlyIdle ? "--wall " : ""}--view -- COMMAND`}
+      >
+        {clock && `${other ? "A" : "It"} had a CPU for ${valueText(clock)}: ${rateText(clock)}.`}
+      </parts.Lead>
       <parts.Notes
         notes={timed.flatMap(({ path, joined }) =>
           joined > 1 ? `${path} has many intervals, so each ${joined} are drawn as one.` : [],

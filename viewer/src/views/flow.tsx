@@ -68,8 +68,8 @@ function Outline({ tree, top, route }: { tree: Tree; top: TreeNode; route: Route
                 <parts.Share part={node.total} total={at(tree, 0).total} />
               </td>
               <td class="number">{time(node.total)}</td>
-              <td class="number">{time(node.self)}</td>
-              <td class="number">{count(node.calls)}</td>
+              <td class="number">{node.key < 0 ? "" : time(node.self)}</td>
+              <td class="number">{node.key < 0 ? "" : count(node.calls)}</td>
               <td class="number">{node.calls ? time(node.total / node.calls) : ""}</td>
               <td
                 title={node.name}
@@ -129,8 +129,8 @@ export function FlowView({ page, route }: parts.ViewProps) {
   const trace = at(page.traces, route.index("trace", page.traces) ?? 0);
   const tree = useMemo(() => traceTree(trace), [trace]);
   const top = at(tree, route.index("node", tree) ?? 0);
-  const describe = ({ parent, total, self, calls }: TreeNode) =>
-    parent ? `${plural(calls, "call")}, ${time(total)} total, ${time(self)} self` : time(total);
+  const describe = ({ key, total, self, calls }: TreeNode) =>
+    key >= 0 ? `${plural(calls, "call")}, ${time(total)} total, ${time(self)} self` : time(total);
   const tools = top.parent && (
     <>
       <parts.Action href={route.to("trace", { name: top.name, call: top.key })}>

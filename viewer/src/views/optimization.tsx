@@ -1,7 +1,18 @@
-import { baseName, brief, bytes, change, count, percent, plural, real, time } from "../format";
+import {
+  baseName,
+  brief,
+  bytes,
+  change,
+  count,
+  percent,
+  plural,
+  quoted,
+  real,
+  time,
+} from "../format";
 import { at, sum } from "../model/lists";
 import { findRoutine } from "../model/run";
-import { Action, Empty, FileChoice, Notes, Panel, type ViewProps } from "../parts/basics";
+import { Action, Empty, FileChoice, Lead, Notes, Panel, type ViewProps } from "../parts/basics";
 import { numberColumn, shareColumn, Table, textColumn } from "../parts/table";
 import { FILTER_KEYS, type Route, type ViewName, without } from "../route";
 import type { Change, LeftAlone, Tally, TunedFile, Tuning } from "../schema";
@@ -13,25 +24,80 @@ const inRun = (route: Route, view: ViewName, run?: number, fn?: number) =>
 
 type Measurement = NonNullable<Tuning["measured"]>;
 
+// By the manifest's numbers. The last two are not times.
+const BASES = [
+  "wall time",
+  "CPU time",
+  "the server's CPU time",
+  "the load's figure",
+  "the load's figure, inverted",
+];
+const isTime = ({ basis }: Measurement) => basis < 3;
+
 function conclusion({ measured, files }: Tuning): string {
   if (!measured) return "The gain was not measured";
   const { ratio, low, high, isNoise } = measured;
   const range = `${change(ratio)} (${change(low)} to ${change(high)})`;
   if (isNoise) return `The change in time is within the noise: ${range}`;
   const isKept = files.some(({ verdict }) => verdict === "kept");
-  return `The tuned files ${isKept ? "change" : "would change"} the time by ${range}`;
+  return `The tuned files ${isKept ? "change" : "would change"} the ${isTime(measured) ? "time" : "cost"} by ${range}`;
 }
 
 function method({ measured, command, chosen }: Tuning): string {
   const facts = [command, chosen && `the search chose ${chosen}`];
   if (measured) {
     const [before, after] = measured.seconds;
+    const show = (value: number) =>
+      isTime(measured) ? time(value * 1e9) : real(measured.basis === 4 ? 1 / value : value);
     facts.push(
-      `${time(before * 1e9)} before, ${time(after * 1e9)} after`,
+      `${show(before)} before, ${show(after)} after`,
+      `by ${BASES[measured.basis]}`,
       `median of ${plural(measured.rounds, "round")}, ${percent(measured.confidence)} confidence`,
     );
   }
   return facts.filter(Boolean).join(" · ");
+}
+
+function besides({ measured, heap }: Tuning): string {
+  const [before, after] = measured?.memory ?? [0, 0];
+  return [
+    before && after
+      ? `Peak memory went from ${bytes(before)} to ${bytes(after)} (${change(after / before)}).`
+      : "Peak memory was not measured.",
+    heap && `The result includes a heap with ${heap}.`,
+    measured && "It was measured on the work that it was trained on.",
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+function nextCommand({ path, files, command }: Tuning): string {
+  const has = (wanted: string) => files.some(({ verdict }) => verdict === wanted);
+  if (has("misbehaves")) return `hone bisect ${quoted(path)} -- ${command}`;
+  if (has("kept")) return `hone run ${quoted(path)} -- ${command || "COMMAND"}`;
+  return has("unproven") ? `hone adopt ${quoted(path)}` : `hone record --view -- ${command}`;
+}
+
+// Those that were given up before they had a copy have only a reason.
+function Dropped({ tuning }: { tuning: Tuning }) {
+  const rows = tuning.dropped.map((text) => {
+    const [path = "", ...why] = text.split(": ");
+    const verdict = tuning.files.find((file) => file.path === path)?.verdict ?? "dropped";
+    return { path, verdict, why: why.join(": ") };
+  });
+  return (
+    <section class="panel" aria-label="Dropped files">
+      <Table<(typeof rows)[number]>
+        label="Dropped"
+        rows={rows}
+        columns={[
+          textColumn("File", (row) => row.path),
+          textColumn("Verdict", (row) => row.verdict, { width: 96 }),
+          textColumn("Why", (row) => row.why),
+        ]}
+      />
+    </section>
+  );
 }
 
 function Interval({ measured: { ratio, low, high } }: { measured: Measurement }) {
@@ -79,7 +145,18 @@ function Outcomes({ page, route, file }: Omit<ViewProps, "isDark"> & { file: Tun
           label="Reasons"
           rows={file.tallies}
           columns={[
-            shareColumn("Executed", (tally) => tally.weight, weight),
+            file.isWeighedByTime
+              ? shareColumn(
+                  "Of time",
+                  (tally) => tally.weight,
+                  weight,
+                  `Of ${plural(weight, "sample")} in this file`,
+                )
+              : numberColumn(
+                  "Executed",
+                  (tally) => tally.weight || undefined,
+                  (part) => `~${percent(part, weight)}`,
+                ),
             numberColumn("Functions", (tally) => tally.functions),
             numberColumn("Size", (tally) => tally.bytes, bytes),
             textColumn("Outcome", (tally) => tally.reason),
@@ -118,10 +195,9 @@ export function OptimizationView({ page, route, isDark }: ViewProps) {
         <span class="faint">Passes: {tuning.passes.join(", ") || "layout only"}</span>
       </div>
       <div class="beside">
-        <div class="headline">
-          <h1>{conclusion(tuning)}</h1>
-          <p>{method(tuning)}</p>
-        </div>
+        <Lead first={conclusion(tuning)} facts={method(tuning)} next={nextCommand(tuning)}>
+          {besides(tuning)}
+        </Lead>
         {tuning.measured && <Interval measured={tuning.measured} />}
       </div>
       <Notes
@@ -148,6 +224,7 @@ export function OptimizationView({ page, route, isDark }: ViewProps) {
             ]}
           />
         </section>
+        {tuning.dropped.length > 0 && <Dropped tuning={tuning} />}
         {file && (
           <>
             <Panel

@@ -1,10 +1,19 @@
-// Where the cost goes, in a sentence.
+// Where the cost goes, in a few sentences.
 import { useMemo } from "preact/hooks";
-import { baseName, brief, count, percent, plural } from "../format";
-import { at, greatest } from "../model/lists";
-import { amount, loopName, profilesOf, routineName, subject } from "../model/run";
+import { baseName, brief, change, count, percent, plural, quoted } from "../format";
+import { add, addTo, at, greatest } from "../model/lists";
+import {
+  amount,
+  hostOf,
+  loopName,
+  modulePath,
+  profilesOf,
+  routineName,
+  subject,
+} from "../model/run";
 import type { Selection } from "../model/selection";
 import { type Item, tally } from "../model/tally";
+import { Lead } from "../parts/basics";
 import type { Route } from "../route";
 import type { Page } from "../schema";
 import { functionHref } from "./profile-table";
@@ -22,7 +31,10 @@ function Sentence({ route, selection }: Props) {
   const [top, loop, module] = useMemo(
     () =>
       (["function", "loop", "module"] as const).map((by) =>
-        greatest(tally(selection, by), (item) => item.self),
+        greatest(
+          tally(selection, by).filter(({ key }) => typeof key === "number"),
+          (item) => item.self,
+        ),
       ),
     [selection],
   );
@@ -64,22 +76,103 @@ function Sentence({ route, selection }: Props) {
   );
 }
 
-export function Headline({ page, route, selection }: Props & { page: Page }) {
+// The place to name is the last in the program's own file: the rest is only how it waits.
+function longestWait({
+  run,
+  waiting,
+  shows,
+}: Selection): [routine: number, weight: number] | undefined {
+  const own = waiting.slice();
+  const callers = new Int32Array(waiting.length).fill(-1);
+  const isLibrary = (routine: number) => /\.so|^\[|^$/.test(baseName(modulePath(run, routine)));
+  run.stacks.places.forEach((place, stack) => {
+    const distance = at(run.stacks.callers, stack);
+    if (distance) add(own, stack - distance, -at(waiting, stack));
+    const found = at(run.places, place).frames.findLast(
+      ([routine]) => shows(routine) && !isLibrary(routine),
+    );
+    callers[stack] = found?.[0] ?? (distance ? at(callers, stack - distance) : -1);
+  });
+  const costs = new Map<number, number>();
+  own.forEach((weight, stack) => {
+    if (weight > 0 && at(callers, stack) >= 0) addTo(costs, at(callers, stack), weight);
+  });
+  return greatest(costs, ([, weight]) => weight);
+}
+
+const WAITS: Record<string, string> = {
+  ready: "for a CPU",
+  lock: "for a lock or a condition",
+  io: "for I/O",
+  sleep: "asleep",
+  child: "for a child process",
+  other: "for something else",
+};
+
+function Waiting({ route, selection }: Props) {
+  const { run, total, byState } = selection;
+  const wait = useMemo(() => longestWait(selection), [selection]);
+  const most = greatest([...run.states.keys()].slice(1), (state) => at(byState, state)) ?? 0;
+  if (!byState[most]) return null;
+  const state = at(run.states, most);
+  return (
+    <>
+      Threads <a href={route.with({ state: "running" })}>run</a> for{" "}
+      {percent(at(byState, 0), total)} of it, and spend {percent(at(byState, most), total)}{" "}
+      <a href={route.with({ state })}>waiting {WAITS[state]}</a>.{" "}
+      {wait && (
+        <>
+          <a href={route.to("tree", { fn: wait[0] })}>{brief(routineName(run, wait[0]))}</a> waits
+          the most, at {percent(wait[1], total)}.{" "}
+        </>
+      )}
+    </>
+  );
+}
+
+function nextCommand(selection: Selection): string | undefined {
+  const { run, total, byState } = selection;
+  const command = run.command || "COMMAND";
+  if (run.kind !== "samples") return `hone record --view -- ${command}`;
+  if ((byState[run.states.indexOf("lock")] ?? 0) > total / 2)
+    return `hone trace --view -- ${command}`;
+  const top = greatest(tally(selection, "function"), (item) => item.self);
+  if (!top || top.self < LARGE_SHARE * total) return `hone tune -- ${command}`;
+  const name = quoted(at(run.routines, top.frame[0]).name);
+  const hasCode = run.listings.some(({ routine }) => routine === hostOf(top.place));
+  return hasCode && !top.waiting
+    ? `hone annotate ${quoted(run.path)} --function ${name}`
+    : `hone report ${quoted(run.path)} --callers ${name}`;
+}
+
+export function Headline(props: Props & { page: Page; before: Selection | undefined }) {
+  const { page, route, selection, before } = props;
+  const next = useMemo(() => nextCommand(selection), [selection]);
   const { run, total, samples } = selection;
   const profiles = profilesOf(page, run).filter((profile) => profile !== run);
   const facts = [
     run.kind === "samples" && `${plural(samples, "sample")} of ${run.event}`,
     run.kind === "counts" && `${count(total)} instructions`,
     (run.isTime || run.kind === "size") && amount(run, total),
-    profiles.length > 0 && `calls as counted in ${profiles.map(({ path }) => path).join(", ")}`,
+    profiles.length > 0 &&
+      (selection.isPartial
+        ? "calls are counted only for a whole run"
+        : `calls as counted in ${profiles.map(({ path }) => path).join(", ")}`),
     run.command,
   ];
   return (
-    <div class="headline">
-      <h1>
-        <Sentence route={route} selection={selection} />
-      </h1>
-      <p title={run.command}>{facts.filter(Boolean).join(" · ")}</p>
-    </div>
+    <Lead
+      first={<Sentence route={route} selection={selection} />}
+      facts={facts.filter(Boolean).join(" · ")}
+      next={next}
+    >
+      {(run.states.length > 0 || before) && (
+        <>
+          {run.states.length > 0 && <Waiting route={route} selection={selection} />}
+          {before &&
+            `Against ${before.run.path}, the cost has changed by ${change(total / before.total)}. Red grew, and blue shrank.`}
+        </>
+      )}
+    </Lead>
   );
 }

@@ -1,7 +1,8 @@
 // The Profile view's table. A row leads to the next level down, within that row.
 import { useMemo } from "preact/hooks";
-import { baseName, brief, count } from "../format";
-import { add, at } from "../model/lists";
+import { baseName, brief, change, count } from "../format";
+import { identity, selfByIdentity } from "../model/change";
+import { at } from "../model/lists";
 import * as names from "../model/run";
 import type { Selection } from "../model/selection";
 import { type CodeGrouping, type Cost, type Item, type Scope, tally } from "../model/tally";
@@ -47,32 +48,30 @@ interface Row extends Cost {
 const narrow = (changes: Changes) => (route: Route) =>
   route.with({ q: undefined, node: undefined, ...changes });
 
-function threadRows({ run, byThread, samplesByThread }: Selection): Row[] {
+function threadRows({ run, byThread }: Selection): Row[] {
   return run.threads.map((thread, i) => ({
     name: names.threadName(thread),
     owner: at(run.processes, thread.process).name,
-    self: at(byThread, i),
-    total: at(byThread, i),
-    samples: at(samplesByThread, i),
+    ...at(byThread, i),
     href: narrow({ by: "module", thread: i }),
   }));
 }
 
-function processRows({ run, byThread, samplesByThread }: Selection): Row[] {
-  const weights = new Float64Array(run.processes.length);
-  const samples = new Float64Array(run.processes.length);
-  run.threads.forEach(({ process }, i) => {
-    add(weights, process, at(byThread, i));
-    add(samples, process, at(samplesByThread, i));
-  });
-  return run.processes.map(({ name, pid }, i) => ({
+function processRows({ run, byThread }: Selection): Row[] {
+  const rows = run.processes.map(({ name, pid }, i) => ({
     name: names.threadName({ name, tid: pid }),
     owner: "",
-    self: at(weights, i),
-    total: at(weights, i),
-    samples: at(samples, i),
+    self: 0,
+    total: 0,
+    samples: 0,
+    waiting: 0,
     href: narrow({ by: "thread", process: i }),
   }));
+  run.threads.forEach(({ process }, i) => {
+    for (const key of ["self", "total", "samples", "waiting"] as const)
+      at(rows, process)[key] += at(byThread, i)[key];
+  });
+  return rows;
 }
 
 function describe(run: Run, by: CodeGrouping, item: Item): Omit<Row, keyof Cost> {
@@ -91,6 +90,8 @@ function describe(run: Run, by: CodeGrouping, item: Item): Omit<Row, keyof Cost>
       return { name: owner, owner: baseName(path), routine: fn, href };
     }
     case "loop": {
+      if (typeof item.key === "string")
+        return { name: "outside its loops", owner, href: narrow({ by: "line", fn }) };
       const loop = at(run.loops, Number(item.key));
       return {
         name: names.loopName(run, loop) + (loop.depth > 1 ? ` (depth ${loop.depth})` : ""),
@@ -129,9 +130,10 @@ interface Props {
   selection: Selection;
   by: Grouping;
   scope: Scope;
+  before: Selection | undefined;
 }
 
-export function CostTable({ page, route, selection, by, scope }: Props) {
+export function CostTable({ page, route, selection, by, scope, before }: Props) {
   const { run, total } = selection;
   const all = useMemo(
     () => findRows(selection, by, scope),
@@ -142,7 +144,17 @@ export function CostTable({ page, route, selection, by, scope }: Props) {
     OWNERS[by as keyof typeof OWNERS] ?? (scope.routine === undefined ? "Function" : "");
   const calls = (row: Row) =>
     row.routine === undefined ? undefined : names.callCount(page, run, row.routine);
-  const hasCalls = by === "function" && names.profilesOf(page, run).length > 0;
+  const hasCalls =
+    by === "function" && !selection.isPartial && names.profilesOf(page, run).length > 0;
+  const costs = useMemo(
+    () => before && ([selfByIdentity(before), selfByIdentity(selection)] as const),
+    [before, selection],
+  );
+  const changeOf = ({ routine }: Row) => {
+    if (routine === undefined || !costs || !before) return undefined;
+    const key = identity(run, routine);
+    return ((costs[1].get(key) ?? 0) - (costs[0].get(key) ?? 0)) / before.total;
+  };
   const unit = { samples: run.isTime ? "Time" : "Events", counts: "Executed", size: "Size" }[
     run.kind
   ];
@@ -160,6 +172,11 @@ export function CostTable({ page, route, selection, by, scope }: Props) {
           total,
           `With all that it inlines${run.kind === "samples" ? " or calls" : ""}`,
         ),
+        run.states.length > 0 &&
+          shareColumn("Waiting", (row) => row.waiting, total, "The part of the total with no CPU"),
+        by === "function" &&
+          before !== undefined &&
+          numberColumn("Change", changeOf, (by) => change(1 + by), 72),
         numberColumn(
           unit,
           (row) => row.self || undefined,

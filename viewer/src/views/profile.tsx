@@ -1,16 +1,17 @@
 import { useMemo } from "preact/hooks";
-import { baseName, brief, percent } from "../format";
+import { baseName, brief, change, percent } from "../format";
+import { changesOf } from "../model/change";
 import { at } from "../model/lists";
-import { loopName, position, routineName } from "../model/run";
-import type { Selection } from "../model/selection";
+import { loopName, position, routineName, subject } from "../model/run";
+import { type Selection, select } from "../model/selection";
 import type { Scope } from "../model/tally";
 import { costliestCall, stackTree, type TreeNode } from "../model/tree";
-import { Action, Notes, Panel, Tabs, type ViewProps } from "../parts/basics";
+import { Action, Choice, Notes, Panel, Tabs, type ViewProps } from "../parts/basics";
 import { Filters, useRun } from "../parts/filters";
 import { Flame } from "../parts/flame";
 import { Source, whyNoSource } from "../parts/source";
-import { type Route, without } from "../route";
-import type { Run } from "../schema";
+import { Route, without } from "../route";
+import type { Page, Run } from "../schema";
 import { Headline } from "./profile-headline";
 import { CostTable, functionHref, keysFrom, LEVELS } from "./profile-table";
 
@@ -51,12 +52,41 @@ function Crumbs({ route, run, scope }: { route: Route; run: Run; scope: Scope })
   );
 }
 
-function FlamePanel({ route, selection, routine }: Props & { routine: number | undefined }) {
+// The earlier recording to compare with, and the choice of one. Only the filters that are not
+// particular to a run apply to it.
+function useEarlier(page: Page, route: Route, run: Run) {
+  const fits = (other: Run | undefined) =>
+    run.kind === "samples" &&
+    other !== run &&
+    other?.kind === "samples" &&
+    subject(other) === subject(run);
+  const chosen = page.runs[route.index("against", page.runs) ?? -1];
+  const earlier = fits(chosen) ? chosen : undefined;
+  const shared = route.afresh({ language: route.text("language"), state: route.text("state") });
+  const before = useMemo(
+    () => earlier && select(earlier, new Route(shared, route.view)),
+    [earlier, shared],
+  );
+  const options = [undefined, ...page.runs.filter(fits)].map((other) => ({
+    label: other?.path ?? "nothing",
+    href: route.with({ against: other && page.runs.indexOf(other) }),
+    isChosen: other === earlier,
+  }));
+  return {
+    before: before?.total ? before : undefined,
+    choice: options.length > 1 && <Choice label="Compare with" options={options} />,
+  };
+}
+
+function FlamePanel(props: Props & { routine: number | undefined; before: Selection | undefined }) {
+  const { route, selection, routine, before } = props;
   const { run, total } = selection;
   const tree = useMemo(() => stackTree(selection), [selection]);
   const top = tree[route.index("node", tree) ?? -1] ?? costliestCall(tree, routine) ?? at(tree, 0);
+  const changes = useMemo(() => before && changesOf(tree, run, before), [tree, before]);
   const describe = (node: TreeNode) =>
-    `${percent(node.total, total)} total, ${percent(node.self, total)} self`;
+    `${percent(node.total, total)} total, ${percent(node.self, total)} self` +
+    (changes ? `, ${change(1 + at(changes, node.id))} of all before` : "");
   const tools = top.parent && (
     <>
       {top.key !== routine && <Action href={functionHref(route, run, top.key)}>Detail</Action>}
@@ -67,7 +97,7 @@ function FlamePanel({ route, selection, routine }: Props & { routine: number | u
   return (
     <Panel title={top.key === routine ? "Its costliest call" : "Flame graph"} tools={tools}>
       {routine !== undefined && <Notes notes={whyNoSource(run, routine)} />}
-      <Flame route={route} top={top} describe={describe} />
+      <Flame route={route} top={top} describe={describe} changes={changes} />
     </Panel>
   );
 }
@@ -87,6 +117,7 @@ function Links({ route, routine }: { route: Route; routine: number }) {
 export function ProfileView({ page, route }: ViewProps) {
   const selection = useRun(page, route);
   const { run } = selection;
+  const { before, choice } = useEarlier(page, route, run);
   const scope = readScope(run, route);
   const { routine } = scope;
   const levels = LEVELS.filter(({ by }) => run.kind === "samples" || !/process|thread/.test(by));
@@ -100,15 +131,17 @@ export function ProfileView({ page, route }: ViewProps) {
   const lineHref = (file: number, line: number) => route.with({ by: "instruction", file, line });
   return (
     <>
-      <Filters page={page} route={route} selection={selection} />
-      <Headline page={page} route={route} selection={selection} />
+      <Filters page={page} route={route} selection={selection}>
+        {choice}
+      </Filters>
+      <Headline {...{ page, route, selection, before }} />
       <div class="columns">
         <Panel title="Cost by" tools={<Tabs label="Cost by" options={tabs} />}>
           <Crumbs route={route} run={run} scope={scope} />
-          <CostTable key={by} {...{ page, route, selection, by, scope }} />
+          <CostTable key={by} {...{ page, route, selection, by, scope, before }} />
         </Panel>
         {routine === undefined || whyNoSource(run, routine).length ? (
-          <FlamePanel {...{ route, selection, routine }} />
+          <FlamePanel {...{ route, selection, routine, before }} />
         ) : (
           <Panel title="Source" tools={<Links route={route} routine={routine} />}>
             <Source

@@ -1,6 +1,6 @@
 // Draws the timeline. The work is in proportion to the pixels, however many spans there are.
 import { brief, moment } from "../format";
-import { at, firstAbove } from "../model/lists";
+import { at, firstAbove, largest } from "../model/lists";
 import { threadName } from "../model/run";
 import type { Row, Span, Track } from "../model/timeline";
 import { styleValue } from "../parts/basics";
@@ -29,12 +29,13 @@ const LANE_NAMES: Record<LaneKind, string> = {
   io: "I/O",
   other: "other",
   user: "marks",
+  counter: "counter",
 };
 
 class Painter {
   private readonly scale: number;
   private readonly colours = new Map<string, string>();
-  // From a wait to the thread that held the lock when it began.
+  // From a wait to the thread that held the lock longest.
   private readonly joins: { x: number; row: number; holder: number }[] = [];
 
   constructor(
@@ -69,15 +70,41 @@ class Painter {
     this.pen.fillText(text.length > fits ? `${text.slice(0, fits - 1)}…` : text, x, y + 12, room);
   }
 
-  private shade({ lane }: Track, name: number): string {
+  private shade({ lane }: Track, index: number): string {
+    const name = at(lane.names, index);
     if (this.scene.matches) return this.scene.matches[name] ? "match" : "grey";
+    if (lane.kind !== "lock" && (lane.remarks?.[index] ?? -1) >= 0) return "worse";
     return lane.kind === "call" ? `hue-${name % 6}` : lane.kind;
+  }
+
+  // Each value holds until the next.
+  private counter({ starts, lane }: Track, y: number): void {
+    const { trace, from, to, matches } = this.scene;
+    const values = lane.values ?? [];
+    const peak = largest(values, Math.abs) || 1;
+    const name = at(lane.names, 0);
+    this.write("faint", at(trace.names, name), 10, y, MARGIN - 12);
+    for (
+      let i = Math.max(0, firstAbove(starts, from) - 1);
+      i < starts.length && at(starts, i) < to;
+    ) {
+      const left = this.x(at(starts, i));
+      const width = Math.max(1, this.x(starts[i + 1] ?? trace.end) - left);
+      const height = 1 + ((ROW - 2) * Math.abs(at(values, i))) / peak;
+      this.fill(matches?.[name] ? "match" : "user", left, y + ROW - 1 - height, width, height);
+      if (width > 40) this.write("text", String(values[i]), left + 3, y, width - 6);
+      i = Math.max(i + 1, firstAbove(starts, from + (left + width - MARGIN) / this.scale) - 1);
+    }
   }
 
   private track(track: Track, row: number): void {
     const { trace, from, to } = this.scene;
     const { starts, ends, lane } = track;
     const y = this.y(row);
+    if (lane.kind === "counter") {
+      this.counter(track, y);
+      return;
+    }
     if (!lane.depth) this.write("faint", LANE_NAMES[lane.kind], 10, y, MARGIN - 12);
     for (let i = firstAbove(ends, from - 1); i < starts.length && at(starts, i) < to; ) {
       const left = this.x(at(starts, i));
@@ -86,7 +113,7 @@ class Painter {
       const count = at(lane.counts, i);
       const inset = count > 1 && width > 3 ? 3 : 0;
       const drawn = width > 3 ? width - 0.7 : Math.max(1, width);
-      this.fill(this.shade(track, name), left, y + inset, drawn, ROW - 1 - 2 * inset);
+      this.fill(this.shade(track, i), left, y + inset, drawn, ROW - 1 - 2 * inset);
       if (width > 30) {
         const text = count > 1 ? `${count} merged` : brief(at(trace.names, name));
         this.write("text", text, left + 3, y, width - 6);

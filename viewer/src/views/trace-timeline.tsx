@@ -1,11 +1,11 @@
 // Panning, zooming and pointing on the timeline.
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { bytes, count, moment, time } from "../format";
-import { at, clamp } from "../model/lists";
+import { at, clamp, firstAbove } from "../model/lists";
 import { threadName } from "../model/run";
 import { type Row, type Span, spanAt } from "../model/timeline";
 import { useSize } from "../parts/basics";
-import { go, type Route, replace } from "../route";
+import { go, type Route, replace, without } from "../route";
 import type { Trace } from "../schema";
 import { AXIS, MARGIN, paint, ROW } from "./trace-canvas";
 
@@ -25,8 +25,15 @@ function SpanFacts({ trace, route, span }: { trace: Trace; route: Route; span: S
   const name = at(trace.names, at(lane.names, index));
   const [length, merged] = [at(lane.lengths, index), at(lane.counts, index)];
   const holder = trace.threads[lane.holders?.[index] ?? -1];
-  const taker = trace.names[lane.holderNames?.[index] ?? -1];
-  const size = lane.bytes?.[index] ?? 0;
+  const remark = trace.names[lane.remarks?.[index] ?? -1];
+  const value = lane.values?.[index] ?? 0;
+  if (lane.kind === "counter")
+    return (
+      <>
+        <span class="name">{name}</span> = {count(value)} at {moment(at(track.starts, index), 1000)}
+        {merged > 1 && `, the first of ${count(merged)} merged`}
+      </>
+    );
   return (
     <>
       {time(length)} from {moment(at(track.starts, index), length / 10)} ·{" "}
@@ -38,8 +45,9 @@ function SpanFacts({ trace, route, span }: { trace: Trace; route: Route; span: S
         <span class="name">{name}</span>
       )}
       {holder && ` · held by ${threadName(holder)}`}
-      {holder && taker && ` in ${taker}`}
-      {size > 0 && ` · ${bytes(size)}`}
+      {remark && (holder ? ` in ${remark}` : ` · failed: ${remark}`)}
+      {holder && merged === 1 && value < 0.95 * length && ` for ${time(value)} of it`}
+      {lane.kind === "io" && value > 0 && ` · ${bytes(value)}`}
     </>
   );
 }
@@ -112,7 +120,35 @@ export function Timeline(props: Props) {
       box.current.scrollTop = top - 2 * ROW;
   }, [chosen?.track]);
 
+  const choose = (
+    span: Span | undefined,
+    shown = { start: Math.round(from), end: Math.round(to) },
+  ) =>
+    go(
+      route.with({
+        ...without(["name", "tid", "ends"]),
+        track: span?.track.id,
+        span: span?.index,
+        ...shown,
+      }),
+    );
+  // Goes along a row, or to the same time in another.
+  const step = (rowsBy: number, spansBy: number) => {
+    const tracks = rows.flatMap(({ track }) => track ?? []);
+    const track = tracks[chosen ? tracks.indexOf(chosen.track) + rowsBy : 0];
+    if (!track) return;
+    const start = chosen ? at(chosen.track.starts, chosen.index) : from;
+    const near =
+      chosen?.track === track ? chosen.index + spansBy : firstAbove(track.ends, start - 1);
+    const span = { track, index: clamp(near, 0, track.starts.length - 1) };
+    const isSeen = at(track.ends, span.index) >= from && at(track.starts, span.index) <= to;
+    choose(span, isSeen ? undefined : windowAround(span));
+  };
   const keys: Record<string, () => void> = {
+    n: () => step(0, 1),
+    p: () => step(0, -1),
+    j: () => step(1, 0),
+    k: () => step(-1, 0),
     ArrowLeft: () => pan(-0.2),
     ArrowRight: () => pan(0.2),
     "+": () => zoom(0.5),
@@ -133,7 +169,11 @@ export function Timeline(props: Props) {
   const spanUnder = (event: MouseEvent) => {
     const track = rows[Math.floor((event.offsetY - AXIS + scroll) / ROW)]?.track;
     if (!track || event.offsetX < MARGIN || event.offsetY < AXIS) return undefined;
-    return spanAt(track, from + shareAt(event) * (to - from), (2 * (to - from)) / plotWidth);
+    const pointedAt = from + shareAt(event) * (to - from);
+    if (track.lane.kind !== "counter")
+      return spanAt(track, pointedAt, (2 * (to - from)) / plotWidth);
+    const index = firstAbove(track.starts, pointedAt) - 1;
+    return index < 0 ? undefined : { track, index };
   };
   const onPointerMove = (event: PointerEvent) => {
     const last = drag.current;
@@ -148,17 +188,7 @@ export function Timeline(props: Props) {
     return pan(dx / plotWidth);
   };
   const onPointerUp = (event: PointerEvent) => {
-    const span = spanUnder(event);
-    if (drag.current && drag.current.distance < 4)
-      go(
-        route.with({
-          track: span?.track.id,
-          span: span?.index,
-          name: undefined,
-          start: Math.round(from),
-          end: Math.round(to),
-        }),
-      );
+    if (drag.current && drag.current.distance < 4) choose(spanUnder(event));
     drag.current = undefined;
   };
   const onWheel = (event: WheelEvent) => {

@@ -1,11 +1,19 @@
 import { useMemo } from "preact/hooks";
-import { bytes, plural, time } from "../format";
+import { plural, time } from "../format";
 import { at, largest } from "../model/lists";
-import { longestNamed, rowsOf, type Span, type Track, tracksOf } from "../model/timeline";
-import { Choice, FileChoice, Notes, Panel, type ViewProps } from "../parts/basics";
-import { numberColumn, Table, textColumn } from "../parts/table";
+import {
+  longestNamed,
+  rowsOf,
+  type Span,
+  spanEnding,
+  type Track,
+  tracksOf,
+} from "../model/timeline";
+import { Choice, FileChoice, Notes, type ViewProps } from "../parts/basics";
 import type { Route } from "../route";
 import type { Trace } from "../schema";
+import { TraceLead } from "./trace-lead";
+import { Summaries } from "./trace-tables";
 import { Timeline, windowAround } from "./trace-timeline";
 
 // A little more than a laptop shows.
@@ -26,47 +34,6 @@ function detailNote(trace: Trace): string[] {
   ];
 }
 
-function Summaries({ trace, route }: { trace: Trace; route: Route }) {
-  const href = ({ name }: { name: string }) =>
-    route.to("trace", { name, depth: route.text("depth") });
-  return (
-    <div class="columns summaries">
-      <Panel title="Locks">
-        <Table<Trace["locks"][number]>
-          label="Locks"
-          rows={trace.locks.filter(({ name }) => route.matches(name))}
-          sort="Waited"
-          none="No lock was traced. The group sync has them."
-          columns={[
-            numberColumn("Waited", (lock) => lock.time, time, 76),
-            numberColumn("Waits", (lock) => lock.waits),
-            numberColumn("Taken", (lock) => lock.count),
-            textColumn("Lock", (lock) => lock.name, {
-              href: (lock) => (lock.waits ? href(lock) : undefined),
-            }),
-            textColumn("Held most by", (lock) => lock.holder ?? ""),
-          ]}
-        />
-      </Panel>
-      <Panel title="I/O">
-        <Table<Trace["io"][number]>
-          label="I/O"
-          rows={trace.io.filter(({ name, file }) => route.matches(`${name} ${file}`))}
-          sort="Time"
-          none="No I/O was traced. The group io has it."
-          columns={[
-            numberColumn("Time", (row) => row.time, time, 76),
-            numberColumn("Calls", (row) => row.count),
-            numberColumn("Size", (row) => row.bytes || undefined, bytes),
-            textColumn("Operation", (row) => row.name, { href, width: 110 }),
-            textColumn("File", (row) => row.file),
-          ]}
-        />
-      </Panel>
-    </div>
-  );
-}
-
 export function TraceView({ page, route }: ViewProps) {
   const trace = at(page.traces, route.index("trace", page.traces) ?? 0);
   const tracks = useMemo(() => tracksOf(trace), [trace]);
@@ -74,19 +41,20 @@ export function TraceView({ page, route }: ViewProps) {
   // Tells a function from its namesakes.
   const call = route.index("call", trace.names);
   const isWanted = (found: number) => trace.names[found] === name && found === (call ?? found);
-  const named = useMemo(
-    () => (name ? longestNamed(tracks, isWanted) : undefined),
-    [tracks, name, call],
-  );
+  const [tid, ends] = [route.number("tid"), route.number("ends")];
+  const named = useMemo(() => {
+    if (tid !== undefined && ends !== undefined) return spanEnding(trace, tracks, tid, ends);
+    return name ? longestNamed(tracks, isWanted) : undefined;
+  }, [tracks, name, call, tid, ends]);
   const chosen = named ?? chosenSpan(route, tracks);
   const deepest = largest(tracks, ({ lane }) => lane.depth + 1);
   const fitting = useMemo(
-    () => [64, 16, 8, 4].find((n) => rowsOf(tracks, n).length <= ROWS_IN_VIEW) ?? 3,
+    () => [64, 16, 8, 4].find((n) => rowsOf(trace, tracks, n).length <= ROWS_IN_VIEW) ?? 3,
     [tracks],
   );
   const needed = chosen ? chosen.track.lane.depth + 1 : 0;
   const depth = Math.min(deepest, Math.max(needed, route.number("depth") ?? fitting));
-  const rows = useMemo(() => rowsOf(tracks, depth), [tracks, depth]);
+  const rows = useMemo(() => rowsOf(trace, tracks, depth), [tracks, depth]);
   const depths = [...new Set([1, 2, 4, 8, 16, 64, depth, deepest])]
     .filter((n) => n <= deepest)
     .sort((a, b) => a - b)
@@ -98,7 +66,7 @@ export function TraceView({ page, route }: ViewProps) {
   const facts = [
     trace.command,
     `${plural(trace.spanCount, "span")} in ${time(trace.end - trace.start)}`,
-    plural(trace.threads.filter(({ lanes }) => lanes.length).length, "thread"),
+    plural(trace.threads.length, "thread"),
   ];
   const missing = name && !named ? [`No span of ${name} is drawn by itself.`] : [];
   return (
@@ -108,6 +76,7 @@ export function TraceView({ page, route }: ViewProps) {
         {deepest > 1 && <Choice label="Levels of calls" options={depths} />}
         <span class="faint">{facts.filter(Boolean).join(" · ")}</span>
       </div>
+      <TraceLead trace={trace} route={route} />
       <Notes notes={[...trace.notes, ...missing]} />
       <Notes notes={detailNote(trace)} />
       <section class="panel" aria-label="Timeline">
@@ -117,7 +86,7 @@ export function TraceView({ page, route }: ViewProps) {
           home={named ? windowAround(named) : trace}
         />
       </section>
-      <Summaries trace={trace} route={route} />
+      <Summaries trace={trace} route={route} tracks={tracks} />
     </>
   );
 }

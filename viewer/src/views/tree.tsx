@@ -31,12 +31,28 @@ function Neighbours(props: Props & { tree: Tree; routine: number; side: "callers
   const { run } = selection;
   const exact = counted(page, run, routine);
   const [own, other] = side === "callers" ? ([1, 0] as const) : ([0, 1] as const);
-  const calls = exact?.run.calls.filter((call) => call[own] === exact.routine) ?? [];
+  const all = run.kind === "samples" ? exact?.run.sourceCalls : exact?.run.calls;
+  const calls = all?.filter((call) => call[own] === exact?.routine) ?? [];
   const costs = useMemo(() => neighbours(tree, routine, side), [tree, routine, side]);
   const rows = [...costs].map(([key, cost]) => {
     const same = exact && (exact.run === run ? key : sameRoutine(run, key, exact.run));
-    return { key, cost, calls: calls.find((call) => call[other] === same)?.[2] };
+    const call = selection.isPartial ? undefined : calls.find((call) => call[other] === same);
+    return { key, cost, calls: call?.[2], isEstimate: call?.[3] };
   });
+  const why = selection.isPartial
+    ? "Calls are counted only for a whole run"
+    : "Not counted: the call was inlined, or is not in the profile";
+  const showCalls = (row: (typeof rows)[number]) =>
+    row.calls === undefined ? (
+      <span class="unknown" title={why} />
+    ) : (
+      <span
+        title={row.isEstimate ? "Includes indirect calls, whose targets are sampled" : undefined}
+      >
+        {row.isEstimate ? "~" : ""}
+        {count(row.calls)}
+      </span>
+    );
   const title = side === "callers" ? "Callers" : "Callees";
   return (
     <Panel title={title}>
@@ -47,7 +63,10 @@ function Neighbours(props: Props & { tree: Tree; routine: number; side: "callers
         none="None was seen."
         columns={[
           run.kind === "samples" && shareColumn("Total", (row) => row.cost, selection.total),
-          exact !== undefined && numberColumn("Calls", (row) => row.calls, count, 96),
+          exact !== undefined && {
+            ...numberColumn("Calls", (row) => row.calls, count, 96),
+            show: showCalls,
+          },
           textColumn("Function", (row) => routineName(run, row.key), {
             href: (row) => route.to("tree", { fn: row.key }),
             label: (row) => brief(routineName(run, row.key)),
