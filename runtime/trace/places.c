@@ -13,12 +13,11 @@ static const struct link_map *loaded[MAX_LOADED_MODULES];
 static uint64_t loaded_addresses[MAX_LOADED_MODULES];  // any one within each
 static uint32_t loaded_count = 1;
 
-// Neither allocates nor takes a lock. A C library that is too old for it gives no places.
-static const struct link_map *module_at(uint64_t address)
+const struct link_map *module_at(uint64_t address)
 {
 #ifdef DLFO_STRUCT_HAS_EH_DBASE
     struct dl_find_object found;
-    if (_dl_find_object((void *)address, &found) == 0)
+    if (_dl_find_object && _dl_find_object((void *)address, &found) == 0)
         return found.dlfo_link_map;
 #endif
     return NULL;

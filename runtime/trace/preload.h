@@ -9,6 +9,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <link.h>
 #include <stdlib.h>
 
 // A program of another C library, such as musl, would not start if these were required. There the
@@ -37,6 +38,8 @@ extern uint64_t place_offsets[];
 WrappedFunction *look_up(Real *real);
 // NULL if there is none.
 Session *start_preload(void);
+// Neither allocates nor takes a lock. NULL also if the C library is too old for that.
+const struct link_map *module_at(uint64_t address);
 uint64_t find_place(uint64_t address);
 // For a word that is seldom an address. It leaves the cache alone.
 uint64_t place_if_code(uint64_t word);

@@ -38,25 +38,52 @@ static void record_allocation(LibraryCall call, Arguments arguments, uint64_t si
         return r; \
     }
 
-// libstdc++ may be loaded later, and for one library alone, where it is not next to this one.
-static WrappedFunction *find_beside(Real *real, void *caller)
+typedef struct {
+    const void *module;
+    WrappedFunction *function;
+} LocalReal;
+
+// `own` is the wrapper. What has the function stays loaded from then on.
+static WrappedFunction *find_in(const char *path, const char *name, WrappedFunction *own)
 {
-    WrappedFunction *function = real_function(real);
+    void *library = path ? dlopen(path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+    void *function = library ? dlsym(library, name) : NULL;
     Dl_info info;
-    void *library =
-        !function && dladdr(caller, &info) ? dlopen(info.dli_fname, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+    if (function && dladdr(function, &info))
+        dlopen(info.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
     if (library)
-        function = (WrappedFunction *)dlsym(library, real->name);
-    if (library && function)
-        __atomic_store_n(&real->function, function, __ATOMIC_RELAXED);
-    return function;
+        dlclose(library);
+    return function == (void *)own ? NULL : (WrappedFunction *)function;
+}
+
+// The C++ library may be loaded for one plug-in alone, which would then have found it there.
+static WrappedFunction *find_local(LocalReal *last, const char *name, uint64_t caller,
+                                   WrappedFunction *own)
+{
+    const void *module = module_at(caller);
+    if (last->function && module && last->module == module)
+        return last->function;
+    uint64_t outer = take_asker();
+    int saved = errno;
+    Dl_info info = {0};
+    dladdr((void *)caller, &info);
+    const char *const paths[] = {info.dli_fname, "libstdc++.so.6", "libc++.so.1"};
+    *last = (LocalReal){module, NULL};
+    for (size_t i = 0; !last->function && i < sizeof paths / sizeof *paths; i++)
+        last->function = find_in(paths[i], name, own);
+    errno = saved;
+    asker = outer;
+    return last->function;
 }
 
 #define PASSES_ON(symbol) \
     WRAPPER(symbol) \
     { \
-        WrappedFunction *real = find_beside(&real_##symbol, __builtin_return_address(0)); \
-        asker = asker ? asker : (uint64_t)__builtin_return_address(0); \
+        static _Thread_local LocalReal local __attribute__((tls_model("initial-exec"))); \
+        uint64_t caller = asker ? asker : (uint64_t)__builtin_return_address(0); \
+        WrappedFunction *real = local.function ? NULL : REAL(symbol); \
+        real = real ? real : find_local(&local, #symbol, caller, wrap_##symbol); \
+        asker = caller; \
         long r = real(ARGUMENTS); \
         asker = 0; \
         return r; \

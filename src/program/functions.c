@@ -4,6 +4,7 @@
 // calls such a part: its parent jumps to it with the frame still live. A wrong guess here is safe
 // either way, since a jump between two functions is kept as a jump between their old bodies.
 #include "program/discover.h"
+#include "text/names.h"
 
 #define MANY (NONE - 1)
 
@@ -151,11 +152,18 @@ static bool is_better_known(const char *alias, const char *held)
     return alias[0] != '_' && (held[0] == '_' || strlen(alias) < strlen(held));
 }
 
+// Clang gives no type to the symbols of the sections that it splits a function into.
+static bool names_code(const Symbol *symbol)
+{
+    return symbol_is_function(symbol) ||
+           (symbol_is_defined(symbol) && symbol->entry.st_size && split_symbol_stem(symbol->name));
+}
+
 static void take_names(Program *program, const Symbols *symbols, unsigned binding)
 {
     bool is_exported = symbols == &program->dynamic_symbols && binding != STB_LOCAL;
     VEC_EACH (symbol, symbols) {
-        if (ELF64_ST_BIND(symbol->entry.st_info) != binding || !symbol_is_function(symbol) ||
+        if (ELF64_ST_BIND(symbol->entry.st_info) != binding || !names_code(symbol) ||
             !symbol_has_name(symbol))
             continue;
         const Function *function = program_function_starting(program, symbol->entry.st_value);

@@ -8,7 +8,8 @@
 enum {
     MAX_FRAMES = 1 << 18,
     MAX_SEARCH_BYTES = 1 << 16,  // for a return address, beyond where the prologue leaves it
-    ENTRY_BYTES = 128,           // the dynamic loader's first code has no row
+    TRIAL_FRAMES = 6,
+    ENTRY_BYTES = 128,  // the dynamic loader's first code has no row
 };
 
 // A few hundred lists serve all the frames of a large program.
@@ -169,6 +170,26 @@ static WalkEnd step_without_row(Walk *walk, const Way *way, bool is_in_file)
     return step_by_guess(walk, cfa, frame);
 }
 
+// Returns of earlier calls lie about in a frame too, but their callers' frames have been reused.
+static bool has_sound_callers(Unwinder *unwinder, Walk *walk, const Way *way)
+{
+    Walk trial = {walk->pid,    walk->tid,       walk->space,
+                  walk->memory, walk->registers, .is_return = walk->is_return};
+    VEC_PUSH(&trial.frames, VEC_LAST(&walk->frames));
+    WalkEnd end = step_by_row(unwinder, &trial, way);
+    bool is_sound = true;
+    while (is_sound && end == WALK_GOES_ON && trial.frames.count < TRIAL_FRAMES) {
+        uint32_t callee = VEC_LAST(&trial.frames).function;
+        end = unwind_step(unwinder, &trial);
+        is_sound = end != WALK_LOST && end != WALK_UNMAPPED &&
+                   may_return_to(&unwinder->calls, &unwinder->binaries, callee,
+                                 VEC_LAST(&trial.frames).frame);
+    }
+    walk->memory = trial.memory;
+    VEC_FREE(&trial.frames);
+    return is_sound;
+}
+
 // The frame pointer lies just below the first word, from the prologue's size on, that returns from
 // a call of this function.
 static bool find_frame_pointer(Unwinder *unwinder, Walk *walk, const Binary *binary, const Way *way)
@@ -186,13 +207,12 @@ static bool find_frame_pointer(Unwinder *unwinder, Walk *walk, const Binary *bin
         uint32_t frame =
             mapping ? binaries_frame(&unwinder->binaries, walk->pid, mapping, word, true, &caller)
                     : NONE;
+        walk->registers.columns[DWARF_FRAME] = cfa - 2 * WORD_BYTES;
         if (caller &&
             follows_call(&caller->file, unwinder->calls.decoder,
                          unwinder->binaries.recording->frames.items[frame].address) &&
-            may_return_to(&unwinder->calls, &unwinder->binaries, way->function, frame)) {
-            walk->registers.columns[DWARF_FRAME] = cfa - 2 * WORD_BYTES;
+            has_sound_callers(unwinder, walk, way))
             return true;
-        }
     }
     return false;
 }

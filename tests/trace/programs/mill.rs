@@ -1,0 +1,28 @@
+use std::hint::black_box;
+use std::sync::Mutex;
+use std::time::Duration;
+
+static GATE: Mutex<u32> = Mutex::new(0);
+
+#[inline(never)]
+fn wants_gate() {
+    *GATE.lock().unwrap() += 1;
+}
+
+#[repr(align(256))]
+struct Wide(#[allow(dead_code)] [u8; 7680]);
+
+#[inline(never)]
+fn makes_boxes() {
+    black_box(Box::new(black_box([1u8; 1234])));
+    black_box(Box::new(black_box(Wide([2; 7680]))));
+}
+
+fn main() {
+    let held = GATE.lock().unwrap();
+    let waiter = std::thread::spawn(wants_gate);
+    std::thread::sleep(Duration::from_millis(400));
+    drop(held);
+    waiter.join().unwrap();
+    makes_boxes();
+}
