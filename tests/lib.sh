@@ -91,6 +91,12 @@ clocked() {
         ASAN_OPTIONS=$ASAN_OPTIONS:verify_asan_link_order=0 "$HONE" "$@"
 }
 
+# need_perf_events [PREFIX...]: for a test that the timer cannot stand in for.
+need_perf_events() {
+    "$@" "$HONE" record -o probe.data -- true 2>probe.log || skip "$(cat probe.log)"
+    if grep -q 'with a timer' probe.log; then skip "perf_event_open is forbidden here"; fi
+}
+
 # Whether `unshare --user --map-root-user --mount` or, as root, `unshare --mount` is allowed.
 need_mount_namespace() {
     in_mount_namespace true 2>/dev/null || skip "mount namespaces are forbidden here"

@@ -116,6 +116,9 @@ void cfg_init(Cfg *cfg, const Program *program);
 void cfg_deinit(Cfg *cfg);
 // Analyses a function, and returns cfg->skip.
 SkipReason cfg_build(Cfg *cfg, const Function *function);
+// Gives each jump a table of its own, so that its edges can be told apart. False if none shared
+// one.
+bool cfg_unshare_tables(Cfg *cfg);
 
 // These return NONE if no instruction starts at the address.
 uint32_t cfg_step_at(const Cfg *cfg, uint64_t address);

@@ -2,6 +2,7 @@
 #include "program/analysis.h"
 
 enum {
+    MAX_UNSHARED_ENTRIES = 1 << 17,
     // Each round finds the switches nested in those of the last.
     MAX_ROUNDS = 64
 };
@@ -122,4 +123,32 @@ SkipReason cfg_build(Cfg *cfg, const Function *function)
     if (known)
         cfg->skip = known;
     return cfg->skip;
+}
+
+bool cfg_unshare_tables(Cfg *cfg)
+{
+    size_t shared = cfg->tables.count;
+    bool *is_used = xcalloc(shared + 1, sizeof *is_used);
+    size_t entries = 0;
+    VEC_EACH (jump, &cfg->jumps) {
+        if (jump->kind != JUMP_TABLE || jump->table == NONE)
+            continue;
+        const JumpTable *table = &cfg->tables.items[jump->table];
+        if (is_used[jump->table] && (entries += table->targets.count) <= MAX_UNSHARED_ENTRIES) {
+            JumpTable own = *table;
+            own.targets = (U64Vec){0};
+            own.blocks = (U32Vec){0};
+            VEC_APPEND(&own.targets, table->targets.items, table->targets.count);
+            jump->table = (uint32_t)cfg->tables.count;
+            VEC_PUSH(&cfg->tables, own);
+        } else {
+            is_used[jump->table] = true;
+        }
+    }
+    free(is_used);
+    if (cfg->tables.count == shared)
+        return false;
+    build_graph(cfg);
+    compute_liveness(cfg);
+    return true;
 }

@@ -143,8 +143,7 @@ static TableStyle style_of(const ReportOptions *options)
     return (TableStyle){.is_tree = report_is_tree(options->view),
                         .is_nested = report_is_tree(options->view) || options->order == SORT_NESTED,
                         .has_calls = options->profiles.count,
-                        .is_partial = options->focus || filter->from || filter->to ||
-                                      filter->has_pid || filter->has_tid || filter->states,
+                        .is_partial = options->focus || sample_filter_narrows(filter),
                         .joins_namesakes = options->older,
                         .has_full_names = options->has_full_names,
                         .json = options->json,

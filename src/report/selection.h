@@ -50,6 +50,12 @@ typedef struct {
     bool keeps_idle;
 } SampleFilter;
 
+// Whether it leaves out some of the run, so that counts of the whole do not apply.
+static inline bool sample_filter_narrows(const SampleFilter *filter)
+{
+    return filter->from || filter->to || filter->has_pid || filter->has_tid || filter->states;
+}
+
 typedef struct {
     uint32_t thread, stack;
     Cost cost;

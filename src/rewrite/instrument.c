@@ -21,6 +21,8 @@ static void add_probes(void *context, Copy *copy, size_t index, unsigned worker)
 {
     Instrumenting *run = context;
     FunctionPlan *plan = &run->plans[worker];
+    if (run->sharding.is_exact && cfg_unshare_tables(copy->cfg))
+        copy_start(copy, copy->cfg);
     add_counters(copy, run->sharding, plan);
     sample_targets(copy, run->sharding, plan);
     if (run->sharding.by_process)

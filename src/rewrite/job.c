@@ -138,7 +138,7 @@ void job_explain_called(Job *job)
     cfg_init(&cfg, job->program);
     for (size_t i = 0; i < job->program->functions.count; i++) {
         Outcome *outcome = &job->outcomes[i];
-        if (outcome->calls && !outcome->is_wanted && !outcome->skip)
+        if ((outcome->calls || outcome->samples) && !outcome->is_wanted && !outcome->skip)
             outcome->skip = cfg_build(&cfg, &job->program->functions.items[i]);
     }
     cfg_deinit(&cfg);

@@ -14,6 +14,7 @@ typedef struct {
     bool is_wanted;
     Image *image;         // NULL if it was not copied
     uint64_t calls;       // from the copies, by the profile
+    uint64_t samples;     // of the original
     const char *problem;  // why its last copy was rejected; the next is to be a plain one
 } Outcome;
 
@@ -21,6 +22,7 @@ typedef struct {
     const RewriteOptions *options;
     Input input;
     const Program *program;
+    bool is_weighed_by_time;
     Outcome *outcomes;  // by function
     AssemblyOptions assembly;
     Output output;
@@ -49,7 +51,7 @@ Error *job_load(Job *job, const RewriteOptions *options, Rejections *rejections,
 void job_respect_self_profiling(Job *job);
 // Copies the wanted functions that can be, and lists their images in `output`, by address.
 void job_copy_functions(Job *job, Transform *transform, void *context);
-// Finds why a function that was not wanted could not have been copied anyway, if it was called.
+// Finds why a function that was not wanted could not have been copied anyway, if it ran.
 void job_explain_called(Job *job);
 // Builds and verifies the output in memory.
 Error *job_build(Job *job);
@@ -60,7 +62,7 @@ void job_close(Job *job);
 
 // `profile` may be NULL.
 void summarize(const Job *job, const Profile *profile, RewriteSummary *summary);
-// Replaces the weights, which for code that has no counters are only guesses.
-void weigh_by_samples(const Job *job, const U64Vec *offsets, RewriteSummary *summary);
+// With enough of them, the summary weighs functions by their samples.
+void count_samples(Job *job, const U64Vec *offsets);
 // The branches that the original took.
 uint64_t count_taken_branches(const Copy *copy);

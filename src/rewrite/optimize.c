@@ -273,6 +273,7 @@ static Error *optimize(Optimizing *run, Rejections *rejections, RewriteSummary *
         run->job.assembly.branch_boundary = cpu->branch_boundary;
     run->job.output.wants_huge_pages = options->passes.on[PASS_HUGE_PAGES];
     run->moves = choose_moved_pointers(run->job.program, &options->passes);
+    count_samples(&run->job, &options->sampled_offsets);
     run->job.output.heap = options->heap;
     if (options->stress)
         copy_for_stress(run);
@@ -282,7 +283,6 @@ static Error *optimize(Optimizing *run, Rejections *rejections, RewriteSummary *
     TRY(job_build(&run->job));
     TRY(job_write(&run->job));
     summarize(&run->job, options->stress ? NULL : &run->profile, summary);
-    weigh_by_samples(&run->job, &options->sampled_offsets, summary);
     summary->match = run->match;
     for (size_t i = 0; i < COUNT_OF(run->taken_branches); i++)
         summary->taken_branches_before += run->taken_branches[i];

@@ -4,6 +4,7 @@
 #include "rewrite/job.h"
 
 enum {
+    ENOUGH_SAMPLES = 20,
     BYTES_PER_INSTRUCTION = 4,  // on average
 };
 
@@ -78,6 +79,8 @@ static void tally(Tally *tally, const Function *function, uint64_t weight)
 // A function that could not be counted is taken to run all of its code once a call.
 static uint64_t weight_of(const Job *job, const Profile *profile, size_t index)
 {
+    if (job->is_weighed_by_time)
+        return job->outcomes[index].samples;
     const Function *function = &job->program->functions.items[index];
     const FunctionCounts *counts = profile ? profile_function(profile, function->address) : NULL;
     if (counts)
@@ -94,7 +97,7 @@ void summarize(const Job *job, const Profile *profile, RewriteSummary *summary)
         if (outcome->skip)
             tally(&summary->skipped[outcome->skip], function, weight);
         else if (!outcome->image)
-            tally(&summary->not_run, function, 0);
+            tally(&summary->not_run, function, job->is_weighed_by_time ? weight : 0);
         if (!outcome->image)
             continue;
         tally(&summary->copied, function, weight);
@@ -102,31 +105,22 @@ void summarize(const Job *job, const Profile *profile, RewriteSummary *summary)
         VEC_PUSH(&summary->functions,
                  {function->address, function->symbol ? xstrdup(function->symbol) : NULL});
     }
+    summary->is_weighed_by_time = job->is_weighed_by_time;
     summary->has_debug_file = job->output.debug_file.count > 0;
     if (profile)
         measure_hot_code(job, profile, summary);
 }
 
-void weigh_by_samples(const Job *job, const U64Vec *offsets, RewriteSummary *summary)
+void count_samples(Job *job, const U64Vec *offsets)
 {
-    const size_t enough = 20;
     const Program *program = job->program;
-    summary->is_weighed_by_time = offsets->count >= enough;
-    if (!summary->is_weighed_by_time)
-        return;
-    summary->copied.weight = 0;
-    for (SkipReason reason = 0; reason < SKIP_REASON_COUNT; reason++)
-        summary->skipped[reason].weight = 0;
     VEC_EACH (offset, offsets) {
         const Function *function =
             program_function_at(program, address_of_offset(&program->elf, *offset));
-        const Outcome *outcome =
-            function ? &job->outcomes[function - program->functions.items] : NULL;
-        if (outcome && outcome->image)
-            summary->copied.weight++;
-        else if (outcome)
-            (outcome->skip ? &summary->skipped[outcome->skip] : &summary->not_run)->weight++;
+        if (function)
+            job->outcomes[function - program->functions.items].samples++;
     }
+    job->is_weighed_by_time = offsets->count >= ENOUGH_SAMPLES;
 }
 
 void rewrite_summary_deinit(RewriteSummary *summary)

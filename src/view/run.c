@@ -18,6 +18,7 @@ static void write_facts(Run *run)
         json_text(out, NULL, state_names[state]);
     json_close(out, ']');
     json_count(out, "idleThreads", selection->idle_threads);
+    json_flag(out, "isPartial", sample_filter_narrows(&selection->filter));
     json_count(out, "start", selection->first_time - recording->start_time);
     json_count(out, "duration", selection->last_time - selection->first_time);
     json_count(out, "sliceCount", run->stacks.slice_count);

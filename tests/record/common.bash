@@ -3,12 +3,6 @@
 
 export XDG_STATE_HOME=$PWD/state
 
-# need_perf_events [PREFIX...]: for a test that the timer cannot stand in for.
-need_perf_events() {
-    "$@" "$HONE" record -o probe.data -- true 2>probe.log || skip "$(cat probe.log)"
-    if grep -q 'with a timer' probe.log; then skip "perf_event_open is forbidden here"; fi
-}
-
 need_sampling() { hone record -o probe.data -- true 2>probe.log || skip "$(cat probe.log)"; }
 
 # Builds `forbid`, and skips the test if the timer cannot run under it.

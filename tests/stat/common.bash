@@ -1,12 +1,6 @@
 # shellcheck shell=bash
 . "$TESTS/lib.sh"
 
-need_perf_events() {
-    hone doctor --json >machine
-    jq -e '.rows[] | select(.name == "perf events") | .available' machine >/dev/null ||
-        skip "perf_event_open is forbidden here"
-}
-
 # machine_has FEATURE, after need_perf_events.
 machine_has() { jq -e --arg name "$1" '.rows[] | select(.name == $name) | .available' machine >/dev/null; }
 

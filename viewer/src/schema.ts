@@ -22,6 +22,8 @@ export interface Run {
   states: string[];
   // That were left out, as others of their pools stand for them.
   idleThreads: number;
+  // The command line chose among the samples.
+  isPartial: boolean;
   notes: string[];
   start: number;
   duration: number;

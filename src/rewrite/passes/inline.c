@@ -6,6 +6,7 @@ enum {
     MAX_DEPTH = 5,
     MAX_CALLEE_BYTES = 8192,
     MAX_MOVED_BYTES = 8192,
+    MAX_SAMPLED_BYTES = 64,  // samples say too little of which caller matters, and which paths
     BYTES_PER_HEAT = 4,
     COLD_BYTES_PER_BYTE = 4,
     MAX_CONTEXTS = 4096,
@@ -65,6 +66,8 @@ static bool is_worth_it(const Heat *heat, const Function *function, const Functi
     VEC_EACH (block, &callee->blocks)
         size += block->count ? block->size : 0;
     size += (function->size - MIN(size, function->size)) / COLD_BYTES_PER_BYTE;
+    if (heat->profile->sampled && size > MAX_SAMPLED_BYTES)
+        return false;
     bool is_main_caller = runs >= scale_count(callee->calls, 9, 10);
     return size <= SMALL_BYTES || (is_main_caller && size <= MAX_MOVED_BYTES) ||
            runs / heat->hot_count >= size / BYTES_PER_HEAT + 1;

@@ -2,7 +2,7 @@
 import { useMemo } from "preact/hooks";
 import { FILTER_KEYS, type Route } from "../route";
 import type { Run } from "../schema";
-import { add, at } from "./lists";
+import { add, at, sum } from "./lists";
 
 export interface Selection {
   run: Run;
@@ -58,7 +58,7 @@ export function select(run: Run, route: Route): Selection {
     waiting: new Float64Array(stacks.places.length),
     byState: new Float64Array(run.states.length),
     byThread: threads.map(() => ({ self: 0, total: 0, samples: 0, waiting: 0 })),
-    isPartial: FILTER_KEYS.some((key) => key !== "language" && route.text(key) !== undefined),
+    isPartial: false,
     bySlice: new Float64Array(run.sliceCount),
     shows: (routine) => !language || at(run.routines, routine).language === language,
   };
@@ -92,6 +92,8 @@ export function select(run: Run, route: Route): Selection {
     selection.total += weight;
     selection.samples += samples;
   });
+  selection.isPartial =
+    run.isPartial || selection.samples < sum(cells.samples, (samples) => samples);
   selection.inclusive.set(selection.own);
   addToCallers(run, selection.inclusive);
   addToCallers(run, selection.waiting);
