@@ -5,7 +5,7 @@ target_link_libraries(hone_core PUBLIC ${LZMA} ${CMAKE_DL_LIBS})
 set(library_abi 0)
 set(library_symbols ${CMAKE_SOURCE_DIR}/packaging/libhone.map)
 set(library_object ${CMAKE_BINARY_DIR}/libhone.o)
-set(library_needs ${ZYDIS} ${XXHASH} ${ZSTD} ${LZMA} ZLIB::ZLIB Threads::Threads ${CMAKE_DL_LIBS})
+set(library_needs ${ZYDIS} ${XXHASH} ${UNISTRING} ${ZSTD} ${LZMA} ZLIB::ZLIB Threads::Threads ${CMAKE_DL_LIBS})
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${library_symbols})
 file(STRINGS ${library_symbols} roots REGEX "^ *hone_")

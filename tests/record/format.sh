@@ -19,5 +19,5 @@ done
 
 head -c 20 "$fixture" >stub.data
 expect_error 'stub.data: is truncated or damaged' hone report stub.data
-printf 'HONEDATA\2\0\0\0' >future.data
-expect_error 'version 2.*newer hone' hone report future.data
+printf 'HONEDATA\3\0\0\0' >future.data
+expect_error 'version 3.*newer hone' hone report future.data

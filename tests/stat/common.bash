@@ -1,8 +1,10 @@
 # shellcheck shell=bash
 . "$TESTS/lib.sh"
 
-# machine_has FEATURE, after need_perf_events.
-machine_has() { jq -e --arg name "$1" '.rows[] | select(.name == $name) | .available' machine >/dev/null; }
+# machine_has FEATURE
+machine_has() {
+    hone doctor --json | jq -e --arg name "$1" '.rows[] | select(.name == $name) | .available' >/dev/null
+}
 
 # put FILE TEXT, in the mock sysfs.
 put() {

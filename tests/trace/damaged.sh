@@ -17,8 +17,8 @@ done
 expect_error 'no such file' hone events missing
 expect_error 'is not a trace' hone events prog
 expect_error 'is not a regular file' hone events .
-printf 'honetrac\2\0\0\0' >newer
-expect_error 'version 2.*newer hone' hone events newer
+printf 'honetrac\3\0\0\0' >newer
+expect_error 'version 3.*newer hone' hone events newer
 printf 'honetrac\1\0\0\0\4\5\0\0\0\2\177\0x\0' >newer
 expect_error 'kind of event .*newer hone' hone events newer
 { head -c 5000 hone.trace && head -c 100 /dev/zero | tr '\0' '\377' && tail -c +5101 hone.trace; } >spoilt

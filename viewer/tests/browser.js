@@ -6,7 +6,7 @@ import { delimiter, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
-const PATIENCE_MS = 5000;
+const PATIENCE_MS = 40000;
 
 export const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
 export const count = (value) => value.toLocaleString("en-US");

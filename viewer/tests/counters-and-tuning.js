@@ -41,7 +41,7 @@ async function optimization(viewer, page) {
   for (const [i, ratio] of [tuned.ratio, tuned.low, tuned.high].entries())
     assert.ok(Math.abs(shown[i] - 100 * (ratio - 1)) < 0.06, headline);
   assert.equal(headline.includes("within the noise"), tuned.within_noise);
-  const row = await viewer.expectRow("Files", { File: file.file, Verdict: file.verdict });
+  const row = await viewer.expectRow("Files", { File: "shop", Verdict: file.verdict });
   assert.ok(row["Hot code"].endsWith(`(${change(file.hot_bytes_ratio)})`), row["Hot code"]);
   await viewer.expectRow("Reasons", { Functions: "1", Outcome: /--skip/ });
   await viewer.expectRow("Left alone", { Function: "light", Calls: "50", Why: /--skip/ });

@@ -130,7 +130,11 @@ async function profile(viewer) {
   await viewer.open("counts.html");
   const shown = await table(viewer, "#profile?by=function", "Costs");
   hone("export", "maze.nprof", "--format", "callgrind", "-o", "counts.out");
-  const listing = execFileSync("callgrind_annotate", ["--threshold=100", "--auto=no", "counts.out"]);
+  const listing = execFileSync("callgrind_annotate", [
+    "--threshold=100",
+    "--auto=no",
+    "counts.out",
+  ]);
   const executed = (name) => String(listing).match(new RegExp(`([\\d,]+) \\(.*:${name} `))[1];
   expectSame(
     shown.map((row) => [row.Function, row.Executed, row.Calls]),
@@ -183,12 +187,7 @@ const TRACE_TABLES = [
     ["memory"],
     { Site: "site", Count: "count", Bytes: "bytes", "Never freed": "unfreed_bytes" },
   ],
-  [
-    "#flow",
-    "Calls",
-    ["calls", "--tree"],
-    { Function: "name", Calls: "count", Total: "total_ns" },
-  ],
+  ["#flow", "Calls", ["calls", "--tree"], { Function: "name", Calls: "count", Total: "total_ns" }],
 ];
 
 async function openAll(page) {

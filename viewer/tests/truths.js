@@ -90,6 +90,8 @@ async function narrowAndPrinted(viewer, page) {
         .map((box) => box.outerHTML.slice(0, 80)),
     );
     assert.deepEqual(outside, [], view);
+    for (const name of await page.locator("td a").all())
+      assert.ok((await name.locator("..").boundingBox()).width > 30, view);
   }
   await viewer.open("samples.html", "#profile");
   await page.emulateMedia({ media: "print" });

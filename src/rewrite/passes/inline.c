@@ -6,7 +6,7 @@ enum {
     MAX_DEPTH = 5,
     MAX_CALLEE_BYTES = 8192,
     MAX_MOVED_BYTES = 8192,
-    MAX_SAMPLED_BYTES = 64,  // samples say too little of which caller matters, and which paths
+    MAX_SAMPLED_BYTES = 96,  // samples say too little of which caller matters, and which paths
     BYTES_PER_HEAT = 4,
     COLD_BYTES_PER_BYTE = 4,
     MAX_CONTEXTS = 4096,

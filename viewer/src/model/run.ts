@@ -63,18 +63,18 @@ export function findRoutine(run: Run, module: string, address: string): number |
   return obtain(routinesByAddress, run, () => new Map(keys())).get(`${address} ${module}`);
 }
 
-const routinesBySource = new Map<Run, Map<string | undefined, number>>();
+const routinesBySource = new Map<Run, Map<string, number>>();
 
-// Undefined if the function cannot be told from a namesake.
-function sourceKey(run: Run, routine: number): string | undefined {
+// The most exact first. The parts of a split function may have different lines.
+function sourceKeys(run: Run, routine: number): string[] {
   const { name, file, line, hasNamesake } = at(run.routines, routine);
-  if (hasNamesake && file < 0) return undefined;
-  return JSON.stringify([
+  const key = JSON.stringify([
     modulePath(run, routine),
     baseName(run.files[file]?.path ?? ""),
     name,
-    line,
   ]);
+  if (!hasNamesake) return [`${key}${line}`, key];
+  return file < 0 ? [] : [`${key}${line}`];
 }
 
 // A function that the compiler split has the address of whichever part a run has seen.
@@ -82,9 +82,12 @@ export function sameRoutine(run: Run, routine: number, other: Run): number | und
   const { name, address } = at(run.routines, routine);
   const found = findRoutine(other, modulePath(run, routine), address);
   if (found !== undefined && at(other.routines, found).name === name) return found;
-  const key = sourceKey(run, routine);
-  const keys = () => other.routines.map((_, i) => [sourceKey(other, i), i] as const);
-  return key ? obtain(routinesBySource, other, () => new Map(keys())).get(key) : undefined;
+  const entries = () =>
+    other.routines.flatMap((_, i) => sourceKeys(other, i).map((key) => [key, i] as const));
+  const known = obtain(routinesBySource, other, () => new Map(entries()));
+  return sourceKeys(run, routine)
+    .map((key) => known.get(key))
+    .find((same) => same !== undefined);
 }
 
 export interface RoutineInRun {

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { count } from "../format";
+import { sum } from "../model/lists";
 import { moveAmongRows, Share } from "./basics";
 
 export interface Column<Row> {
@@ -56,6 +57,7 @@ export function shareColumn<Row>(
 }
 
 const PAGE_ROWS = 100;
+const LEAST_WIDTH = 110;
 
 interface Props<Row> {
   label: string;
@@ -84,11 +86,12 @@ export function Table<Row>(props: Props<Row>) {
   const isAscending = Boolean(sortedBy?.isText) !== order.isReversed;
   const direction = isAscending ? "ascending" : "descending";
   const rows = sortRows(props.rows, sortedBy, isAscending ? 1 : -1);
+  const minWidth = `${sum(columns, ({ width }) => width ?? LEAST_WIDTH)}px`;
   const sortBy = ({ title }: Column<Row>) =>
     setOrder({ title, isReversed: title === order.title && !order.isReversed });
   return (
     <div class="scroll">
-      <table aria-label={props.label} onKeyDown={moveAmongRows}>
+      <table aria-label={props.label} style={{ minWidth }} onKeyDown={moveAmongRows}>
         <thead>
           <tr>
             {columns.map((column) => (

@@ -128,7 +128,15 @@ function changeColumn(title: string, pair: (file: TunedFile) => Change, format =
     const [before, after] = pair(file);
     return before ? `${format(before)} → ${format(after)} (${change(after / before)})` : "";
   };
-  return { ...numberColumn(title, ratio, change, title === "Taken branches" ? 290 : 210), show };
+  return {
+    ...numberColumn(
+      title,
+      ratio,
+      change,
+      { "Taken branches": 290, "Hot pages": 170 }[title] ?? 220,
+    ),
+    show,
+  };
 }
 
 function Outcomes({ page, route, file }: Omit<ViewProps, "isDark"> & { file: TunedFile }) {
@@ -216,6 +224,7 @@ export function OptimizationView({ page, route, isDark }: ViewProps) {
               shareColumn("Of time", (row) => row.share ?? 0, 1),
               textColumn("File", (row) => row.path, {
                 href: (row) => route.with({ tuned: tuning.files.indexOf(row) }),
+                label: (row) => baseName(row.path),
               }),
               textColumn("Verdict", (row) => row.verdict, { width: 96 }),
               changeColumn("Hot code", (row) => row.hotBytes, bytes),

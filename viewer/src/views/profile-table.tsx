@@ -176,7 +176,7 @@ export function CostTable({ page, route, selection, by, scope, before }: Props) 
           shareColumn("Waiting", (row) => row.waiting, total, "The part of the total with no CPU"),
         by === "function" &&
           before !== undefined &&
-          numberColumn("Change", changeOf, (by) => change(1 + by), 72),
+          numberColumn("Change", changeOf, (by) => change(1 + by), 84),
         numberColumn(
           unit,
           (row) => row.self || undefined,
@@ -193,7 +193,7 @@ export function CostTable({ page, route, selection, by, scope, before }: Props) 
         }),
         owner !== "" &&
           textColumn(owner, (row) => row.owner, {
-            width: by === "function" ? 136 : undefined,
+            width: by === "function" ? 116 : undefined,
             label: (row) => brief(row.owner),
           }),
       ]}

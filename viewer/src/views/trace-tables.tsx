@@ -30,9 +30,14 @@ function Locks({ trace, route }: Props) {
       columns={[
         numberColumn("Waited", (lock) => lock.total_ns, time, 76),
         numberColumn("Waits", (lock) => lock.contended ?? lock.count, undefined, 64),
-        numberColumn("Taken", (lock) => (lock.contended === null ? undefined : lock.count)),
+        numberColumn(
+          "Taken",
+          (lock) => (lock.contended === null ? undefined : lock.count),
+          undefined,
+          72,
+        ),
         textColumn("Lock", (lock) => lock.name, { href: (lock) => longestHref(route, lock) }),
-        textColumn("Kind", (lock) => lock.kind, { width: 80 }),
+        textColumn("Kind", (lock) => lock.kind, { width: 72 }),
         textColumn("Held most by", (lock) => lock.holder_site ?? lock.holder ?? ""),
       ]}
     />
@@ -48,12 +53,12 @@ function Io({ trace, route }: Props) {
       none="No I/O was traced. The group io has it."
       columns={[
         numberColumn("Time", (row) => row.total_ns, time, 76),
-        numberColumn("Calls", (row) => row.count, undefined, 72),
+        numberColumn("Calls", (row) => row.count, undefined, 64),
         numberColumn("Failed", (row) => row.failed || undefined, undefined, 60),
         numberColumn("Size", (row) => row.bytes || undefined, bytes, 76),
         textColumn("Operation", (row) => row.name, {
           href: (row) => longestHref(route, row),
-          width: 96,
+          width: 88,
         }),
         textColumn("File", (row) => row.file ?? ""),
       ]}
