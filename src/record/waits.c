@@ -4,9 +4,10 @@
 
 enum {
     LONGEST_PAUSE = 10000000,  // between looks, while no thread begins to wait
+    PAUSE_PER_THREAD = 30000,  // or this, since a look visits each
     // A long wait is paid in slices, so that a choice of time can take part of it.
     LEAST_SLICE = 10000000,
-    SLICE_PER_THREAD = 200000,
+    SLICE_PER_THREAD = 400000,
 };
 
 static void pay(Waits *waits, Waiter *waiter, WaitSpot spot, uint64_t length, uint64_t time)
@@ -211,8 +212,8 @@ uint64_t waits_look(Waits *waits, uint64_t now)
         }
     }
     waits->last_look = now;
-    waits->pause = MAX(waits->has_new_wait ? 0 : MIN(waits->pause * 5 / 4, (uint64_t)LONGEST_PAUSE),
-                       waits->period);
+    uint64_t longest = MAX((uint64_t)LONGEST_PAUSE, waits->alive * PAUSE_PER_THREAD);
+    waits->pause = MAX(waits->has_new_wait ? 0 : MIN(waits->pause * 5 / 4, longest), waits->period);
     waits->has_new_wait = false;
     return waits->pause;
 }

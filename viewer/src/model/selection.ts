@@ -1,5 +1,4 @@
 // The part of a run that the filters let through, summed by stack.
-import { useMemo } from "preact/hooks";
 import { FILTER_KEYS, type Route } from "../route";
 import type { Run } from "../schema";
 import { add, at, sum } from "./lists";
@@ -68,7 +67,7 @@ export function select(run: Run, route: Route): Selection {
   const to = route.number("to") ?? run.sliceCount;
   const asked = run.states.length ? route.text("state") : undefined;
   const isWanted = run.states.map((name, i) => name === asked || (asked === "waiting" && i > 0));
-  const levels = visibility(selection);
+  const levels = language ? visibility(selection) : new Uint8Array(stacks.places.length).fill(2);
   cells.stacks.forEach((stack, i) => {
     const thread = at(cells.threads, i);
     if (only !== undefined && thread !== only) return;
@@ -100,6 +99,12 @@ export function select(run: Run, route: Route): Selection {
   return selection;
 }
 
-export function useSelection(run: Run, route: Route): Selection {
-  return useMemo(() => select(run, route), [run, ...FILTER_KEYS.map((key) => route.text(key))]);
+let latest: { key: string; selection: Selection } | undefined;
+
+// The views share it, and with it their sums.
+export function selectionOf(run: Run, route: Route): Selection {
+  const key = FILTER_KEYS.map((name) => route.text(name)).join();
+  if (latest?.key !== key || latest.selection.run !== run)
+    latest = { key, selection: select(run, route) };
+  return latest.selection;
 }

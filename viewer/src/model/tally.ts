@@ -103,7 +103,7 @@ function pathFinder(
 }
 
 // A stack counts once towards an item's total, however often the item is on it.
-export function tally(selection: Selection, by: CodeGrouping, scope: Scope = {}): Item[] {
+function addUp(selection: Selection, by: CodeGrouping, scope: Scope): Item[] {
   const { run, inclusive, own, ownSamples } = selection;
   const all = new Map<Item["key"], Item>();
   const findPath = pathFinder(selection, by, scope, all);
@@ -133,4 +133,12 @@ export function tally(selection: Selection, by: CodeGrouping, scope: Scope = {})
     }
   });
   return [...all.values()];
+}
+
+const tallies = new WeakMap<Selection, Map<string, Item[]>>();
+
+export function tally(selection: Selection, by: CodeGrouping, scope: Scope = {}): Item[] {
+  const known = tallies.get(selection) ?? new Map<string, Item[]>();
+  tallies.set(selection, known);
+  return [...obtain(known, by + JSON.stringify(scope), () => addUp(selection, by, scope))];
 }

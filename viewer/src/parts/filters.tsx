@@ -4,7 +4,7 @@ import { useMemo, useState } from "preact/hooks";
 import { moment, plural } from "../format";
 import { at, clamp, largest } from "../model/lists";
 import { threadName } from "../model/run";
-import { type Selection, useSelection } from "../model/selection";
+import { type Selection, selectionOf } from "../model/selection";
 import { type Changes, go, type Route } from "../route";
 import type { Page } from "../schema";
 import { Choice, FileChoice, Notes } from "./basics";
@@ -14,7 +14,7 @@ const refilter = (route: Route, changes: Changes) =>
   route.with({ ...changes, node: undefined, root: undefined });
 
 export function useRun(page: Page, route: Route): Selection {
-  return useSelection(at(page.runs, route.index("run", page.runs) ?? 0), route);
+  return selectionOf(at(page.runs, route.index("run", page.runs) ?? 0), route);
 }
 
 interface Props {
