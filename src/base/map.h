@@ -28,5 +28,7 @@ void map_deinit(Map *map);
             VEC_PUSH(vec, __VA_ARGS__); \
             *vec_number = (vec)->count; \
         } \
+        if (!(vec)->items) \
+            __builtin_unreachable(); \
         (uint32_t)(*vec_number - 1); \
     })

@@ -18,10 +18,11 @@ static const Option option_output =
 static Error *read_format(Call *call, const ExportFormat **format)
 {
     const char *name = call_text(call, &option_format, NULL);
+    *format = export_formats;
     if (!name)
         return usage_error(call, "name a format with --format");
     Guess guess = {.typed = name};
-    for (*format = export_formats; (*format)->name; ++*format) {
+    for (; (*format)->name; ++*format) {
         if (strcmp((*format)->name, name) == 0)
             return NULL;
         guess_consider(&guess, (*format)->name);
