@@ -112,8 +112,9 @@ def measure(name: str, options: argparse.Namespace, work: Path) -> list[list[str
     progress(f"{name}: timing")
     wrappers = [f"{hone} run --unproven {work / way} --" for way in ways]
     series = time_together(servers, wrappers, options.rounds)
-    return [[name, way, str(estimate(ratios)), gain_kept(series[0], ratios) if way != "load" else "",
-             remark] for way, ratios, remark in zip(ways, series, remarks)]
+    return [[name, way, str(estimate(ratios)),
+             gain_kept(series[0], ratios) if way != "load" else "", remark]
+            for way, ratios, remark in zip(ways, series, remarks)]
 
 
 def parse_options() -> argparse.Namespace:

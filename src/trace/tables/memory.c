@@ -77,8 +77,8 @@ Error *tabulate_memory(const TraceView *view, Table *table)
     for (uint32_t i = 0; !error && i < summary.sites.count; i++)
         VEC_PUSH(&rows, {0, summary.sites.items[i].bytes, summary.sites.items[i].count, i});
     sort_trace_rows(view, &rows);
-    VEC_EACH (row, &rows)
-        put_site(view, &summary.sites.items[row->index], summary.knows_lifetimes, table);
+    for (size_t i = 0; i < MIN(rows.count, summary.sites.count); i++)
+        put_site(view, &summary.sites.items[rows.items[i].index], summary.knows_lifetimes, table);
     add_totals(&summary, table);
     if (rows.count && !summary.knows_lifetimes)
         VEC_PUSH(
