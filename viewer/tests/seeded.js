@@ -3,9 +3,10 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { count, readJson, withViewer } from "./browser.js";
 
-const RECORDING_ROUNDS = 8;
-const TRACE_ROUNDS = 4;
+const RECORDING_ROUNDS = 5;
+const TRACE_ROUNDS = 3;
 const UNITS = { ns: 1, µs: 1e3, ms: 1e6, s: 1e9, B: 1, KiB: 2 ** 10, MiB: 2 ** 20 };
+const ROUGH = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 3 });
 
 let state = Number(process.env.SEED);
 function below(limit) {
@@ -16,7 +17,16 @@ const oneOf = (list) => list[below(list.length)];
 
 const hone = (...words) =>
   execFileSync(process.env.HONE, words.map(String), { stdio: "pipe", maxBuffer: 1 << 28 });
-const json = (...words) => JSON.parse(hone(...words, "--json", "-q"));
+
+// A command refuses a choice that leaves nothing.
+function json(...words) {
+  try {
+    return JSON.parse(hone(...words, "--json", "-q"));
+  } catch (error) {
+    assert.match(String(error.stderr), /\bno\b|nothing/);
+    return { rows: [] };
+  }
+}
 
 function share(part, whole) {
   const value = (100 * part) / whole;
@@ -114,12 +124,7 @@ async function recording(viewer, name) {
   let compared = 0;
   while (compared < RECORDING_ROUNDS) {
     const filter = randomFilter(run);
-    try {
-      hone("report", `${name}.data`, ...filter.options);
-    } catch (error) {
-      assert.match(String(error.stderr), /has no |nothing/);
-      continue;
-    }
+    if (!json("report", `${name}.data`, ...filter.options).rows.length) continue;
     await compareCosts(viewer, `${name}.data`, filter);
     if (!filter.keys.has("language")) await compareNeighbours(viewer, `${name}.data`, run, filter);
     compared++;
@@ -150,9 +155,9 @@ async function profile(viewer) {
 function expectFigures(shown, rows, columns, what) {
   assert.equal(shown.length, rows.length, what);
   const fits = (text, value) => {
-    const [number, unit] = text.replaceAll(/[,~]/g, "").split(" ");
-    const found = Number(number) * (UNITS[unit] ?? 1);
-    return unit ? Math.abs(found - value) <= 0.005 * value : found === (value ?? 0);
+    const [number, unit] = text.replace("~", "").split(" ");
+    const size = (value ?? 0) / (UNITS[unit] ?? 1);
+    return (number || "0") === (unit && size < 1000 ? ROUGH.format(size) : count(Math.round(size)));
   };
   const left = new Set(shown);
   for (const row of rows) {

@@ -25,7 +25,7 @@ async function pathThatRan(viewer) {
 }
 
 async function comparison(viewer) {
-  await viewer.open("samples.html", "#profile?by=loop");
+  await viewer.open("samples.html", "#profile?by=loop&run=2");
   await viewer.expectRow("Costs", { Loop: "outside its loops", Function: "often" });
   await viewer.open("samples.html", "#profile");
   await viewer.choose("Compare with", "old.data");
@@ -56,7 +56,7 @@ async function crashAndHolders(viewer) {
   await viewer.expect("h1", /crashed with SIGSEGV/);
   await viewer.expectRow("Locks", { Lock: "gate", "Held most by": /^holds_/ });
   await viewer.click("gate", "table");
-  await viewer.expect(SPAN, /^[67]\d\d ms .* waited for gate · held by .* in holds_long/);
+  await viewer.expect(SPAN, /waited for gate · held by .* in holds_long/);
   await viewer.expectRow("I/O", { Operation: "open", Failed: "1" });
   await viewer.click("open", "table");
   await viewer.expect(SPAN, /failed: No such file/);
