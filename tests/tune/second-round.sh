@@ -26,3 +26,16 @@ fits merged.nprof
 
 build work.c spin.c -O1
 expect_error 'has no samples in prog' hone optimize prog -f shipped.data
+
+# Samples of an applied copy serve once the original is back.
+build work.c spin.c
+tune_prog -q -- ./prog
+compile -o again -x c - <<<'int system(const char *); int main(void) { while (!system("./prog")); }'
+hone apply -q hone.out >/dev/null
+./again >/dev/null &
+trap 'kill $!' EXIT
+hone record -q -F 5000 -o applied.data -p $! -- sleep 1
+expect_error 'undo' hone tune -f applied.data
+hone apply -q --undo hone.out >/dev/null
+hone tune -q -f applied.data --named-only --binary prog
+fits hone.out/profiles/prog.nprof
