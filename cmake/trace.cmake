@@ -21,8 +21,8 @@ function(build_for_tracing name flags)
 endfunction()
 
 set(recorder_sources attach.c chunks.c config.c)
-set(preload_sources ${recorder_sources} preload.c start.c user_events.c places.c wrap_sync.c
-  wrap_futex.c wrap_io.c wrap_process.c)
+set(preload_sources ${recorder_sources} preload.c start.c user_events.c places.c climb.c
+  wrap_sync.c wrap_futex.c wrap_io.c wrap_process.c)
 list(APPEND preload_flags -ldl)
 build_for_tracing(trace_probes.elf freestanding_flags
   probes.S link.S call_c.S probes.c ${recorder_sources})

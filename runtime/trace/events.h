@@ -164,3 +164,9 @@ typedef enum {
 #undef X
     LIBRARY_CALL_COUNT
 } LibraryCall;
+
+// By the signals' numbers: ILL, TRAP, ABRT, BUS, FPE, SEGV and SYS.
+static inline int is_crash(int signal)
+{
+    return (signal >= 4 && signal <= 8) || signal == 11 || signal == 31;
+}

@@ -1,6 +1,5 @@
 // What all wrappers need: the real functions, the session, and records with text.
 #include "preload.h"
-#include "../system.h"
 
 Link preload_link;
 
@@ -53,26 +52,6 @@ void record_text(ThreadSlot *thread, uint32_t kind, LibraryCall call, Arguments 
     for (uint32_t i = 0; i < length; i++)
         copy[i] = text[i];
     record_commit(record, time, stack);
-}
-
-// A coroutine's stack may end with any page. This call reads its second argument before it refuses
-// the first, so it tells whether there is one more.
-static bool is_readable(uint64_t page)
-{
-    static _Thread_local uint64_t last __attribute__((tls_model("initial-exec")));
-    if (page != last && SYSTEM_CALL(rt_sigprocmask, -1, page, 0, sizeof(uint64_t)) == -EINVAL)
-        last = page;
-    return page == last;
-}
-
-void copy_stack(uint64_t stack, uint64_t *words, uint32_t count)
-{
-    const volatile uint64_t *from = (const uint64_t *)stack + 1;
-    uint64_t last_page = (uint64_t)(from + count - 1) >> PAGE_SHIFT << PAGE_SHIFT;
-    if (last_page > stack && !is_readable(last_page))
-        count = (uint32_t)((const uint64_t *)last_page - from);
-    for (uint32_t i = 0; i < count; i++)
-        words[i] = from[i];
 }
 
 void record_now(LibraryCall call, Arguments arguments, const char *text)

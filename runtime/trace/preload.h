@@ -43,8 +43,8 @@ const struct link_map *module_at(uint64_t address);
 uint64_t find_place(uint64_t address);
 // For a word that is seldom an address. It leaves the cache alone.
 uint64_t place_if_code(uint64_t word);
-// Fills `words` with those above the return address at `stack`, as far as there is memory.
-void copy_stack(uint64_t stack, uint64_t *words, uint32_t count);
+// Like begin_with_words, and fills in the site from the return address at `stack`.
+Record *begin_at_own_site(uint32_t kind, LibraryCall call, Arguments arguments, uint64_t stack);
 // These two take text that may be NULL. `thread` is NULL if the record is to be dropped.
 void record_text(ThreadSlot *thread, uint32_t kind, LibraryCall call, Arguments arguments,
                  const char *text, uint64_t stack);
@@ -101,11 +101,6 @@ static inline void record_call(uint32_t kind, LibraryCall call, Arguments argume
     Record *record = begin_with_words(kind, call, arguments, 0);
     if (record)
         record_commit(record, time, stack);
-}
-
-static inline uint64_t *words_of(Record *record)
-{
-    return (uint64_t *)((Arguments *)(record + 1) + 1);
 }
 
 static inline uint64_t now(void)

@@ -29,11 +29,6 @@
 #define RECORD_RETURN 7
 #define RECORD_INSTANT 8
 #define RECORD_SIGNAL_STACK 9
-// In place of text, an allocation and the call of a futex have the words above their return
-// address, from which the collector finds a site outside the language's runtime. Those of a futex
-// are places where they may be. Those of an allocation are raw, and follow the raw return address.
-#define ALLOCATION_WORDS 10
-#define FUTEX_WORDS 64
 
 #define DETOUR_PAUSED 1
 #define DETOUR_OVER 2
@@ -70,11 +65,20 @@ enum {
     STAMP_TIME_BITS = 16,
     LIBRARY_SIZE_SHIFT = 8,
     PLACE_MODULE_SHIFT = 48,
+    CLIMB_SLOT_BITS = 14,
+    CLIMB_SHIFT = 36,  // a number of words lies in a place's unused bits, from here on
+    DEAD_END = 0xfff,  // the greatest such number
     LARGE_COPY_BYTES = 64 << 10,
 };
 
 // Marks a word that holds a module's slot and an address in its file, not a run-time address.
 #define PLACE_BIT ((uint64_t)1 << 63)
+#define CLIMB_BITS ((uint64_t)DEAD_END << CLIMB_SHIFT)
+
+static inline uint32_t climb_slot(uint64_t place)
+{
+    return (uint32_t)(place * 0x9e3779b97f4a7c15U >> (64 - CLIMB_SLOT_BITS));
+}
 
 typedef struct {
     // The kind, above a function's number or a LibraryCall. Above the latter is the record's size.
@@ -137,6 +141,12 @@ typedef struct {
 
     uint64_t free_chunks[MAX_CHUNKS / 64];
     uint32_t next_chunk[MAX_CHUNKS];
+    // What the collector has learnt of call sites: each with the size of its frame in words if it
+    // is in a language's runtime, with DEAD_END if that has no caller, and else with 0.
+    uint64_t climbs[1 << CLIMB_SLOT_BITS];
+    bool has_unseen_new;     // operator new is an allocator's own, and does not call malloc
+    uint32_t victim_signal;  // the first that a process has seen a child die of
+    uint32_t victim;
     ThreadSlot threads[MAX_THREAD_SLOTS];
     ModuleSlot modules[MAX_MODULE_SLOTS];
 } Session;

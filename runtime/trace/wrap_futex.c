@@ -40,23 +40,14 @@ static inline long pass_on(long number, PARAMETERS)
     return r;
 }
 
-static void begin_wait(Arguments arguments, uint64_t stack)
-{
-    Record *record = begin_with_words(RECORD_CALL, CALL_futex, arguments, FUTEX_WORDS);
-    if (!record)
-        return;
-    uint64_t *words = words_of(record);
-    copy_stack(stack, words, FUTEX_WORDS);
-    for (int i = 0; i < FUTEX_WORDS; i++)
-        words[i] = place_if_code(words[i]);
-    record_commit(record, now_in_order(), stack);
-}
-
 long wrap_syscall(long number, PARAMETERS)
 {
     if (!may_wait(number, b) || !is_traced(CALL_futex))
         return pass_on(number, ARGUMENTS);
-    begin_wait((Arguments){place_of(a), 0, CALL_SITE, 0}, CALL_STACK);
+    Record *record =
+        begin_at_own_site(RECORD_CALL, CALL_futex, (Arguments){place_of(a), 0, 0, 0}, CALL_STACK);
+    if (record)
+        record_commit(record, now_in_order(), CALL_STACK);
     long r = pass_on(number, ARGUMENTS);
     // A word that has changed already is no failure: the wait was just not needed.
     int64_t result = r == -1 && errno != EAGAIN ? -errno : 0;

@@ -2,90 +2,26 @@
 // them, which is loaded only if they are wanted.
 #include "preload.h"
 
-// The caller of the outermost function that is only passing an allocation on, or 0.
-static _Thread_local uint64_t asker __attribute__((tls_model("initial-exec")));
+#include <string.h>
 
-static inline uint64_t take_asker(void)
-{
-    uint64_t site = asker;
-    asker = 0;
-    return site;
-}
+// To wrap operator new would change which one a plug-in gets.
+__attribute__((weak, visibility("default"))) void operator_new(void) __asm__("_Znwm");
 
-static void record_allocation(LibraryCall call, Arguments arguments, uint64_t site, uint64_t stack)
+static void record_allocation(LibraryCall call, Arguments arguments, uint64_t stack)
 {
     uint64_t time = now();
-    arguments.site = place_of(site ? site : *(const uint64_t *)stack);
-    Record *record = begin_with_words(RECORD_INSTANT, call, arguments, site ? 0 : ALLOCATION_WORDS);
-    if (!record)
-        return;
-    if (!site) {
-        words_of(record)[0] = *(const uint64_t *)stack;
-        copy_stack(stack, words_of(record) + 1, ALLOCATION_WORDS - 1);
-    }
-    record_commit(record, time, stack);
+    Record *record = begin_at_own_site(RECORD_INSTANT, call, arguments, stack);
+    if (record)
+        record_commit(record, time, stack);
 }
 
 #define ALLOCATION(symbol, call, object, size, outcome) \
     WRAPPER(symbol) \
     { \
-        uint64_t site = take_asker(); \
         WrappedFunction *real = REAL(symbol); \
         long r = real ? real(ARGUMENTS) : 0; \
         if (is_traced(CALL_##call)) \
-            record_allocation(CALL_##call, (Arguments){object, size, 0, outcome}, site, \
-                              CALL_STACK); \
-        return r; \
-    }
-
-typedef struct {
-    const void *module;
-    WrappedFunction *function;
-} LocalReal;
-
-// `own` is the wrapper. What has the function stays loaded from then on.
-static WrappedFunction *find_in(const char *path, const char *name, WrappedFunction *own)
-{
-    void *library = path ? dlopen(path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
-    void *function = library ? dlsym(library, name) : NULL;
-    Dl_info info;
-    if (function && dladdr(function, &info))
-        dlopen(info.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
-    if (library)
-        dlclose(library);
-    return function == (void *)own ? NULL : (WrappedFunction *)function;
-}
-
-// The C++ library may be loaded for one plug-in alone, which would then have found it there.
-static WrappedFunction *find_local(LocalReal *last, const char *name, uint64_t caller,
-                                   WrappedFunction *own)
-{
-    const void *module = module_at(caller);
-    if (last->function && module && last->module == module)
-        return last->function;
-    uint64_t outer = take_asker();
-    int saved = errno;
-    Dl_info info = {0};
-    dladdr((void *)caller, &info);
-    const char *const paths[] = {info.dli_fname, "libstdc++.so.6", "libc++.so.1"};
-    *last = (LocalReal){module, NULL};
-    for (size_t i = 0; !last->function && i < sizeof paths / sizeof *paths; i++)
-        last->function = find_in(paths[i], name, own);
-    errno = saved;
-    asker = outer;
-    return last->function;
-}
-
-#define PASSES_ON(symbol) \
-    WRAPPER(symbol) \
-    { \
-        static _Thread_local LocalReal local __attribute__((tls_model("initial-exec"))); \
-        uint64_t caller = asker ? asker : (uint64_t)__builtin_return_address(0); \
-        WrappedFunction *real = local.function ? NULL : REAL(symbol); \
-        real = real ? real : find_local(&local, #symbol, caller, wrap_##symbol); \
-        asker = caller; \
-        long r = real(ARGUMENTS); \
-        asker = 0; \
+            record_allocation(CALL_##call, (Arguments){object, size, 0, outcome}, CALL_STACK); \
         return r; \
     }
 
@@ -106,18 +42,29 @@ ALLOCATION(valloc, aligned_alloc, 0, a, r)
 ALLOCATION(pvalloc, aligned_alloc, 0, a, r)
 ALLOCATION(posix_memalign, posix_memalign, 0, c, (int)r ? error_code(r) : *(long *)a)
 
-// The forms of operator new: for arrays, with an alignment, and without exceptions.
-PASSES_ON(_Znwm)
-PASSES_ON(_Znam)
-PASSES_ON(_ZnwmRKSt9nothrow_t)
-PASSES_ON(_ZnamRKSt9nothrow_t)
-PASSES_ON(_ZnwmSt11align_val_t)
-PASSES_ON(_ZnamSt11align_val_t)
-PASSES_ON(_ZnwmSt11align_val_tRKSt9nothrow_t)
-PASSES_ON(_ZnamSt11align_val_tRKSt9nothrow_t)
-PASSES_ON(strdup)
-PASSES_ON(strndup)
-PASSES_ON(reallocarray)
+static bool is_in_cxx(const struct link_map *module)
+{
+    const char *strings = NULL;
+    for (const Elf64_Dyn *tag = module->l_ld; tag && tag->d_tag; tag++)
+        strings = tag->d_tag == DT_STRTAB ? (const char *)tag->d_un.d_ptr : strings;
+    bool is_relocated = (uint64_t)strings >= module->l_addr;
+    for (const Elf64_Dyn *tag = module->l_ld; strings && is_relocated && tag->d_tag; tag++)
+        if (tag->d_tag == DT_NEEDED && strstr(strings + tag->d_un.d_val, "c++.so"))
+            return true;
+    return false;
+}
+
+__attribute__((constructor)) static void look_for_unseen_new(void)
+{
+    const struct link_map *allocator = module_at((uint64_t)REAL(malloc));
+    if (!allocator || allocator != module_at((uint64_t)operator_new) || !is_traced(CALL_malloc))
+        return;
+    const struct link_map *module = allocator;
+    while (module->l_prev)
+        module = module->l_prev;
+    for (; module; module = module->l_next)
+        preload_link.session->has_unseen_new |= module != allocator && is_in_cxx(module);
+}
 
 WRAPPER(free)
 {

@@ -7,6 +7,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <sys/auxv.h>
+#include <sys/wait.h>
 #include <time.h>
 
 #define SPAWNING "GLIBC_2.15"
@@ -175,6 +176,21 @@ WRAPPER(sigaltstack)
 
 #define WAIT(symbol, call, outcome) TIMED(symbol, call, 0, 0, outcome)
 
+// Children often end by SIGPIPE, or are told to stop.
+static void note_death(long pid, const int *status)
+{
+    Session *session = preload_link.session;
+    int number = session && (int)pid > 0 && status && WIFSIGNALED(*status) ? WTERMSIG(*status) : 0;
+    uint32_t none = 0;
+    if (number && (number == SIGKILL || is_crash(number)) &&
+        __atomic_compare_exchange_n(&session->victim_signal, &none, number, false, __ATOMIC_RELAXED,
+                                    __ATOMIC_RELAXED))
+        session->victim = (uint32_t)pid;
+}
+
+#define REAP(symbol, status) \
+    TIMED(symbol, wait, 0, 0, (note_death(r, (int *)status), int_or_errno(r)))
+
 EXIT(_exit)
 EXIT(_Exit)
 EXEC(execve, a)
@@ -187,10 +203,10 @@ SPAWN(posix_spawnp)
 TIMED(fork, fork, 0, 0, int_or_errno(r))
 TIMED_WITH_PATH(system, system, a, int_or_errno(r))
 WAIT(pthread_join, pthread_join, error_code(r))
-WAIT(wait, wait, int_or_errno(r))
-WAIT(wait3, wait, int_or_errno(r))
-WAIT(wait4, wait, int_or_errno(r))
-WAIT(waitpid, wait, int_or_errno(r))
+REAP(wait, a)
+REAP(wait3, a)
+REAP(wait4, b)
+REAP(waitpid, b)
 WAIT(waitid, wait, int_or_errno(r))
 WAIT(sleep, sleep, (unsigned)r)
 WAIT(usleep, sleep, int_or_errno(r))

@@ -7,7 +7,7 @@
 static void tell_outcome(const Trace *trace, const Progress *progress)
 {
     StringVec notes = {0};
-    if (trace->signal)
+    if (trace->signal || trace->victim_signal)
         VEC_PUSH(&notes, describe_death(trace));
     note_trace_gaps(trace, &notes);
     VEC_EACH (note, &notes)

@@ -8,6 +8,9 @@ enum {
     // A long wait is paid in slices, so that a choice of time can take part of it.
     LEAST_SLICE = 10000000,
     SLICE_PER_THREAD = 400000,
+    SHORTEST_SEEN = 30000,
+    MOST_RANKS_AWAY = 8,
+    FULL_POOL = 50,  // in periods
 };
 
 static void pay(Waits *waits, Waiter *waiter, WaitSpot spot, uint64_t length, uint64_t time)
@@ -50,18 +53,39 @@ static void add_cpu_time(Waits *waits, Waiter *waiter, uint64_t length, uint64_t
     pay(waits, waiter, (WaitSpot){NONE, STATE_RUNNING}, (uint64_t)excess, time);
 }
 
+static size_t rank_of(uint64_t length)
+{
+    size_t rank = 0;
+    for (uint64_t limit = SHORTEST_SEEN; length > limit && rank + 1 < LENGTH_RANKS; rank++)
+        limit += limit / 3;
+    return rank;
+}
+
+// For waits of which none has been seen, those nearest in length must stand.
+static void empty_pool(Waits *waits, Waiter *waiter, size_t rank, uint64_t time)
+{
+    WaitSpot spot = {NONE, STATE_OTHER};
+    for (size_t away = MOST_RANKS_AWAY + 1; away-- > 0;) {
+        const size_t near[] = {rank + away, rank - away};
+        for (size_t i = 0; i < COUNT_OF(near); i++)
+            if (near[i] < LENGTH_RANKS && waiter->pools[near[i]].spot.state != STATE_RUNNING)
+                spot = waiter->pools[near[i]].spot;
+    }
+    if (waiter->pools[rank].time)
+        pay_ended(waits, waiter, spot, waiter->pools[rank].time, time);
+    waiter->pools[rank].time = 0;
+}
+
+// If it ended before it was seen, what was seen is a later one.
 static void end_wait(Waits *waits, Waiter *waiter, uint64_t length, uint64_t time)
 {
-    if (waiter->sure_length && time - waiter->began >= waiter->sure_length) {
-        pay_ended(waits, waiter, waiter->spot, length, time);
-        return;
-    }
-    waiter->pool += length;
-    if (waiter->sure_length) {
-        waiter->short_spot = waiter->spot;
-        pay_ended(waits, waiter, waiter->spot, waiter->pool, time);
-        waiter->pool = 0;
-    }
+    size_t rank = rank_of(time - waiter->began);
+    WaitPool *pool = &waiter->pools[rank];
+    bool is_seen = waiter->seen_at && waiter->seen_at <= time;
+    pool->time += length;
+    pool->spot = is_seen ? waiter->spot : pool->spot;
+    if (is_seen || pool->time > FULL_POOL * waits->period)
+        empty_pool(waits, waiter, rank, time);
 }
 
 // Accounts for the present phase up to this time.
@@ -86,7 +110,7 @@ static void enter(Waiter *waiter, WaiterPhase phase, uint64_t time)
 {
     waiter->phase = phase;
     waiter->began = waiter->since = time;
-    waiter->sure_length = 0;
+    waiter->seen_at = 0;
 }
 
 static void end_thread(Waits *waits, Waiter *waiter, uint64_t time)
@@ -94,7 +118,8 @@ static void end_thread(Waits *waits, Waiter *waiter, uint64_t time)
     if (waiter->phase == PHASE_GONE)
         return;
     settle(waits, waiter, time, true);
-    pay(waits, waiter, waiter->short_spot, waiter->pool, time);
+    for (size_t rank = 0; rank < LENGTH_RANKS; rank++)
+        empty_pool(waits, waiter, rank, time);
     waiter->phase = PHASE_GONE;
     waits->alive--;
 }
@@ -104,8 +129,7 @@ static Waiter *waiter_of(Waits *waits, uint32_t pid, uint32_t tid, WaiterPhase f
     uint32_t index = VEC_INTERN(&waits->all, &waits->by_tid, tid, {.phase = PHASE_GONE});
     Waiter *waiter = &waits->all.items[index];
     if (waiter->phase == PHASE_GONE && first != PHASE_GONE) {
-        *waiter = (Waiter){pid, tid, .remainder = waits->period / 2, .last_stack = NONE,
-                           .short_spot = {NONE, STATE_OTHER}};
+        *waiter = (Waiter){pid, tid, .remainder = waits->period / 2, .last_stack = NONE};
         enter(waiter, first, time);
         waits->alive++;
     }
@@ -173,15 +197,16 @@ void waits_take(void *context, const Event *event)
     }
 }
 
-// False if the thread has been woken meanwhile.
-static bool find_spot(Waits *waits, Waiter *waiter, uint64_t now)
+// Returns a time at which it was there, or 0 if the thread has been woken meanwhile.
+static uint64_t find_spot(Waits *waits, Waiter *waiter, uint64_t now)
 {
     BlockedAt at;
     BlockedAt after;
     RunState state = blocked_read(waiter->pid, waiter->tid, &at);
+    uint64_t time = system_clock_ns(CLOCK_MONOTONIC);
     waiter->spot = (WaitSpot){NONE, state};
     if (!at.pc)
-        return state != STATE_RUNNING;
+        return state != STATE_RUNNING ? time : 0;
     Event event = {now,
                    EVENT_SAMPLE,
                    waiter->pid,
@@ -194,24 +219,21 @@ static bool find_spot(Waits *waits, Waiter *waiter, uint64_t now)
     event.stack = read_process_memory(waiter->tid, at.stack, waits->stack_bytes, &waits->stack);
     blocked_read(waiter->pid, waiter->tid, &after);
     if (memcmp(&at, &after, sizeof at) != 0)
-        return false;
+        return 0;
     waiter->spot.stack = collector_user_stack(waits->collector, &event);
-    return true;
+    return time;
 }
 
 uint64_t waits_look(Waits *waits, uint64_t now)
 {
     uint64_t slice = MAX((uint64_t)LEAST_SLICE, waits->alive * SLICE_PER_THREAD);
-    uint64_t interval = waits->last_look ? MAX(now - waits->last_look, 1) : 1;
     VEC_EACH (waiter, &waits->all) {
-        if (waiter->phase == PHASE_BLOCKED && !waiter->sure_length) {
-            if (find_spot(waits, waiter, now))
-                waiter->sure_length = interval;
+        if (waiter->phase == PHASE_BLOCKED && !waiter->seen_at) {
+            waiter->seen_at = find_spot(waits, waiter, now);
         } else if (waiter->phase != PHASE_GONE && now > waiter->since + slice) {
             settle(waits, waiter, now, false);
         }
     }
-    waits->last_look = now;
     uint64_t longest = MAX((uint64_t)LONGEST_PAUSE, waits->alive * PAUSE_PER_THREAD);
     waits->pause = MAX(waits->has_new_wait ? 0 : MIN(waits->pause * 5 / 4, longest), waits->period);
     waits->has_new_wait = false;

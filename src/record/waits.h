@@ -2,9 +2,8 @@
 //
 // The kernel tells of each context switch, so the length of every wait is exact, and a thread that
 // stays asleep costs nothing. Only where it waits must be found, by a look at /proc about once a
-// period. A wait that is longer than the pause between two looks is sure to be seen, and gets its
-// own time. A shorter one is seen with a chance in proportion to its length, so those pool their
-// time, and each that is seen takes what the pool holds.
+// period. A short wait is seldom seen, so a thread's waits pool their time by their length, and
+// each that is seen takes what its pool holds.
 #pragma once
 
 #include "record/collector.h"
@@ -13,6 +12,15 @@ typedef struct {
     uint32_t stack;  // NONE if it is not known
     RunState state;
 } WaitSpot;
+
+enum {
+    LENGTH_RANKS = 32  // each a third longer than the last
+};
+
+typedef struct {
+    uint64_t time;
+    WaitSpot spot;  // of the last that was seen
+} WaitPool;
 
 typedef enum {
     PHASE_GONE,
@@ -25,15 +33,15 @@ typedef enum {
 typedef struct {
     uint32_t pid, tid;
     WaiterPhase phase;
-    uint64_t began, since;      // the phase; and the part of it that has no samples yet
-    uint64_t remainder;         // of what was paid out in whole periods
-    uint32_t last_stack;        // at which it was seen to run, or NONE
-    int64_t unsampled;          // time on a CPU that the clock's samples do not account for
-    uint64_t cpus;              // a bit for each that it ran on
-    uint64_t ready;             // how much of the kernel's count of such time has had samples
-    uint64_t sure_length;       // of the present wait, to be sure to be seen; 0 if it has not been
-    WaitSpot spot, short_spot;  // of that wait, and of the last short one
-    uint64_t pool;
+    uint64_t began, since;  // the phase; and the part of it that has no samples yet
+    uint64_t remainder;     // of what was paid out in whole periods
+    uint32_t last_stack;    // at which it was seen to run, or NONE
+    int64_t unsampled;      // time on a CPU that the clock's samples do not account for
+    uint64_t cpus;          // a bit for each that it ran on
+    uint64_t ready;         // how much of the kernel's count of such time has had samples
+    uint64_t seen_at;       // when the present wait was found at `spot`, or 0
+    WaitSpot spot;
+    WaitPool pools[LENGTH_RANKS];
 } Waiter;
 
 typedef struct {
@@ -45,7 +53,7 @@ typedef struct {
     VEC(Waiter) all;
     Map by_tid;
     size_t alive;
-    uint64_t last_look, pause;
+    uint64_t pause;
     bool has_new_wait;
     Buffer stack;
 } Waits;

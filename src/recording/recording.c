@@ -172,3 +172,11 @@ const RecordedSymbol *recorded_symbol_at(const RecordedModule *module, uint64_t 
     const RecordedSymbol *symbol = after ? &module->symbols.items[after - 1] : NULL;
     return symbol && address - symbol->address < symbol->size ? symbol : NULL;
 }
+
+const char *recording_target(const Recording *recording)
+{
+    VEC_EACH (option, &recording->options)
+        if (starts_with(*option, "--pid=") || starts_with(*option, "--all-cpus"))
+            return *option;
+    return NULL;
+}

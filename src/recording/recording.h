@@ -124,6 +124,8 @@ uint32_t recording_thread(Recording *recording, uint32_t process, uint32_t tid, 
 uint32_t recording_frame(Recording *recording, uint32_t module, uint64_t address, bool is_return);
 uint32_t recording_named_frame(Recording *recording, uint32_t module, const char *name);
 uint32_t recording_stack(Recording *recording, uint32_t caller, uint32_t frame);
+// The option, --pid=N or --all-cpus, if the command only said how long to record; or NULL.
+const char *recording_target(const Recording *recording);
 // A frame that stands for what is not known, such as "[cut]", on top of `caller`.
 uint32_t recording_mark(Recording *recording, uint32_t caller, const char *mark);
 // Push samples straight onto `samples`, in the order of time. This adds to the last one.

@@ -292,8 +292,13 @@ void write_selection(Buffer *out, const char *path, const Selection *selection)
     }
     write_shortfall(out, selection->recording->lost, "lost");
     write_shortfall(out, selection->recording->cut, "with stacks cut short");
+    const char *target = recording_target(selection->recording);
+    if (target)
+        buffer_format(out, "; from %s", target);
     VEC_EACH (word, &selection->recording->command) {
-        buffer_format(out, word == selection->recording->command.items ? "; from " : " ");
+        buffer_format(out, word != selection->recording->command.items ? " "
+                           : target                                    ? " during "
+                                                                       : "; from ");
         write_quoted(out, *word);
     }
     const char *separator = "\n";

@@ -23,22 +23,27 @@ typedef struct {
 
 // The module is left out where the name says enough, so that old/prog pairs with prog-new. It
 // loses its endings, so that prog pairs with prog.fdpr.
+char *pairing_name(const char *name, const char *path)
+{
+    bool needs_module = path && (!*name || name[0] == '[' || starts_with(name, "fn_"));
+    const char *module = needs_module ? path_name(path) : "";
+    return xformat("%s\n%.*s", name, (int)strcspn(module, "."), module);
+}
+
 static uint64_t key_of(const Items *items, const Item *item)
 {
-    const char *name = item_name(items, item);
-    const char *path = places_module_path(items->places, item->module);
-    const char *module = path ? path_name(path) : "";
+    char *name = pairing_name(item->kind == BY_MODULE ? "" : item_name(items, item),
+                              places_module_path(items->places, item->module));
     const char *file = places_file(items->places, item->file);
     bool has_line = file && item->kind != BY_FUNCTION;
     bool by_address = item->kind == BY_ADDRESS || (item->kind == BY_LOOP && !has_line);
-    bool needs_module = item->kind == BY_MODULE || name[0] == '[' || starts_with(name, "fn_");
-    char *text = xformat(
-        "%s\n%.*s\n%s:%" PRIu32 "\n%" PRIx64 "\n%" PRIu32, item->kind == BY_MODULE ? "" : name,
-        needs_module ? (int)strcspn(module, ".") : 0, module, has_line ? path_name(file) : "",
-        has_line ? item->line : 0, by_address ? item_address(items, item) : 0,
-        item->kind == BY_LOOP ? items->places->loops.items[item->subject].depth : 0);
+    char *text =
+        xformat("%s\n%s:%" PRIu32 "\n%" PRIx64 "\n%" PRIu32, name, has_line ? path_name(file) : "",
+                has_line ? item->line : 0, by_address ? item_address(items, item) : 0,
+                item->kind == BY_LOOP ? items->places->loops.items[item->subject].depth : 0);
     uint64_t key = key_of_text(text) + item->kind;
     free(text);
+    free(name);
     return key;
 }
 

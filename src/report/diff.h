@@ -3,6 +3,9 @@
 
 #include "report/cost_table.h"
 
+// Equal for functions that count as the same in two recordings. The caller frees it.
+char *pairing_name(const char *name, const char *path);
+
 // Rows are matched by name, and come by the size of their change in self cost, or in total cost
 // under SORT_TOTAL. `limit` bounds their number, unless it is 0; `row_count` gets it beforehand.
 Table diff_table(const Breakdown *before, const Breakdown *after, RowOrder order, size_t limit,

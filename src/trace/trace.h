@@ -48,6 +48,11 @@ typedef struct {
     bool is_cut;
 } TraceBlock;
 
+enum {
+    HEAP_LACKS_FREES = 1,
+    HEAP_LACKS_NEW = 2,
+};
+
 // How long a thread had had a CPU by some time, and how long it had waited for one.
 typedef struct {
     uint64_t time, running_ns, ready_ns;
@@ -75,8 +80,11 @@ typedef struct {
     StringVec command;
     uint64_t wall_clock;  // at the start, in nanoseconds since 1970
     uint64_t duration;
-    int status;                 // the command's, as a shell gives it; -1 if not known
-    int signal;                 // that killed it, or 0
+    int status;       // the command's, as a shell gives it; -1 if not known
+    int signal;       // that killed it, or 0
+    uint32_t victim;  // the first child process that was seen to crash or be killed
+    int victim_signal;
+    unsigned heap_gaps;
     bool marks_indirect_calls;  // as files of version 1 do not
     bool is_cut;                // the file lacks its end
 

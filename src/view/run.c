@@ -1,5 +1,7 @@
 #include "view/run.h"
 
+#include "report/diff.h"
+
 static const char *const language_names[] = {
     [LANGUAGE_OTHER] = "other", [LANGUAGE_C] = "c", [LANGUAGE_FORTRAN] = "fortran"};
 
@@ -11,6 +13,7 @@ static void write_facts(Run *run)
     json_text(out, "path", run->input.path);
     json_text(out, "kind", run->kind);
     json_command(out, "command", &recording->command);
+    json_text(out, "target", recording_target(recording));
     json_text(out, "event", selection_event(selection)->name);
     json_flag(out, "isTime", selection_event(selection)->is_time);
     json_open(out, "states", '[');
@@ -66,6 +69,10 @@ static void write_routines(Run *run)
         json_index(out, "module", routine->module);
         write_position(run, routine->file, routine->line, true);
         json_text(out, "language", language_names[routine->language]);
+        char *pairing = pairing_name(routine->name, places_module_path(places, routine->module));
+        if (pairing[strlen(routine->name) + 1])
+            json_text(out, "pairing", pairing);
+        free(pairing);
         if (routine->has_namesake)
             json_flag(out, "hasNamesake", true);
         if (calls != NO_NUMBER)

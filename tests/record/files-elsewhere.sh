@@ -9,12 +9,12 @@ hone record -q -- built/prog plain
 mv built shipped
 fold
 expect_match 'built/prog: is missing; .* --binary-dir' warnings
-expect_no_match spin stacks
+expect_no_match ';spin[; ]' stacks
 hone export --format folded --binary-dir shipped >stacks
 expect_samples 15 ';main;plain;spin'
 build unusual.c -pthread
 hone export -q --format folded --binary-dir . >stacks
-expect_no_match spin stacks
+expect_no_match ';spin[; ]' stacks
 
 need_mount_namespace
 mkdir inside

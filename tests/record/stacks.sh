@@ -30,4 +30,4 @@ expect_samples 15 '_start;.*;main;after_empty;work;spin'
 hone record -q --stack 0 -- ./prog plain
 fold
 expect_samples 15 '(^|;)spin [0-9]+$'
-expect_no_match 'main;|cut' stacks
+expect_no_match 'main;|\[cut' stacks

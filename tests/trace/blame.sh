@@ -17,6 +17,10 @@ expect_status 139 hone trace -- sh -c 'exit 139'
 summarize threads
 expect_json '.status == 139 and .signal == null' threads.json
 
+hone trace -q -- sh -c 'sh -c "kill -SEGV \$\$"; true' 2>/dev/null
+hone events -q --summary threads >listing
+expect_match '^The child process sh\[[0-9]+\] crashed with SIGSEGV' listing
+
 for flags in -fomit-frame-pointer -fno-omit-frame-pointer; do
     build blame.c -pthread $flags
     traced --functions '*' -- ./prog calls

@@ -21,8 +21,25 @@ traced --groups memory --max-rate 2000 -- ./prog
 summarize memory
 expect_json '.unfreed_bytes == null and all(.rows[]; .unfreed_bytes == null and .peak_bytes == null)' memory.json
 
+traced --groups memory --disable free -- ./prog
+summarize memory
+expect_json '.unfreed_bytes == null' memory.json
+
 # operator new may be in a library that only a plug-in needs.
 g++ -O2 -g -shared -fPIC "$HERE/programs/heap.cpp" -o heap.so
 traced --groups memory -- python3 -c 'import ctypes; ctypes.CDLL("./heap.so").main()'
 summarize memory
 expect_row memory.json 'churns()' '.count == 20000'
+
+# It may be the plug-in's own. The site is never in a container of the standard library.
+for level in -O0 -O2; do
+    g++ $level -g -shared -fPIC "$HERE/programs/plug-in.cpp" -o plug-in.so
+    traced --groups memory -- python3 -c 'import ctypes; assert ctypes.CDLL("./plug-in.so").stretches() == 1600'
+    summarize memory
+    expect_json '[.rows[] | select(.name == "stretches")] | (map(.count) | add) == 13 and all(.unfreed == 0)' memory.json
+done
+
+build heap-edges.c
+traced --groups memory -- ./prog
+summarize memory
+expect_json '.peak_bytes == 9e6 and .bytes == 18e6' memory.json

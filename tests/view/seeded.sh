@@ -11,6 +11,8 @@ for name in cpu wall; do
     hone view -q $name.data -o $name.html
     data_of $name.html >$name.json
 done
+hone record -q -F 3000 -o other.data -- ./maze $((SEED + 1))
+hone view -q cpu.data other.data -o both.html
 hone instrument -q --exact maze
 ./maze.instr "$SEED"
 hone view -q maze.nprof --no-inline -o counts.html

@@ -67,7 +67,8 @@ function plainly(name: string): string {
   return name
     .toLowerCase()
     .replace(/\(anonymous namespace\)::|__cxx11::|__1::|\[abi:\w+\]|\s/g, "")
-    .replaceAll("basic_string<char,std::char_traits<char>,std::allocator<char>>", "string");
+    .replaceAll("basic_string<char,std::char_traits<char>,std::allocator<char>>", "string")
+    .replace(/(?<=[<,(])std::/g, "");
 }
 
 function withoutArguments(name: string): string {
@@ -81,7 +82,7 @@ function withoutArguments(name: string): string {
 
 // Template arguments are often left out, or only the first is given.
 export function matchesName(name: string, query: string): boolean {
-  const [whole, wanted] = [plainly(name), plainly(query)];
+  const [whole, wanted] = [plainly(name), plainly(query).replace(/(?<!operator)\(\)$/, "(")];
   if (whole.includes(wanted)) return true;
   if (!whole.includes("<")) return false;
   const given = wanted.match(/(?<=<)[^<>]+/g) ?? [];

@@ -21,6 +21,8 @@ export interface Run {
   // Those that cells may be in, the first being "running"; none unless it is of wall time.
   states: string[];
   // That were left out, as others of their pools stand for them.
+  // As --pid=12, if the command only said how long to record.
+  target: string | null;
   idleThreads: number;
   // The command line chose among the samples.
   isPartial: boolean;
@@ -57,6 +59,8 @@ export interface Routine {
   line: number;
   language: Language;
   // In its module.
+  // By which `report --diff` knows it in another recording, if its name is not enough.
+  pairing?: string;
   hasNamesake?: true;
   calls?: number;
 }
@@ -209,7 +213,7 @@ export interface Trace {
   tables: {
     locks: { rows: LockRow[] };
     io: { rows: IoRow[] };
-    threads: { rows: ThreadRow[] };
+    threads: { rows: ThreadRow[]; total_ns: number; running_ns: number };
     memory: { rows: MemoryRow[]; bytes: number; peak_bytes: number | null };
   };
 }

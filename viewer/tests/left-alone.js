@@ -7,7 +7,7 @@ await withViewer(async (viewer, page) => {
   await viewer.expectRow("Reasons", { "Of time": /^([789]\d|100)\./, Outcome: /unwind/ });
 
   await viewer.open("binary.html");
-  await page.fill("input", "fill<std::string,int>");
+  await page.fill("input", "fill<string, int>()");
   await viewer.expectRow("Costs", { Function: /^(void )?fill/ });
   await viewer.open("binary.html", "#code?q=step");
   await viewer.choose("Clone", "2 of 2");

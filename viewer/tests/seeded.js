@@ -131,6 +131,20 @@ async function recording(viewer, name) {
   }
 }
 
+async function comparison(viewer) {
+  await viewer.open("both.html");
+  const shown = await table(viewer, "#profile?against=1", "Changes");
+  const { rows, weight_before } = json("report", "cpu.data", "--diff", "other.data");
+  const size = (part) => share(Math.abs(part), weight_before).replace(/^$|<0.1%/, "0.0%");
+  expectSame(
+    shown.map((row) => [row.Function, row.Change.replace(/^[+−]/, "")]),
+    rows.map((row) => [
+      row.name,
+      size(row.self_weight - row.self_weight_before) + (row.significant ? " *" : ""),
+    ]),
+  );
+}
+
 async function profile(viewer) {
   await viewer.open("counts.html");
   const shown = await table(viewer, "#profile?by=function", "Costs");
@@ -218,6 +232,7 @@ async function trace(viewer, round) {
 
 await withViewer(async (viewer) => {
   for (const name of ["cpu", "wall"]) await recording(viewer, name);
+  await comparison(viewer);
   await profile(viewer);
   for (let round = 0; round < TRACE_ROUNDS; round++) await trace(viewer, round);
 });

@@ -13,7 +13,7 @@ const picture = (page) => page.$eval("canvas", (canvas) => canvas.toDataURL());
 async function locksAndIo(viewer) {
   const [lock] = readJson("locks.json").rows;
   const row = await viewer.expectRow("Locks", { Lock: "till", Waits: "1", Taken: "2" }, 0);
-  assert.match(row["Held most by"], /^hog/);
+  assert.match(row["Worst holder"], /^hog/);
 
   assert.ok(Math.abs(nanoseconds(row.Waited) / lock.total_ns - 1) < 0.01);
   await viewer.expectRow("I/O", {

@@ -29,8 +29,10 @@ async function comparison(viewer) {
   await viewer.expectRow("Costs", { Loop: "outside its loops", Function: "often" });
   await viewer.open("samples.html", "#profile");
   await viewer.choose("Compare with", "old.data");
-  await viewer.expectRow("Costs", { Function: "often", Change: /^\+/ });
-  await viewer.expect(".headline", /Against old\.data, the cost has changed by \+/);
+  await viewer.expectRow("Changes", { Function: "often", Change: /^\+.* \*$/ });
+  await viewer.expect(".headline", /Against old\.data, the whole cost has changed by \+/);
+  await viewer.choose("Thread", "truths");
+  await viewer.expect(".notes", /^Nothing is compared/);
 }
 
 async function sharedTable(viewer) {
@@ -54,7 +56,7 @@ async function sharedTable(viewer) {
 async function crashAndHolders(viewer) {
   await viewer.open("trace.html");
   await viewer.expect("h1", /crashed with SIGSEGV/);
-  await viewer.expectRow("Locks", { Lock: "gate", "Held most by": /^holds_/ });
+  await viewer.expectRow("Locks", { Lock: "gate", "Worst holder": /^holds_/ });
   await viewer.click("gate", "table");
   await viewer.expect(SPAN, /waited for gate · held by .* in holds_long/);
   await viewer.expectRow("I/O", { Operation: "open", Failed: "1" });

@@ -5,7 +5,7 @@
 #include "text/names.h"
 
 enum {
-    MAX_FRAMES = 16
+    MAX_FRAMES = 32
 };
 
 static bool starts_with_any(const char *text, const char *const *starts)
@@ -30,13 +30,16 @@ static bool is_allocator(const char *symbol)
            holds_any(symbol, LIST("__rust_alloc", "__rust_realloc", "__rdl_", "__rg_"));
 }
 
-// What starts a thread has the program's own code inlined into it.
+// What starts a thread has the program's own code inlined into it. Rust's <T as Trait> is the
+// library's if T is, or is built in.
 static bool is_of_standard_library(const char *symbol)
 {
     char *name = bare_name(symbol);
+    const char *trait = *name == '<' ? strstr(name, " as ") : NULL;
+    const char *owner = trait && strstr(name, "::") > trait ? trait + 4 : name + (*name == '<');
     bool is_standard =
-        starts_with_any(name + (*name == '<'),
-                        LIST("std::", "core::", "parking_lot", "absl::", "__gthread_")) &&
+        starts_with_any(owner, LIST("std::", "core::", "alloc::", "hashbrown::", "parking_lot",
+                                    "absl::", "__gnu_cxx::", "__gthread_")) &&
         !holds_any(name,
                    LIST("_M_run", "_M_invoke", "__thread_proxy", "short_backtrace", "call_once"));
     free(name);
@@ -69,34 +72,36 @@ static ClimbedModule *open_module(Climber *climber, uint32_t index)
     return module;
 }
 
+static uint32_t frame_bytes_at(Climber *climber, ClimbedModule *module, uint64_t address)
+{
+    CfiMatch match;
+    if (!cfi_index_find(&module->frames, address, &match) ||
+        match.row.saved[DWARF_RETURN_ADDRESS].kind != RULE_AT_OFFSET)
+        return 0;
+    const Rule *cfa = &match.row.cfa;
+    return cfa->kind == RULE_REGISTER && cfa->reg == DWARF_STACK
+               ? (uint32_t)cfa->offset
+               : (uint32_t)frame_bytes_by_prologue(&module->elf, climber->decoder, match.start);
+}
+
 static SiteFacts study_site(Climber *climber, TracePlace place)
 {
     ClimbedModule *module = open_module(climber, place.module);
-    SiteFacts facts = {.is_known = true};
-    CfiMatch match;
-    if (!cfi_index_find(&module->frames, place.address - 1, &match))
-        return facts;
+    if (!module->elf.data)
+        return (SiteFacts){.is_known = true};
     if (!climber->decoder)
         climber->decoder = decoder_create();
-    facts.is_return = follows_call(&module->elf, climber->decoder, place.address);
-    const Rule *cfa = &match.row.cfa;
-    facts.frame_bytes =
-        cfa->kind == RULE_REGISTER && cfa->reg == DWARF_STACK
-            ? (uint32_t)cfa->offset
-            : (uint32_t)frame_bytes_by_prologue(&module->elf, climber->decoder, match.start);
     const HoneFunction *function = NULL;
     if (module->code)
         succeeded(hone_function_at(module->code, hone_file_address(place.address - 1), &function));
     const char *symbol = function ? hone_function_symbol(function) : NULL;
-    if (symbol && is_allocator(symbol))
-        facts.climbs |= PAST_ALLOCATORS;
-    if (symbol ? is_of_standard_library(symbol)
-               : is_runtime(climber->trace->modules.items[place.module].path))
-        facts.climbs |= PAST_RUNTIMES;
-    return facts;
+    return (SiteFacts){true, follows_call(&module->elf, climber->decoder, place.address),
+                       symbol ? is_allocator(symbol) || is_of_standard_library(symbol)
+                              : is_runtime(climber->trace->modules.items[place.module].path),
+                       frame_bytes_at(climber, module, place.address - 1)};
 }
 
-static SiteFacts facts_of(Climber *climber, uint32_t site)
+SiteFacts facts_of_site(Climber *climber, uint32_t site)
 {
     while (climber->sites.count <= site)
         VEC_PUSH(&climber->sites, {0});
@@ -105,19 +110,19 @@ static SiteFacts facts_of(Climber *climber, uint32_t site)
     return climber->sites.items[site];
 }
 
-uint32_t climb_from(Climber *climber, uint32_t site, Climb climb, StackWord *word_at, void *context)
+uint32_t climb_from(Climber *climber, uint32_t site, StackWord *word_at, void *context)
 {
     size_t words = 0;
-    for (uint32_t at = site, frames = 0; at != NONE && frames < MAX_FRAMES; frames++) {
-        SiteFacts facts = facts_of(climber, at);
+    for (int frames = 0; site != NONE && frames < MAX_FRAMES; frames++) {
+        SiteFacts facts = facts_of_site(climber, site);
         if (frames && !facts.is_return)
             break;
-        if (!(facts.climbs & climb))
-            return at;
-        words += MAX(facts.frame_bytes / WORD_BYTES, 1);
-        at = word_at(context, words - 1);
+        if (!facts.is_of_runtime)
+            return site;
+        words += facts.frame_bytes / WORD_BYTES;
+        site = facts.frame_bytes >= WORD_BYTES ? word_at(context, words - 1) : NONE;
     }
-    return site;
+    return NONE;
 }
 
 void climber_deinit(Climber *climber)

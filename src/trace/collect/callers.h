@@ -8,15 +8,11 @@
 #include "hone/hone.h"
 #include "trace/trace.h"
 
-typedef enum {
-    PAST_ALLOCATORS = 1,
-    PAST_RUNTIMES = 2,  // the C library, and those of C++, Rust and OpenMP
-} Climb;
-
 typedef struct {
     bool is_known, is_return;
-    uint8_t climbs;        // that go past it
-    uint32_t frame_bytes;  // from the stack pointer to just above the return address; 0 if unknown
+    bool is_of_runtime;  // an allocator, the C library, or that of C++, Rust or OpenMP
+    // From the stack pointer to just above the return address; 0 if unknown, or if there is none.
+    uint32_t frame_bytes;
 } SiteFacts;
 
 typedef struct {
@@ -37,8 +33,7 @@ typedef struct {
 // The place that the word at this index holds, counting from the site's stack pointer; or NONE.
 typedef uint32_t StackWord(void *context, size_t index);
 
-// The first site, from this one outwards, that the climb does not go past. If there is none to be
-// found, `site` itself.
-uint32_t climb_from(Climber *climber, uint32_t site, Climb climb, StackWord *word_at,
-                    void *context);
+SiteFacts facts_of_site(Climber *climber, uint32_t site);
+// The first site, from this one outwards, that is in the program's own code; or NONE.
+uint32_t climb_from(Climber *climber, uint32_t site, StackWord *word_at, void *context);
 void climber_deinit(Climber *climber);

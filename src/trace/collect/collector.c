@@ -35,6 +35,15 @@ TraceCollector *collector_create(const Collection *collection)
     return collector;
 }
 
+static void take_findings(const Session *session, Trace *trace)
+{
+    trace->victim = session->victim & INT32_MAX;
+    trace->victim_signal = (int)(session->victim_signal % 128);
+    bool sees_frees = session->is_enabled[CALL_free] && session->is_enabled[CALL_realloc];
+    trace->heap_gaps =
+        (sees_frees ? 0 : HEAP_LACKS_FREES) | (session->has_unseen_new ? HEAP_LACKS_NEW : 0);
+}
+
 static Session *session_of(const TraceCollector *collector)
 {
     return collector->draining.given.shared->session;
@@ -174,6 +183,7 @@ Error *collector_finish(TraceCollector *collector, CommandEnd end, bool *survivo
     writer->trace.duration = now;
     writer->trace.status = end.status;
     writer->trace.signal = end.signal;
+    take_findings(session_of(collector), &writer->trace);
     writer_finish(writer);
     Error *error = writer->error;
     writer->error = NULL;

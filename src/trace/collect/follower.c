@@ -261,7 +261,8 @@ void follower_finish(Draining *draining, Follower *follower, uint64_t now, bool 
     TraceThread *thread = thread_of(draining, follower);
     thread->end = slot->end_time ? time_in_slot(draining, slot->end_time, now) : now;
     thread->end = MAX(thread->end, follower->track.time);
-    thread->cpu_ns = slot->cpu_ns ? slot->cpu_ns : follower->cpu.running_ns;
+    thread->cpu_ns =
+        slot->cpu_ns ? slot->cpu_ns - follower->cpu_bias.running : follower->cpu.running_ns;
     writer_put_thread(&draining->recorder.writer, follower->track.out.thread);
     track_finish(&draining->recorder, &follower->track, thread->end);
     if (is_gone)

@@ -1,6 +1,7 @@
 // The collector's hold on one thread's slot and chunks.
 #pragma once
 
+#include "os/blocked.h"
 #include "trace/collect/collector.h"
 
 // A chunk with a record that was reserved and not finished. Its thread is in a signal handler, and
@@ -19,6 +20,7 @@ typedef struct {
     uint64_t last_active, next_check;
     // What /proc said when it was last asked, when that had last changed, and when to ask again.
     CpuReading cpu;
+    CpuTimes cpu_bias;  // what it says beyond this thread's own
     uint64_t cpu_changed, next_look;
     bool is_cpu_written;
 } Follower;

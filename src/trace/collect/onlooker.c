@@ -9,7 +9,8 @@ enum {
     LEAST_PAUSE = 4000000,
     PAUSE_PER_THREAD = 200000,
     LONGEST_PAUSE = 100000000,  // for a thread that has long been asleep
-    STACK_BYTES = 4096,
+    MOST_LAG = 20000000,        // of the kernel's count
+    STACK_BYTES = 16384,
 };
 
 // A blocked thread's memory.
@@ -53,11 +54,11 @@ static uint32_t find_site(Recorder *recorder, const ThreadSlot *slot, const Bloc
     Snapshot snapshot = {&recorder->catalog,
                          .stack = read_process_memory(slot->tid, at->stack, STACK_BYTES, &copy)};
     proc_read_code(slot->pid, &snapshot.mappings);
-    uint32_t site = climb_from(&recorder->climber, place_at(&snapshot, at->pc), PAST_RUNTIMES,
-                               word_of_snapshot, &snapshot);
+    uint32_t inner = place_at(&snapshot, at->pc);
+    uint32_t site = climb_from(&recorder->climber, inner, word_of_snapshot, &snapshot);
     code_mappings_deinit(&snapshot.mappings);
     VEC_FREE(&copy);
-    return site;
+    return site == NONE ? inner : site;
 }
 
 static bool is_in_library_call(const Track *track)
@@ -115,8 +116,14 @@ void look_at_thread(Draining *draining, Follower *follower, uint64_t now, size_t
         !cpu_times_read(slot->pid, slot->tid, &times))
         return;
     CpuReading last = follower->cpu;
-    CpuReading reading = {now, MAX(times.running, last.running_ns),
-                          MAX(times.ready, last.ready_ns)};
+    // A thread that calls exec takes over the main one's id, and brings its own counts.
+    uint64_t counted = last.running_ns + follower->cpu_bias.running;
+    if (times.running < counted || times.running - counted > now - last.time + MOST_LAG)
+        follower->cpu_bias =
+            (CpuTimes){times.running - last.running_ns, times.ready - last.ready_ns};
+    CpuReading reading = {
+        now, times.running - follower->cpu_bias.running,
+        (uint64_t)MAX((int64_t)(times.ready - follower->cpu_bias.ready), (int64_t)last.ready_ns)};
     uint64_t busy = reading.running_ns - last.running_ns + reading.ready_ns - last.ready_ns;
     if (busy)
         note_reading(draining, follower, reading);

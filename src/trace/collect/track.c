@@ -127,26 +127,32 @@ typedef struct {
         uint64_t words[MAX_RECORD_TEXT / WORD_BYTES];
     };
     size_t word_count;  // 0 if it has text
-    Catalog *catalog;
+    Recorder *recorder;
 } Body;
 
-static uint32_t word_of_futex(void *context, size_t index)
+// Tells the program, which can then go past that site by itself.
+static uint32_t teach_site(Recorder *recorder, uint64_t word, bool is_checked)
 {
-    const Body *body = context;
-    return index < body->word_count ? place_in(catalog_place(body->catalog, body->words[index]))
-                                    : NONE;
+    uint32_t site = place_in(catalog_place(&recorder->catalog, word));
+    SiteFacts facts = site == NONE ? (SiteFacts){0} : facts_of_site(&recorder->climber, site);
+    uint64_t size = MIN(facts.frame_bytes / WORD_BYTES, DEAD_END);
+    size = !facts.is_return && !is_checked ? DEAD_END
+           : !facts.is_of_runtime          ? 0
+           : size                          ? size
+                                           : DEAD_END;
+    if (site != NONE && !(word & CLIMB_BITS))
+        __atomic_store_n(&recorder->catalog.session->climbs[climb_slot(word)],
+                         word | size << CLIMB_SHIFT, __ATOMIC_RELAXED);
+    return site;
 }
 
-// Only a caller in the same file can be placed, by its distance from the site.
-static uint32_t word_of_allocation(void *context, size_t index)
+static uint32_t word_of_body(void *context, size_t index)
 {
     const Body *body = context;
-    int64_t distance = index + 1 < body->word_count
-                           ? (int64_t)(body->words[index + 1] - body->words[0])
-                           : INT64_MAX;
-    return fits_int32(distance)
-               ? place_in(catalog_place(body->catalog, body->arguments.site + (uint64_t)distance))
-               : NONE;
+    for (size_t i = 1; i < body->word_count; i++)
+        if ((body->words[i] & CLIMB_BITS) >> CLIMB_SHIFT == index + 1)
+            return teach_site(body->recorder, body->words[i] & ~CLIMB_BITS, false);
+    return NONE;
 }
 
 static EventValues values_of(Recorder *recorder, Body *body, TraceAct act)
@@ -155,12 +161,11 @@ static EventValues values_of(Recorder *recorder, Body *body, TraceAct act)
     const Arguments *arguments = &body->arguments;
     EventValues values = {arguments->object, arguments->detail, arguments->result,
                           place_in(catalog_place(catalog, arguments->site)), ""};
-    if (body->word_count && act == ACT_FUTEX_WAIT)
-        values.site =
-            climb_from(&recorder->climber, values.site, PAST_RUNTIMES, word_of_futex, body);
-    else if (body->word_count)
-        values.site =
-            climb_from(&recorder->climber, values.site, PAST_ALLOCATORS, word_of_allocation, body);
+    uint32_t own = body->word_count
+                       ? climb_from(&recorder->climber, teach_site(recorder, body->words[0], true),
+                                    word_of_body, body)
+                       : NONE;
+    values.site = own == NONE ? values.site : own;
     if (may_be_place(act_shapes[act].object))
         values.object = catalog_place(catalog, values.object);
     if (may_be_place(act_shapes[act].detail))
@@ -225,7 +230,7 @@ static void add_long_record(Recorder *recorder, Track *track, const Record *reco
     size_t length = size - CALL_RECORD_BYTES;
     memcpy(&body, record + 1, sizeof body.arguments + length);
     body.text[length] = '\0';
-    body.catalog = &recorder->catalog;
+    body.recorder = recorder;
     uint32_t kind = what >> RECORD_KIND_SHIFT;
     LibraryCall call = what % (1 << LIBRARY_SIZE_SHIFT);
     if (kind == RECORD_SIGNAL_STACK) {
@@ -258,12 +263,18 @@ void track_end_wait(Recorder *recorder, Track *track, uint64_t time)
         end_call(recorder, track, CODE_RETURN, time, &(EventValues){.text = ""});
 }
 
+// A summary of memory must know of a new program, even if the call of exec is not traced.
 static void restart(Recorder *recorder, Track *track)
 {
-    if (track->frames.count &&
-        VEC_LAST(&track->frames).name == recorder->catalog.library_names[CALL_exec])
-        end_call(recorder, track, CODE_RETURN, track->time, &(EventValues){.text = ""});
+    bool is_in_exec = track->frames.count &&
+                      VEC_LAST(&track->frames).name == recorder->catalog.library_names[CALL_exec];
+    EventValues none = {.site = NONE, .text = ""};
+    if (is_in_exec)
+        end_call(recorder, track, CODE_RETURN, track->time, &none);
     cut_all(recorder, track, track->time);
+    if (!is_in_exec && track->has_records && recorder->catalog.session->is_enabled[CALL_malloc])
+        writer_put_event(&recorder->writer, &track->out, CODE_INSTANT, track->time,
+                         catalog_name(&recorder->catalog, CALL_exec, ""), &none);
     track->signal_stack_size = 0;
 }
 
@@ -285,6 +296,7 @@ void track_add(Recorder *recorder, Track *track, const Record *record, uint32_t 
             end_call(recorder, track, CODE_RETURN, time, NULL);
     } else if (kind >= RECORD_CALL) {
         add_long_record(recorder, track, record, what, size, height);
+        track->has_records = true;
     } else if (kind == RECORD_UNWOUND) {
         unwind_below(recorder, track, height);
     } else if (kind == RECORD_RESTART) {

@@ -53,7 +53,8 @@ typedef struct {
     uint64_t time;
     size_t pauses_seen;
     uint64_t signal_stack, signal_stack_size;
-    uint64_t wait_end;    // if such a wait is open, the latest that it is thought to end; else 0
+    uint64_t wait_end;  // if such a wait is open, the latest that it is thought to end; else 0
+    bool has_records;
     double next_allowed;  // by the limit on the rate
 } Track;
 

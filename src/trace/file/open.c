@@ -149,6 +149,9 @@ static void read_entry(Trace *trace, EntryType type, Cursor *in)
         read_time(trace, in);
         trace->status = (int)read_below(in, 257) - 1;
         trace->signal = cursor_left(in) ? (int)read_below(in, 128) : 0;
+        trace->victim = cursor_left(in) ? (uint32_t)read_below(in, NONE) : 0;
+        trace->victim_signal = cursor_left(in) ? (int)read_below(in, 128) : 0;
+        trace->heap_gaps = cursor_left(in) ? (unsigned)read_below(in, NONE) : 0;
         trace->is_cut = false;
         break;
     case ENTRY_CPU:

@@ -221,9 +221,10 @@ void writer_init(TraceWriter *writer, NewFile *file, char *const *command, uint6
 void writer_finish(TraceWriter *writer)
 {
     writer_flush(writer, true);
-    put_entry(writer, ENTRY_END,
-              (uint64_t[]){writer->trace.duration, writer->trace.status + 1, writer->trace.signal},
-              3, NULL, NULL);
+    const Trace *trace = &writer->trace;
+    const uint64_t fields[] = {trace->duration, trace->status + 1,    trace->signal,
+                               trace->victim,   trace->victim_signal, trace->heap_gaps};
+    put_entry(writer, ENTRY_END, fields, COUNT_OF(fields), NULL, NULL);
     write_pending(writer);
 }
 

@@ -24,6 +24,7 @@ typedef struct {
     const TraceFilter *filter;
     MemorySummary *summary;
     bool *is_of_heap;  // by name
+    uint32_t exec;     // the name of the event after which a process has a new heap
     VEC(Heap) heaps;
     VEC(Account) accounts;
     VEC(HeapBlock) blocks;
@@ -95,11 +96,13 @@ static void allocate(Summing *summing, uint32_t process, const TraceEvent *event
 static bool add_event(void *context, const TraceEvent *event)
 {
     Summing *summing = context;
+    uint32_t pid = summing->trace->threads.items[event->thread].pid;
+    if (event->name == summing->exec && event->kind != EVENT_BEGIN && !event->result)
+        *map_at(&summing->heaps_by_pid, pid) = 0;
     if (event->kind != EVENT_INSTANT || !summing->is_of_heap[event->name])
         return true;
     TraceAct act = summing->trace->names.items[event->name].act;
-    uint32_t process = VEC_INTERN(&summing->heaps, &summing->heaps_by_pid,
-                                  summing->trace->threads.items[event->thread].pid, {0});
+    uint32_t process = VEC_INTERN(&summing->heaps, &summing->heaps_by_pid, pid, {0});
     bool is_allocated = act != ACT_FREE && event->result && !is_failure(event->result);
     // A realloc that fails keeps the block, unless it was for no bytes.
     if (act == ACT_FREE || (act == ACT_RESIZE && event->object && (is_allocated || !event->detail)))
@@ -127,16 +130,18 @@ static void close_accounts(Summing *summing)
 
 Error *summarize_memory(const Trace *trace, const TraceFilter *filter, MemorySummary *summary)
 {
-    *summary = (MemorySummary){.knows_lifetimes =
-                                   !trace->dropped && !trace->overwritten && !trace->pauses.count};
+    *summary = (MemorySummary){.knows_lifetimes = !trace->dropped && !trace->overwritten &&
+                                                  !trace->pauses.count && !trace->heap_gaps};
     Summing summing = {trace, filter, summary,
-                       .is_of_heap = xcalloc(trace->names.count + 1, sizeof(bool))};
+                       .is_of_heap = xcalloc(trace->names.count + 1, sizeof(bool)), NONE};
     bool has_any = false;
     for (size_t i = 0; i < trace->names.count; i++) {
         const TraceName *name = &trace->names.items[i];
         summing.is_of_heap[i] =
             name->act == ACT_ALLOCATE || name->act == ACT_RESIZE || name->act == ACT_FREE;
         summary->knows_lifetimes &= !summing.is_of_heap[i] || !name_omitted(name);
+        if (name->act == ACT_NOTE && strcmp(name->text, "exec") == 0)
+            summing.exec = (uint32_t)i;
         has_any |= summing.is_of_heap[i];
     }
     Error *error = has_any ? trace_read(trace, NONE, add_event, &summing) : NULL;

@@ -45,15 +45,20 @@ void add_trace_figures(const Trace *trace, Table *table)
 
 char *describe_death(const Trace *trace)
 {
-    int number = trace->signal;
+    int number = trace->signal ? trace->signal : trace->victim_signal;
     if (!number)
         return NULL;
-    bool is_crash = number == SIGSEGV || number == SIGBUS || number == SIGILL || number == SIGFPE ||
-                    number == SIGABRT || number == SIGTRAP || number == SIGSYS;
+    const char *victim = "";
+    VEC_EACH (thread, &trace->threads)
+        victim = thread->tid == trace->victim ? thread->name : victim;
+    char *who =
+        trace->signal ? xstrdup("program") : xformat("child process %s[%u]", victim, trace->victim);
     char *name = signal_name(number);
-    char *text = xformat("the program %s %s (%s)", is_crash ? "crashed with" : "was killed by",
-                         name, strsignal(number));
+    char *text =
+        xformat("the %s %s %s (%s)", who, is_crash(number) ? "crashed with" : "was killed by", name,
+                strsignal(number));
     free(name);
+    free(who);
     return text;
 }
 

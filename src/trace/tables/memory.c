@@ -80,6 +80,10 @@ Error *tabulate_memory(const TraceView *view, Table *table)
     for (size_t i = 0; i < MIN(rows.count, summary.sites.count); i++)
         put_site(view, &summary.sites.items[rows.items[i].index], summary.knows_lifetimes, table);
     add_totals(&summary, table);
+    if (view->trace->heap_gaps & HEAP_LACKS_NEW)
+        VEC_PUSH(view->notes,
+                 xstrdup("the program's allocator has its own operator new, whose calls "
+                         "are not seen; run it with the C library's allocator"));
     if (rows.count && !summary.knows_lifetimes)
         VEC_PUSH(
             view->notes,

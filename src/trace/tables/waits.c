@@ -157,15 +157,23 @@ Error *tabulate_io_files(const TraceView *view, Table *table)
 Error *tabulate_threads(const TraceView *view, Table *table)
 {
     RankedRows rows = {0};
-    for (uint32_t i = 0; i < view->trace->threads.count; i++)
-        if (wants_thread(view->filter, i))
-            VEC_PUSH(&rows, {0, ~view->trace->threads.items[i].start, 0, i});
-    sort_trace_rows(view, &rows);
+    ThreadTimes *all = xcalloc(view->trace->threads.count + 1, sizeof *all);
+    ThreadTimes sum = {0};
     Error *error = NULL;
+    for (uint32_t i = 0; i < view->trace->threads.count && !error; i++) {
+        if (!wants_thread(view->filter, i))
+            continue;
+        VEC_PUSH(&rows, {0, ~view->trace->threads.items[i].start, 0, i});
+        error = summarize_thread(view->trace, view->filter, i, &all[i]);
+        sum.total_ns += all[i].total_ns;
+        sum.running_ns += all[i].running_ns;
+    }
+    table_add_figure(table, "total_ns", CELL_COUNT, (Cell){.number = sum.total_ns});
+    table_add_figure(table, "running_ns", CELL_COUNT, (Cell){.number = sum.running_ns});
+    sort_trace_rows(view, &rows);
     for (size_t i = 0; i < rows.count && !error; i++) {
         const TraceThread *thread = &view->trace->threads.items[rows.items[i].index];
-        ThreadTimes times;
-        error = summarize_thread(view->trace, view->filter, rows.items[i].index, &times);
+        ThreadTimes times = all[rows.items[i].index];
         table_put_text(table, "name", "thread", thread->name);
         table_put_count(table, "pid", NULL, thread->pid);
         table_put_count(table, "tid", NULL, thread->tid);
@@ -189,6 +197,7 @@ Error *tabulate_threads(const TraceView *view, Table *table)
         put_time_cell(table, "other_ns", "other", times.other_ns);
         table_end_row(table);
     }
+    free(all);
     VEC_FREE(&rows);
     return error;
 }

@@ -9,8 +9,7 @@ import { colourOf, useSize } from "./basics";
 const ROW = 18;
 const TRUNK_ROWS = 10;
 const NARROWEST = 1 / 400;
-// Changes, as shares.
-const SLIGHT = 0.01;
+// A change, as a share.
 const LARGE = 0.1;
 
 interface Box {
@@ -67,7 +66,7 @@ export function Flame({ route, top, describe, changes }: Props) {
   const shade = (node: TreeNode) => {
     if (route.query) return route.matches(node.name) ? "match" : "grey";
     const by = changes?.[node.id];
-    if (by !== undefined && Math.abs(by) < SLIGHT) return "grey";
+    if (by === 0) return "grey";
     if (by !== undefined)
       return `${by > 0 ? "worse" : "better"}${Math.abs(by) > LARGE ? " much" : ""}`;
     return node.depth < top.depth ? "grey" : colourOf(node.group);

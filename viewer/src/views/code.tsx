@@ -160,7 +160,8 @@ function Code(props: Props) {
       file: undefined,
       line: undefined,
     });
-  const lineHref = (file: number, line: number) => route.with({ at: undefined, file, line });
+  const lineHref = (file: number, line: number) =>
+    route.with({ at: undefined, clone: listing.address, file, line });
   return (
     <div class="columns">
       {!whyNoSource(run, routine).length && (
@@ -204,7 +205,10 @@ export function CodeView({ page, route }: parts.ViewProps) {
     asked === undefined || (route.query && matches.length)
       ? matches[0]?.frame[0]
       : hostOfRoutine(selection, asked);
-  const listing = routine === undefined ? undefined : listingOf(run, routine, route.text("at"));
+  const listing =
+    routine === undefined
+      ? undefined
+      : listingOf(run, routine, route.text("at") ?? route.text("clone"));
   const options = matches
     .filter((item, i) => i < 200 || item.key === routine)
     .map((item) => ({

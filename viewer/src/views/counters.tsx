@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import uPlot from "uplot";
 import { change, count, percent, real, short, time } from "../format";
-import { at } from "../model/lists";
+import { at, clamp } from "../model/lists";
 import * as parts from "../parts/basics";
 import { numberColumn, Table, textColumn } from "../parts/table";
 import type { CounterFile, CounterRow } from "../schema";
@@ -80,7 +80,8 @@ function Chart({ files, event, showsCounts, isDark }: ChartProps) {
       dash: i ? [6, 3] : [],
       points: { show: false },
       paths: uPlot.paths.stepped?.({ align: -1 }),
-      value: (_: uPlot, y: number | null) => (y === null ? "–" : real(y)),
+      value: (_: uPlot, y: number | null | undefined) =>
+        y === null || y === undefined ? "–" : real(y),
     }));
     const options: uPlot.Options = {
       width,
@@ -99,6 +100,12 @@ function Chart({ files, event, showsCounts, isDark }: ChartProps) {
       series: [{ label: "seconds" }, ...lines],
     };
     const plot = new uPlot(options, data, box.current);
+    plot.over.tabIndex = 0;
+    plot.over.onkeydown = ({ key }) => {
+      const by = { ArrowLeft: -1, ArrowRight: 1 }[key];
+      const left = Math.max(plot.cursor.left ?? 0, 0) + ((by ?? 0) * width) / data[0].length;
+      if (by) plot.setCursor({ left: clamp(left, 0, plot.over.clientWidth), top: 0 });
+    };
     return () => plot.destroy();
   }, [...files, files.length, event, showsCounts, isDark, width]);
   return (
@@ -151,7 +158,7 @@ export function CountersView({ page, route, isDark }: parts.ViewProps) {
   const { counters } = page;
   const chosen = route.index("counts", counters) ?? 0;
   const file = at(counters, chosen);
-  const against = route.number("against") ?? (chosen ? 0 : 1);
+  const against = route.number("versus") ?? (chosen ? 0 : 1);
   const other = against === chosen ? undefined : counters[against];
   const files = other ? [file, other] : [file];
   const names = new Set(files.flatMap(({ rows }) => rows.map((row) => row.event)));
@@ -168,7 +175,7 @@ export function CountersView({ page, route, isDark }: parts.ViewProps) {
   const others = [{ path: "nothing" }, ...counters]
     .map(({ path }, i) => ({
       label: path,
-      href: route.with({ against: i - 1 }),
+      href: route.with({ versus: i - 1 }),
       isChosen: counters[i - 1] === other,
     }))
     .filter((_, i) => i - 1 !== chosen);

@@ -65,7 +65,7 @@ function besides({ measured, heap }: Tuning): string {
       ? `Peak memory went from ${bytes(before)} to ${bytes(after)} (${change(after / before)}).`
       : "Peak memory was not measured.",
     heap && `The result includes a heap with ${heap}.`,
-    measured && "It was measured on the work that it was trained on.",
+    measured && "The gain is that on the training's own work.",
   ]
     .filter(Boolean)
     .join(" ");

@@ -1,7 +1,7 @@
 // Where the cost goes, in a few sentences.
 import { useMemo } from "preact/hooks";
 import { baseName, brief, change, count, percent, plural, quoted } from "../format";
-import { add, addTo, at, greatest } from "../model/lists";
+import { addTo, at, greatest } from "../model/lists";
 import {
   amount,
   hostOf,
@@ -11,10 +11,10 @@ import {
   routineName,
   subject,
 } from "../model/run";
-import type { Selection } from "../model/selection";
+import { type Selection, select } from "../model/selection";
 import { type Item, tally } from "../model/tally";
 import { Lead } from "../parts/basics";
-import type { Route } from "../route";
+import { Route } from "../route";
 import type { Page } from "../schema";
 import { functionHref } from "./profile-table";
 
@@ -76,89 +76,109 @@ function Sentence({ route, selection }: Props) {
   );
 }
 
-// The place to name is the last in the program's own file: the rest is only how it waits.
-function longestWait({
-  run,
-  waiting,
-  shows,
-}: Selection): [routine: number, weight: number] | undefined {
-  const own = waiting.slice();
-  const callers = new Int32Array(waiting.length).fill(-1);
-  const isLibrary = (routine: number) => /\.so|^\[|^$/.test(baseName(modulePath(run, routine)));
+// The last function of the program's own is the one to name: the rest is only how it waits.
+function mostOften({ run, own, shows }: Selection): number | undefined {
+  const callers = new Int32Array(own.length);
+  const isLibrary = (routine: number) =>
+    /\.so|^\[|^$/.test(baseName(modulePath(run, routine))) ||
+    /^\/(usr\/(include|lib)|rustc)\//.test(run.files[at(run.routines, routine).file]?.path ?? "") ||
+    /^<?(std|core|parking_lot\w*)::/.test(at(run.routines, routine).name);
+  const costs = new Map<number, number>();
   run.stacks.places.forEach((place, stack) => {
     const distance = at(run.stacks.callers, stack);
-    if (distance) add(own, stack - distance, -at(waiting, stack));
-    const found = at(run.places, place).frames.findLast(
-      ([routine]) => shows(routine) && !isLibrary(routine),
-    );
-    callers[stack] = found?.[0] ?? (distance ? at(callers, stack - distance) : -1);
+    const found = at(run.places, place).frames.findLast(([routine]) => !isLibrary(routine));
+    const routine = found?.[0] ?? (distance ? at(callers, stack - distance) : -1);
+    callers[stack] = routine;
+    if (own[stack]) addTo(costs, routine, at(own, stack));
   });
-  const costs = new Map<number, number>();
-  own.forEach((weight, stack) => {
-    if (weight > 0 && at(callers, stack) >= 0) addTo(costs, at(callers, stack), weight);
-  });
-  return greatest(costs, ([, weight]) => weight);
+  const [routine = -1] = greatest(costs, ([, weight]) => weight) ?? [];
+  return routine >= 0 && shows(routine) ? routine : undefined;
 }
 
 const WAITS: Record<string, string> = {
-  ready: "for a CPU",
-  lock: "for a lock or a condition",
-  io: "for I/O",
+  ready: "waiting for a CPU",
+  lock: "waiting for a lock or a condition",
+  io: "waiting for I/O",
   sleep: "asleep",
-  child: "for a child process",
-  other: "for something else",
+  child: "waiting for a child process",
+  other: "waiting for something else",
 };
 
 function Waiting({ route, selection }: Props) {
   const { run, total, byState } = selection;
-  const wait = useMemo(() => longestWait(selection), [selection]);
   const most = greatest([...run.states.keys()].slice(1), (state) => at(byState, state)) ?? 0;
-  if (!byState[most]) return null;
   const state = at(run.states, most);
+  const waiter = useMemo(
+    () => mostOften(select(run, new Route(route.with({ state }), route.view))),
+    [selection],
+  );
+  if (!byState[most]) return null;
   return (
     <>
       Threads <a href={route.with({ state: "running" })}>run</a> for{" "}
       {percent(at(byState, 0), total)} of it, and spend {percent(at(byState, most), total)}{" "}
-      <a href={route.with({ state })}>waiting {WAITS[state]}</a>.{" "}
-      {wait && (
+      <a href={route.with({ state })}>{WAITS[state]}</a>
+      {waiter !== undefined && (
         <>
-          <a href={route.to("tree", { fn: wait[0] })}>{brief(routineName(run, wait[0]))}</a> waits
-          the most, at {percent(wait[1], total)}.{" "}
+          , most often in{" "}
+          <a href={route.to("tree", { fn: waiter, state })}>{brief(routineName(run, waiter))}</a>
         </>
       )}
+      .{" "}
     </>
   );
 }
 
-function nextCommand(selection: Selection): string | undefined {
-  const { run, total, byState } = selection;
-  const command = run.command || "COMMAND";
+function filterOptions({ route, selection: { run } }: Props): string {
+  const moment = (key: string) => {
+    const slice = route.number(key);
+    return slice && `${Math.ceil(run.start + ((run.duration + 1) * slice) / run.sliceCount)}ns`;
+  };
+  return Object.entries({
+    pid: run.processes[route.number("process") ?? -1]?.pid,
+    tid: run.threads[route.number("thread") ?? -1]?.tid,
+    state: run.states.length && route.text("state"),
+    from: moment("from"),
+    to: moment("to"),
+  })
+    .flatMap(([option, value]) => (value ? ` --${option} ${quoted(String(value))}` : []))
+    .join("");
+}
+
+function nextCommand(props: Props, before: Selection | undefined): string | undefined {
+  const { run, total, byState } = props.selection;
+  const command = (!run.target && run.command) || "COMMAND";
   if (run.kind !== "samples") return `hone record --view -- ${command}`;
-  if ((byState[run.states.indexOf("lock")] ?? 0) > total / 2)
-    return `hone trace --view -- ${command}`;
-  const top = greatest(tally(selection, "function"), (item) => item.self);
-  if (!top || top.self < LARGE_SHARE * total) return `hone tune -- ${command}`;
+  const input = quoted(run.path) + filterOptions(props);
+  if (before) return `hone report ${input} --diff ${quoted(before.run.path)} --tree`;
+  const isLocked = (byState[run.states.indexOf("lock")] ?? 0) > total / 2;
+  if (isLocked && !run.target) return `hone trace --view -- ${command}`;
+  const top = greatest(tally(props.selection, "function"), (item) => item.self);
+  if (!top) return undefined;
+  if (top.self < LARGE_SHARE * total)
+    return run.target?.startsWith("--pid") ? `hone tune ${run.target}` : `hone tune -- ${command}`;
   const name = quoted(at(run.routines, top.frame[0]).name);
   const hasCode = run.listings.some(({ routine }) => routine === hostOf(top.place));
   return hasCode && !top.waiting
-    ? `hone annotate ${quoted(run.path)} --function ${name}`
-    : `hone report ${quoted(run.path)} --callers ${name}`;
+    ? `hone annotate ${input} --function ${name}`
+    : `hone report ${input} --callers ${name}`;
 }
 
 export function Headline(props: Props & { page: Page; before: Selection | undefined }) {
   const { page, route, selection, before } = props;
-  const next = useMemo(() => nextCommand(selection), [selection]);
+  const next = useMemo(() => nextCommand(props, before), [selection, before]);
   const { run, total, samples } = selection;
   const profiles = profilesOf(page, run).filter((profile) => profile !== run);
   const facts = [
-    run.kind === "samples" && `${plural(samples, "sample")} of ${run.event}`,
+    run.kind === "samples" &&
+      plural(samples, "sample") + (run.event === "samples" ? "" : ` of ${run.event}`),
     run.kind === "counts" && `${count(total)} instructions`,
     (run.isTime || run.kind === "size") && amount(run, total),
     profiles.length > 0 &&
       (selection.isPartial
         ? "calls are counted only for a whole run"
         : `calls as counted in ${profiles.map(({ path }) => path).join(", ")}`),
-    run.command,
+    run.target ?? run.command,
   ];
   return (
     <Lead
@@ -170,7 +190,7 @@ export function Headline(props: Props & { page: Page; before: Selection | undefi
         <>
           {run.states.length > 0 && <Waiting route={route} selection={selection} />}
           {before &&
-            `Against ${before.run.path}, the cost has changed by ${change(total / before.total)}. Red grew, and blue shrank.`}
+            `Against ${before.run.path}, the whole cost has changed by ${change(total / before.total)}. Red grew and blue shrank, by more than the sampling error.`}
         </>
       )}
     </Lead>

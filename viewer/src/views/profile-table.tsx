@@ -1,7 +1,6 @@
 // The Profile view's table. A row leads to the next level down, within that row.
 import { useMemo } from "preact/hooks";
-import { baseName, brief, change, count } from "../format";
-import { identity, selfByIdentity } from "../model/change";
+import { baseName, brief, count } from "../format";
 import { at } from "../model/lists";
 import * as names from "../model/run";
 import type { Selection } from "../model/selection";
@@ -130,10 +129,9 @@ interface Props {
   selection: Selection;
   by: Grouping;
   scope: Scope;
-  before: Selection | undefined;
 }
 
-export function CostTable({ page, route, selection, by, scope, before }: Props) {
+export function CostTable({ page, route, selection, by, scope }: Props) {
   const { run, total } = selection;
   const all = useMemo(
     () => findRows(selection, by, scope),
@@ -146,15 +144,6 @@ export function CostTable({ page, route, selection, by, scope, before }: Props) 
     row.routine === undefined ? undefined : names.callCount(page, run, row.routine);
   const hasCalls =
     by === "function" && !selection.isPartial && names.profilesOf(page, run).length > 0;
-  const costs = useMemo(
-    () => before && ([selfByIdentity(before), selfByIdentity(selection)] as const),
-    [before, selection],
-  );
-  const changeOf = ({ routine }: Row) => {
-    if (routine === undefined || !costs || !before) return undefined;
-    const key = identity(run, routine);
-    return ((costs[1].get(key) ?? 0) - (costs[0].get(key) ?? 0)) / before.total;
-  };
   const unit = { samples: run.isTime ? "Time" : "Events", counts: "Executed", size: "Size" }[
     run.kind
   ];
@@ -174,9 +163,6 @@ export function CostTable({ page, route, selection, by, scope, before }: Props) 
         ),
         run.states.length > 0 &&
           shareColumn("Waiting", (row) => row.waiting, total, "The part of the total with no CPU"),
-        by === "function" &&
-          before !== undefined &&
-          numberColumn("Change", changeOf, (by) => change(1 + by), 84),
         numberColumn(
           unit,
           (row) => row.self || undefined,

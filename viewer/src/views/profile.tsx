@@ -12,6 +12,7 @@ import { Flame } from "../parts/flame";
 import { Source, whyNoSource } from "../parts/source";
 import { Route, without } from "../route";
 import type { Page, Run } from "../schema";
+import { ChangeTable } from "./profile-changes";
 import { Headline } from "./profile-headline";
 import { CostTable, functionHref, keysFrom, LEVELS } from "./profile-table";
 
@@ -52,8 +53,9 @@ function Crumbs({ route, run, scope }: { route: Route; run: Run; scope: Scope })
   );
 }
 
-// The earlier recording to compare with, and the choice of one. Only the filters that are not
-// particular to a run apply to it.
+const OWN_FILTERS = ["process", "thread", "from", "to"];
+
+// The earlier recording to compare with, and the choice of one.
 function useEarlier(page: Page, route: Route, run: Run) {
   const fits = (other: Run | undefined) =>
     run.kind === "samples" &&
@@ -61,7 +63,8 @@ function useEarlier(page: Page, route: Route, run: Run) {
     other?.kind === "samples" &&
     subject(other) === subject(run);
   const chosen = page.runs[route.index("against", page.runs) ?? -1];
-  const earlier = fits(chosen) ? chosen : undefined;
+  const isNarrowed = OWN_FILTERS.some((key) => route.text(key) !== undefined);
+  const earlier = fits(chosen) && !isNarrowed ? chosen : undefined;
   const shared = route.afresh({ language: route.text("language"), state: route.text("state") });
   const before = useMemo(
     () => earlier && select(earlier, new Route(shared, route.view)),
@@ -70,10 +73,14 @@ function useEarlier(page: Page, route: Route, run: Run) {
   const options = [undefined, ...page.runs.filter(fits)].map((other) => ({
     label: other?.path ?? "nothing",
     href: route.with({ against: other && page.runs.indexOf(other) }),
-    isChosen: other === earlier,
+    isChosen: other === (fits(chosen) ? chosen : undefined),
   }));
   return {
     before: before?.total ? before : undefined,
+    notes:
+      fits(chosen) && isNarrowed
+        ? ["Nothing is compared: the other recording has its own processes, threads and times."]
+        : [],
     choice: options.length > 1 && <Choice label="Compare with" options={options} />,
   };
 }
@@ -83,10 +90,10 @@ function FlamePanel(props: Props & { routine: number | undefined; before: Select
   const { run, total } = selection;
   const tree = useMemo(() => stackTree(selection), [selection]);
   const top = tree[route.index("node", tree) ?? -1] ?? costliestCall(tree, routine) ?? at(tree, 0);
-  const changes = useMemo(() => before && changesOf(tree, run, before), [tree, before]);
+  const changes = useMemo(() => before && changesOf(tree, selection, before), [tree, before]);
   const describe = (node: TreeNode) =>
     `${percent(node.total, total)} total, ${percent(node.self, total)} self` +
-    (changes ? `, ${change(1 + at(changes, node.id))} of all before` : "");
+    (changes?.[node.id] ? `, ${change(1 + at(changes, node.id))} of all before` : "");
   const tools = top.parent && (
     <>
       {top.key !== routine && <Action href={functionHref(route, run, top.key)}>Detail</Action>}
@@ -117,7 +124,7 @@ function Links({ route, routine }: { route: Route; routine: number }) {
 export function ProfileView({ page, route }: ViewProps) {
   const selection = useRun(page, route);
   const { run } = selection;
-  const { before, choice } = useEarlier(page, route, run);
+  const { before, choice, notes } = useEarlier(page, route, run);
   const scope = readScope(run, route);
   const { routine } = scope;
   const levels = LEVELS.filter(({ by }) => run.kind === "samples" || !/process|thread/.test(by));
@@ -134,11 +141,16 @@ export function ProfileView({ page, route }: ViewProps) {
       <Filters page={page} route={route} selection={selection}>
         {choice}
       </Filters>
+      <Notes notes={notes} />
       <Headline {...{ page, route, selection, before }} />
       <div class="columns">
         <Panel title="Cost by" tools={<Tabs label="Cost by" options={tabs} />}>
           <Crumbs route={route} run={run} scope={scope} />
-          <CostTable key={by} {...{ page, route, selection, by, scope, before }} />
+          {before && by === "function" && scope.module === undefined ? (
+            <ChangeTable {...{ route, selection, before }} />
+          ) : (
+            <CostTable key={by} {...{ page, route, selection, by, scope }} />
+          )}
         </Panel>
         {routine === undefined || whyNoSource(run, routine).length ? (
           <FlamePanel {...{ route, selection, routine, before }} />

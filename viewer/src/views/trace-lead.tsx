@@ -1,6 +1,6 @@
 // What a trace shows, in a few sentences.
 import { brief, bytes, percent, quoted, time } from "../format";
-import { greatest, sum } from "../model/lists";
+import { greatest } from "../model/lists";
 import { Lead } from "../parts/basics";
 import type { Route } from "../route";
 import type { Trace } from "../schema";
@@ -8,11 +8,8 @@ import { longestHref } from "./trace-tables";
 
 export function TraceLead({ trace, route }: { trace: Trace; route: Route }) {
   const { locks, io, threads, memory } = trace.tables;
-  const lifetime = sum(threads.rows, (row) => row.total_ns);
-  const share = percent(
-    sum(threads.rows, (row) => row.running_ns),
-    lifetime,
-  );
+  const lifetime = threads.total_ns;
+  const share = percent(threads.running_ns, lifetime);
   const isEstimate = threads.rows.some(
     (row) => row.running_estimated && row.total_ns > lifetime / 100,
   );
@@ -34,7 +31,7 @@ export function TraceLead({ trace, route }: { trace: Trace; route: Route }) {
   return (
     <Lead
       first={trace.death ? `T${trace.death.slice(1)}` : running}
-      next={`hone events ${quoted(trace.path)} --summary ${summary}`}
+      next={`hone events ${quoted(trace.path)} --summary ${summary}${trace.start ? ` --from ${trace.start}ns --to ${trace.end}ns` : ""}`}
     >
       {trace.death && <>{running}. </>}
       {isLock && (
@@ -42,7 +39,7 @@ export function TraceLead({ trace, route }: { trace: Trace; route: Route }) {
           They waited {time(lock.total_ns)} for{" "}
           <a href={longestHref(route, lock)}>{brief(lock.name)}</a>
           {lock.holder
-            ? `, which ${lock.holder} held the most${lock.holder_site ? `, from ${lock.holder_site}` : ""}`
+            ? `; its worst holder is ${lock.holder_site ?? "an unknown site"} in ${lock.holder}`
             : lock.waiter_site && `, most of all in ${lock.waiter_site}`}
           .{" "}
         </>

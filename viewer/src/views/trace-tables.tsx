@@ -38,7 +38,7 @@ function Locks({ trace, route }: Props) {
         ),
         textColumn("Lock", (lock) => lock.name, { href: (lock) => longestHref(route, lock) }),
         textColumn("Kind", (lock) => lock.kind, { width: 72 }),
-        textColumn("Held most by", (lock) => lock.holder_site ?? lock.holder ?? ""),
+        textColumn("Worst holder", (lock) => lock.holder_site ?? lock.holder ?? ""),
       ]}
     />
   );
