@@ -8,7 +8,7 @@ traced() {
     local words=("$@") command=("$@")
     while [[ ${command[0]} != -- ]]; do command=("${command[@]:1}"); done
     "${command[@]:1}" >expected
-    expect_status 0 hone trace "${words[@]}"
+    expect_status 0 hone trace --disable futex_sampled "${words[@]}"
     expect_same_file stdout expected
 }
 

@@ -8,7 +8,7 @@ expect_wait() {
 }
 
 g++ -O2 -g -fopenmp -pthread "$HERE/programs/futexes.cpp" -o prog
-OMP_WAIT_POLICY=passive traced -- ./prog
+OMP_WAIT_POLICY=passive traced --enable futex_sampled -- ./prog
 expect_wait futex wants_answer 4e8
 expect_wait futex_sampled wants_turn 4e8
 summarize threads

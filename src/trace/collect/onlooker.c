@@ -5,6 +5,8 @@
 #include "recording/recorded_file.h"
 #include "recording/unwind/stack_memory.h"
 
+#include <linux/futex.h>
+
 enum {
     LEAST_PAUSE = 4000000,
     PAUSE_PER_THREAD = 200000,
@@ -66,6 +68,14 @@ static bool is_in_library_call(const Track *track)
     return track->frames.count && VEC_LAST(&track->frames).function == NONE;
 }
 
+// A join has its own event. It waits for a shared word to stop being the other thread's id.
+static bool is_join(const ThreadSlot *slot, const BlockedAt *at)
+{
+    ThreadState state;
+    return !(at->arguments[1] & FUTEX_PRIVATE_FLAG) &&
+           thread_state_read(slot->pid, (uint32_t)at->arguments[2], &state);
+}
+
 // `busy` is how long it has had or wanted a CPU since the last look, at `then`. A wait that has
 // ended is taken to have filled the start of the rest, and one that has begun its end.
 static void look_for_wait(Recorder *recorder, Follower *follower, uint64_t then, uint64_t busy,
@@ -76,7 +86,7 @@ static void look_for_wait(Recorder *recorder, Follower *follower, uint64_t then,
         return;
     BlockedAt at;
     blocked_read(follower->slot->pid, follower->slot->tid, &at);
-    bool waits = at.pc && blocked_is_on_futex(&at);
+    bool waits = at.pc && blocked_is_on_futex(&at) && !is_join(follower->slot, &at);
     uint64_t idle = now - then - MIN(busy, now - then);
     if (!follower_is_drained(follower)) {
         track->wait_end = track->wait_end ? then + idle + 1 : 0;
