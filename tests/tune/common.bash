@@ -26,5 +26,5 @@ build_work_with_library() {
 
 # A child's peak memory cannot be told from hone's own while that is larger.
 need_known_peak() {
-    if ldd "$HONE" | grep -q libasan; then skip "a sanitized hone is larger than the command"; fi
+    if [[ $(ldd "$HONE") == *libasan* ]]; then skip "a sanitized hone is larger than the command"; fi
 }

@@ -8,7 +8,7 @@ command -v mmdebstrap qemu-system-x86_64 >/dev/null || skip "mmdebstrap or QEMU 
 libraries=$(ldd "$HONE" | awk '$3 { sub(".*/", "*/", $3); print $3 }' | xargs dpkg-query -S |
     cut -d: -f1 | sort -u | paste -sd,)
 mmdebstrap --quiet --variant=essential --include="systemd-sysv,$libraries" bookworm root
-kernel=$(apt-cache depends linux-image-cloud-amd64 | awk '/Depends/ { print $2; exit }')
+kernel=$(apt-cache depends linux-image-cloud-amd64 | awk '/Depends/ && !seen++ { print $2 }')
 apt-get -qq download "$kernel" 2>/dev/null
 dpkg-deb --fsys-tarfile ./*.deb | tar -xO --wildcards './boot/vmlinuz-*' >kernel
 
