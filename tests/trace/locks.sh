@@ -29,8 +29,10 @@ expect_json '.rows[0] | .blocking_ns >= 200e6 and (.thread | startswith("hog"))'
 summarize locks --sites --groups io
 expect_json '.rows == []' locks.json
 summarize threads
-expect_row threads.json hog '.sleep_ns >= 200e6 and .cpu_ns > 0 and .running_ns + .waiting_ns == .total_ns'
-expect_json '[.rows[].lock_ns] | max >= 200e6' threads.json
+# What a call that blocks has of the CPU is running, so a wait is shorter than its call by up to that.
+expect_row threads.json hog '.sleep_ns + .running_ns >= 200e6 and .sleep_ns > .running_ns and .cpu_ns > 0 and
+    .running_ns + .waiting_ns == .total_ns'
+expect_json 'any(.rows[]; .lock_ns + .running_ns >= 200e6 and .lock_ns > .running_ns)' threads.json
 
 # A call site in a copy is the original's.
 traced -F '*' -g sync -- ./prog

@@ -27,6 +27,9 @@ static int is_awaited(void)
 __attribute__((noipa)) static void *hog(void *unused)
 {
     pthread_setname_np(pthread_self(), "hog");
+    // This is free only once `main` waits for the condition.
+    pthread_mutex_lock(&guard);
+    pthread_mutex_unlock(&guard);
     pthread_mutex_lock(&planted);  // the planted hold
     pthread_barrier_wait(&start);
     for (int i = 0; i < WAITERS; i++)
