@@ -45,8 +45,8 @@ static Error *discard(void *out)
 static void report(const Trace *trace, const TraceFilter *filter)
 {
     static TraceTabulator *const tabulators[] = {
-        tabulate_calls, tabulate_call_tree, tabulate_locks,  tabulate_lock_sites,
-        tabulate_io,    tabulate_io_files,  tabulate_threads};
+        tabulate_calls, tabulate_call_tree, tabulate_locks,   tabulate_lock_sites,
+        tabulate_io,    tabulate_io_files,  tabulate_threads, tabulate_memory};
     TracePlaces places;
     StringVec notes = {0};
     Buffer out = {0};
