@@ -59,7 +59,7 @@ static bool is_lines_of_counts(Cursor bytes)
             return false;
         line = stop + 1;
     }
-    return bytes.size > 0;
+    return true;
 }
 
 // It is compressed, and starts with its table of strings: the empty one, then "samples".
@@ -80,12 +80,13 @@ static bool is_pprof(Cursor bytes)
 
 FileKind kind_of_bytes(Cursor bytes)
 {
+    if (!bytes.size)
+        return FILE_OTHER;
     union {
         char text[HEAD_BYTES + 1];
         ProfileHeader profile;
     } head = {{0}};
-    if (bytes.size)
-        memcpy(head.text, bytes.data, MIN(bytes.size, HEAD_BYTES));
+    memcpy(head.text, bytes.data, MIN(bytes.size, HEAD_BYTES));
     if (memcmp(head.profile.magic, PROFILE_MAGIC, sizeof head.profile.magic) == 0)
         return head.profile.flags & PROFILE_MERGED ? FILE_MERGED_PROFILE : FILE_LIVE_PROFILE;
     for (size_t i = 0; i < COUNT_OF(marks); i++)
