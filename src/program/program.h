@@ -154,6 +154,13 @@ const Stub *program_stub(const Program *program, uint64_t address);
 
 // The references to [start, end), as a view that is not to be freed.
 References program_references(const Program *program, uint64_t start, uint64_t end);
+
+// The large code model finds the GOT from an instruction that takes its own address. That is no way
+// in: with any other use, the graph has a label there, or the function is left alone.
+static inline bool reference_is_to_itself(const Reference *reference)
+{
+    return reference->kind == REFER_ADDRESS && reference->source == reference->target;
+}
 // The address in this file that the loaded word at `place` holds, or 0.
 uint64_t program_pointer_at(const Program *program, uint64_t place);
 

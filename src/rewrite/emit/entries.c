@@ -29,8 +29,9 @@ EntryRoom find_entry_room(const Cfg *cfg)
     uint64_t limit = part->end;
     References references = program_references(cfg->program, room.address + 1,
                                                room.address + MAX_INSN_BYTES + JUMP_BYTES);
-    if (references.count)
-        limit = MIN(limit, references.items[0].target);
+    VEC_EACH (reference, &references)
+        if (!reference_is_to_itself(reference))
+            limit = MIN(limit, reference->target);
     for (const Step *next = step + 1; next < end && next <= step + JUMP_BYTES; next++)
         if (next->marks & (STEP_TARGET | STEP_ROOT))
             limit = MIN(limit, next->insn.address);

@@ -68,7 +68,8 @@ static Error *check_entry_jumps(Verifier *verifier, Decoder *decoder)
             bitmap_add(&verifier->overwritten, patch->island + i);
     }
     VEC_EACH (reference, &verifier->output->program->references)
-        if (bitmap_has(&verifier->overwritten, reference->target))
+        if (bitmap_has(&verifier->overwritten, reference->target) &&
+            !reference_is_to_itself(reference))
             return failed(verifier, "an entry jump over another target", reference->target);
     return NULL;
 }
