@@ -13,6 +13,8 @@ typedef struct {
     const Challenger *challenger;
     char *folder;               // for its copies; laid out like the scratch folder
     RewriteSummary *summaries;  // of those copies, by file
+    ContestEnd end;
+    char *outcome;
 } Contest;
 
 static bool differs(const Contest *run, const TunedFile *file)
@@ -63,37 +65,37 @@ static bool has_won(const Comparison *result)
                                      : result->ratio < promising;
 }
 
-// The caller frees `outcome`.
-static Error *race(const Contest *run, const StandIns *best, const StandIns *other, bool *won,
-                   char **outcome)
+static Error *race(Contest *run, const StandIns *best, const StandIns *other)
 {
     Comparison result = {0};
     TRY(trial_compare(&run->job->trial, best, other, &run->challenger->first, &result));
     if (has_won(&result))
         TRY(trial_compare(&run->job->trial, best, other, &run->challenger->second, &result));
-    *won = has_won(&result);
-    const char *word = *won ? "faster" : is_within_noise(&result) ? "no clear gain" : "slower";
-    *outcome = xformat("%s, %.3f [%.3f, %.3f]", word, result.ratio, result.low, result.high);
+    bool won = has_won(&result);
+    run->end = won ? CONTEST_WON : CONTEST_LOST;
+    const char *word = won ? "faster" : is_within_noise(&result) ? "no clear gain" : "slower";
+    run->outcome = xformat("%s, %.3f [%.3f, %.3f]", word, result.ratio, result.low, result.high);
     return NULL;
 }
 
-static Error *judge(const Contest *run, const StandIns *best, const StandIns *other, bool *won,
-                    char **outcome)
+static Error *judge(Contest *run, const StandIns *best, const StandIns *other)
 {
     TuneJob *job = run->job;
     if (have_same_bytes(best, other)) {
-        *outcome = xstrdup("the same files");
+        run->outcome = xstrdup("the same files");
         return NULL;
     }
     Difference difference;
     TRY(trial_check(&job->trial, other, OPTIMIZED_SLOWDOWN, &difference));
-    if (difference.text)
-        *outcome = xformat("the command %s", difference.text);
-    else if (excess_memory(job, difference.peak))
-        *outcome = xformat("takes %.2f times the original's memory",
-                           (double)difference.peak / (double)job->trial.peak);
+    if (difference.text) {
+        run->outcome = xformat("the command %s", difference.text);
+    } else if (excess_memory(job, difference.peak)) {
+        run->end = CONTEST_TOO_LARGE;
+        run->outcome = xformat("takes %.2f times the original's memory",
+                               (double)difference.peak / (double)job->trial.peak);
+    }
     free(difference.text);
-    return *outcome ? NULL : race(run, best, other, won, outcome);
+    return run->outcome ? NULL : race(run, best, other);
 }
 
 static Error *adopt(Contest *run)
@@ -111,39 +113,38 @@ static Error *adopt(Contest *run)
     return NULL;
 }
 
-static Error *play(Contest *run, bool *won, char **outcome)
+static Error *play(Contest *run)
 {
     Error *error = build(run);
     if (error) {
-        *outcome = xformat("not built: %s", error->message);
+        run->outcome = xformat("not built: %s", error->message);
         error_destroy(error);
         return NULL;
     }
     StandIns best = kept_copies(run->job, run->job->scratch);
     StandIns other = challenging_copies(run);
-    error = judge(run, &best, &other, won, outcome);
+    error = judge(run, &best, &other);
     free_copies(&other);
     free_copies(&best);
-    return !error && *won ? adopt(run) : error;
+    return !error && run->end == CONTEST_WON ? adopt(run) : error;
 }
 
-Error *contest(TuneJob *job, const Challenger *challenger, bool *won)
+Error *contest(TuneJob *job, const Challenger *challenger, ContestEnd *end)
 {
     size_t count = job->manifest->files.count;
     Contest run = {job, challenger, xformat("%s/challenger", job->scratch),
-                   xcalloc(count, sizeof(RewriteSummary))};
-    char *outcome = NULL;
-    *won = false;
-    Error *error = play(&run, won, &outcome);
+                   xcalloc(count, sizeof(RewriteSummary)), .end = CONTEST_LOST};
+    Error *error = play(&run);
+    *end = run.end;
     if (!error) {
-        progress_note(job->progress, "tried %s: %s", challenger->text, outcome);
-        VEC_PUSH(&job->manifest->tried, xformat("%s: %s", challenger->text, outcome));
+        progress_note(job->progress, "tried %s: %s", challenger->text, run.outcome);
+        VEC_PUSH(&job->manifest->tried, xformat("%s: %s", challenger->text, run.outcome));
     }
     for (size_t i = 0; i < count; i++)
         rewrite_summary_deinit(&run.summaries[i]);
     folder_remove(run.folder);
     free(run.summaries);
     free(run.folder);
-    free(outcome);
+    free(run.outcome);
     return error;
 }

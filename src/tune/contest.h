@@ -14,5 +14,11 @@ typedef struct {
     ComparePlan first, second;
 } Challenger;
 
+typedef enum {
+    CONTEST_LOST,
+    CONTEST_TOO_LARGE,
+    CONTEST_WON
+} ContestEnd;
+
 // If it wins, its copies are the kept ones. One that cannot be built has only lost.
-Error *contest(TuneJob *job, const Challenger *challenger, bool *won);
+Error *contest(TuneJob *job, const Challenger *challenger, ContestEnd *end);

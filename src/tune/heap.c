@@ -16,6 +16,7 @@ enum {
     // Room for larger inputs. It takes only address space.
     HUGE_HEAP_PER_PEAK = 4,
     MAX_HUGE_HEAP = 1 << 30,
+    LOWER_PART_PERCENT = 70,  // of the peak
 };
 
 // Shares of the command's time, below which a setting has nothing to win.
@@ -27,6 +28,7 @@ typedef struct {
     TuneJob *job;
     OptimizeOptions *recipe;  // with the best so far
     double share;             // of the time, in the allocator
+    ContestEnd last;
 } HeapSearch;
 
 static double find_share(const TuneJob *job)
@@ -46,13 +48,13 @@ static Error *try_heap(HeapSearch *search, HeapChoice heap)
     OptimizeOptions recipe = *search->recipe;
     recipe.heap = heap;
     char *name = heap_choice_text(&heap);
-    char *text = xformat("a heap with %s", name);
+    bool is_partial = heap.huge_bytes && heap.huge_bytes < search->job->trial.peak;
+    char *text = xformat("a heap with %s%s", name, is_partial ? ", for its lower part" : "");
     Challenger challenger = {text, &recipe, true, plan, plan};
     challenger.first.rounds = FIRST_ROUNDS;
     challenger.second.rounds = plan.rounds ? plan.rounds : SECOND_ROUNDS;
-    bool won = false;
-    Error *error = contest(search->job, &challenger, &won);
-    if (won)
+    Error *error = contest(search->job, &challenger, &search->last);
+    if (search->last == CONTEST_WON)
         search->recipe->heap = heap;
     free(text);
     free(name);
@@ -63,8 +65,21 @@ static Error *try_setting(HeapSearch *search, uint64_t setting)
 {
     HeapChoice heap = search->recipe->heap;
     heap.settings |= setting;
-    if (setting == HEAP_HUGE_PAGES)
-        heap.huge_bytes = MIN(HUGE_HEAP_PER_PEAK * search->job->trial.peak, MAX_HUGE_HEAP);
+    return try_heap(search, heap);
+}
+
+// The top of a heap is the least filled, so small pages there may bring it within the limit.
+static Error *try_huge_pages(HeapSearch *search)
+{
+    uint64_t peak = search->job->trial.peak;
+    HeapChoice heap = search->recipe->heap;
+    heap.settings |= HEAP_HUGE_PAGES;
+    heap.huge_bytes = MIN(HUGE_HEAP_PER_PEAK * peak, MAX_HUGE_HEAP);
+    TRY(try_heap(search, heap));
+    uint64_t lower_part = peak / 100 * LOWER_PART_PERCENT;
+    if (search->last != CONTEST_TOO_LARGE || lower_part >= heap.huge_bytes)
+        return NULL;
+    heap.huge_bytes = lower_part;
     return try_heap(search, heap);
 }
 
@@ -86,7 +101,7 @@ static Error *try_choices(HeapSearch *search)
     if (settings & HEAP_NO_FAST_BINS)
         TRY(try_setting(search, HEAP_NO_FAST_BINS));
     if (settings & HEAP_HUGE_PAGES)
-        TRY(try_setting(search, HEAP_HUGE_PAGES));
+        TRY(try_huge_pages(search));
     if (settings & HEAP_KEEPS_MEMORY && !(search->recipe->heap.settings & HEAP_HUGE_PAGES))
         TRY(try_setting(search, HEAP_KEEPS_MEMORY));
     VEC_EACH (path, &search->job->allocators)
@@ -155,7 +170,7 @@ Error *choose_heap(TuneJob *job, OptimizeOptions *recipe)
     if (job->own_allocator && job->allocators.count)
         progress_note(job->progress, "no other allocator is tried, since %s brings one",
                       job->own_allocator);
-    HeapSearch search = {job, recipe, job->own_allocator ? 0 : find_share(job)};
+    HeapSearch search = {job, recipe, .share = job->own_allocator ? 0 : find_share(job)};
     if (job->own_allocator || (!promising_settings(&search) && !job->allocators.count))
         return NULL;
     Manifest before = {0};

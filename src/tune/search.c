@@ -44,11 +44,11 @@ static Error *try_choice(Search *search, const Choice *choice)
 {
     ComparePlan plan = search->job->options->plan;
     char *text = choice_text(choice);
-    bool won = false;
+    ContestEnd end;
     search->recipe.passes = choice->passes;
     Error *error =
-        contest(search->job, &(Challenger){text, &search->recipe, false, plan, plan}, &won);
-    if (won)
+        contest(search->job, &(Challenger){text, &search->recipe, false, plan, plan}, &end);
+    if (end == CONTEST_WON)
         search->best = *choice;
     free(text);
     return error;

@@ -22,6 +22,15 @@ expect_status 1 hone run -- sh -c 'ulimit -v 4000000; ./prog huge'
 build confine.c -o confine
 if ./confine /bin/true; then expect_status 1 hone run -- ./confine ./prog huge; fi
 
+# Where the heap's top is too thinly used for huge pages, its lower part still gets them.
+# They cost nothing where the kernel gives them always, or has none.
+expect_status 0 clocked tune -n 6 --json --max-memory 1.2 -- \
+    sh -c 'SPARSE=1 ./prog; ./prog huge || spend 300; spend 100'
+expect_json '(.heap | test("huge pages")) and .memory_ratio < 1.2' stdout
+if grep -q 'huge pages.*: takes' hone.out/manifest; then
+    expect_match 'huge pages.*for its lower part: faster' hone.out/manifest
+fi
+
 # Only files of this folder may be replaced.
 expect_status 0 clocked tune -n 6 --max-memory 2 --named-only --binary prog -- \
     sh -c './prog; ./prog huge || spend 300; spend 100'

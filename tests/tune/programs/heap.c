@@ -1,4 +1,5 @@
-// Fills 40 MB of heap. With an argument, it succeeds if its heap is of that kind.
+// Fills 40 MB of heap, and under $SPARSE barely touches 30 MB more.
+// With an argument, it succeeds if its heap is of that kind.
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -32,5 +33,7 @@ int main(int argc, char **argv)
         char *volatile block = malloc(40000);
         memset(block, i, 40000);
     }
+    for (int i = 0; getenv("SPARSE") && i < 300; i++)
+        *(char *volatile){malloc(100000)} = 1;
     printf("%lu\n", spin());
 }
