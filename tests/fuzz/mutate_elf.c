@@ -64,7 +64,7 @@ static void change_field(Random *random, uint8_t *bytes, size_t size)
     store_uint(field, value, width);
 }
 
-size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed)
+static size_t mutate(uint8_t *data, size_t size, size_t max_size, unsigned seed)
 {
     Random random = {seed};
     ElfFile elf;
@@ -82,4 +82,26 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsi
         LLVMFuzzerMutate(data + region.offset + start, window, window);
     }
     return size;
+}
+
+// An output whose headers stand apart is rightly as long as its bss, until that is out of reach.
+static bool may_give_huge_output(const uint8_t *data, size_t size)
+{
+    ElfFile elf;
+    Error *error = elf_parse("input", data, size, &elf);
+    uint64_t end = error ? 0 : elf_end_address(&elf);
+    error_destroy(error);
+    elf_deinit(&elf);
+    return end > 128 << 20 && end < (uint64_t)INT32_MAX + (128 << 20);
+}
+
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed)
+{
+    Buffer before = {0};
+    buffer_bytes(&before, data, size);
+    size_t after = mutate(data, size, max_size, seed);
+    if (size && may_give_huge_output(data, after))
+        memcpy(data, before.items, after = size);
+    VEC_FREE(&before);
+    return after;
 }

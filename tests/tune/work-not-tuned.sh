@@ -16,6 +16,7 @@ expect_match 'no counts.*turn off any cache' stderr
 KIND=static build work.c
 mkdir jail
 mv prog jail
+PATH=$PATH:/usr/sbin
 enter=(chroot jail)
 ((EUID == 0)) || enter=(unshare --map-root-user chroot jail)
 mkdir -p jail/proc/self

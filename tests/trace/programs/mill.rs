@@ -1,4 +1,3 @@
-use std::hint::black_box;
 use std::sync::Mutex;
 use std::time::Duration;
 
@@ -12,10 +11,16 @@ fn wants_gate() {
 #[repr(align(256))]
 struct Wide(#[allow(dead_code)] [u8; 7680]);
 
+// Debian 12's Rust has no black_box.
+#[inline(always)]
+fn keep<T>(value: &T) {
+    unsafe { std::arch::asm!("/* {} */", in(reg) value) }
+}
+
 #[inline(never)]
 fn makes_boxes() {
-    black_box(Box::new(black_box([1u8; 1234])));
-    black_box(Box::new(black_box(Wide([2; 7680]))));
+    keep(&*Box::new([1u8; 1234]));
+    keep(&*Box::new(Wide([2; 7680])));
 }
 
 fn main() {
