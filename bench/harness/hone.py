@@ -1,12 +1,11 @@
 """Runs hone on a program. Its work is kept for as long as hone and the program stay the same."""
 
 import re
-import shlex
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from .commands import Command, progress, run
+from .commands import progress, run
 from .files import ROOT, cached, fingerprint, quote
 from .programs import Program
 from .timing import Cost, cost_of, total_cost
@@ -89,12 +88,3 @@ class Hone:
 
     def cost(self) -> Cost:
         return total_cost([self.train(), self.optimize()[1]])
-
-    def tune(self) -> tuple[Path, Command]:
-        """Returns the folder that `hone tune` wrote, and the timed command under `hone run`."""
-        folder = self.work / "programs" / self.program.name / "tuned"
-        shutil.rmtree(folder, ignore_errors=True)
-        progress(f"{self.program.name}: hone tunes")
-        train, timed = shlex.quote(self.program.train), shlex.quote(self.program.timed)
-        run(f"{self.tool} tune -o {quote(folder)} -- sh -ec {train}")
-        return folder, Command(f"{self.tool} run {quote(folder)} -- sh -ec {timed}")

@@ -32,7 +32,6 @@ measures:
   training  slowdown of the instrumented program
   pages     resident code pages
   samples   share of `perf record` samples in new code
-  tune      time over the original's after `hone tune`
 
 examples:
   bench/run -p clang,sqlite,python -m race

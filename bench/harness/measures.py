@@ -1,13 +1,10 @@
 """What is measured. Each measure takes one program and yields rows of the table."""
 
-import shlex
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Callable, Iterator, Optional
 
 from .bolt import Bolt
-from .commands import Command, Failure, run, succeeded
-from .files import evict
+from .commands import Failure, run, succeeded
 from .hone import Hone, pass_levels
 from .programs import Program
 from .resident import resident_code_pages
@@ -137,14 +134,6 @@ def samples(subject: Subject) -> Iterator[Row]:
         yield Row(f"samples in new code, {path.name}", figure)
 
 
-def tune(subject: Subject) -> Iterator[Row]:
-    folder, tuned = subject.hone.tune()
-    for path in [*subject.program.files, *filter(Path.is_file, folder.rglob("*"))]:
-        evict(path)
-    plain = Command(f"sh -ec {shlex.quote(subject.program.timed)}")
-    yield time_row("time after `hone tune`, duet", ratios(plain, tuned, subject.rounds, duet=True))
-
-
 def contribution(subject: Subject, name: str) -> Row:
     """Always the time with the pass over the time without, the other passes being as usual."""
     is_on = pass_levels()[name] <= subject.hone.level
@@ -167,11 +156,9 @@ def pass_measure(name: str) -> Measure:
 
 MEASURES: dict[str, Measure] = {
     measure.__name__: measure
-    for measure in (cost, same, time, race, confirm, training, pages, samples, tune)
+    for measure in (cost, same, time, race, confirm, training, pages, samples)
 }
 
 
 def usual_measures(program: Program) -> list[str]:
-    """The slow ones are taken only where they have something to say."""
-    wanted = {"confirm": program.headline, "tune": program.hard_to_improve}
-    return [name for name in MEASURES if wanted.get(name, True)]
+    return [name for name in MEASURES if name != "confirm" or program.headline]

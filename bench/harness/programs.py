@@ -26,7 +26,6 @@ class Program:
     twin: Optional[Path] = None  # the same program with symbols and relocations, for BOLT
     two_threads: Optional[str] = None  # training that keeps two threads busy
     headline: bool = False  # confirmed by alternating runs
-    hard_to_improve: bool = False  # here `hone tune` must take care not to make it slower
 
     def fingerprint(self) -> str:
         inputs = [WORKLOADS / name for name in self.inputs]
@@ -100,8 +99,8 @@ def stock_programs(work: Path) -> list[Program]:
         Program("cc1plus", [CC1PLUS], *compiling("g++-12 -o out.o"), headline=True),
         Program("clang-14", [path.resolve() for path in clang],
                 *compiling("clang++-14 -o out.o"), headline=True),
-        Program("perl", [Path("/usr/bin/perl")], *perl, hard_to_improve=True),
-        Program("python3.11", [PYTHON], *scripting(PYTHON), hard_to_improve=True),
+        Program("perl", [Path("/usr/bin/perl")], *perl),
+        Program("python3.11", [PYTHON], *scripting(PYTHON)),
         Program("libsqlite3", [(LIBRARIES / "libsqlite3.so.0").resolve()], *sqlite,
                 prepare=lambda: twins.build(work, "sqlite-driver")),
         postgres(work),
