@@ -1,5 +1,6 @@
 #include "os/child.h"
 
+#include "os/discard.h"
 #include "os/family.h"
 #include "os/folder.h"
 #include "os/interrupt.h"
@@ -89,6 +90,8 @@ static Error *set_up_and_exec(const Command *command, const Launch *launch, int 
             return error_from_errno("cannot change to the user %u", command->user.uid);
     if (launch->one_core)
         TRY(pin_to_last_core());
+    if (launch->discards_writes)
+        TRY(discard_writes());
     return command_exec(command, status);
 }
 

@@ -37,6 +37,7 @@ typedef struct {
     bool one_core;              // the same core for every child that asks
     double time_limit;          // in seconds; 0 for none
     Onlooker onlooker;
+    bool discards_writes;  // see discard.h
 } Launch;
 
 typedef struct {

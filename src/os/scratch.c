@@ -13,13 +13,17 @@ static Error *make_unlisted(char *pattern, const char *parent)
     return NULL;
 }
 
+const char *temporary_folder(void)
+{
+    const char *chosen = getenv("TMPDIR");
+    return chosen && *chosen ? chosen : "/tmp";
+}
+
 Error *scratch_create(const char *parent, Scratch *scratch)
 {
     *scratch = (Scratch){0};
     if (!parent)
-        parent = getenv("TMPDIR");
-    if (!parent || !*parent)
-        parent = "/tmp";
+        parent = temporary_folder();
     struct statvfs mount;
     if (statvfs(parent, &mount) == 0 && (mount.f_flag & ST_NOEXEC))
         return error_new("%s: programs cannot run from here (noexec); use another folder", parent);

@@ -11,8 +11,10 @@ typedef struct {
 // Every scratch folder's name starts with this.
 #define SCRATCH_PREFIX ".hone-work-"
 
-// Inside `parent`, or the system's folder for temporary files if that is NULL. A command that
-// changes its user can reach files in it by name, but nobody else can list them.
+const char *temporary_folder(void);
+
+// Inside `parent`, or the temporary folder if that is NULL. A command that changes its user can
+// reach files in it by name, but nobody else can list them.
 Error *scratch_create(const char *parent, Scratch *scratch);
 // Safe after a failed create.
 void scratch_destroy(Scratch *scratch);

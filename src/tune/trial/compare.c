@@ -10,6 +10,7 @@
 enum {
     PATIENCE_SECONDS = 90,
     SERVER_PATIENCE_SECONDS = 240,
+    DISCARDING_SLOWDOWN = 20,  // beyond which a run counts as hung
 };
 
 typedef VEC(double) Reals;
@@ -20,6 +21,7 @@ typedef struct {
     Feed *feed;
     Basis basis;
     bool is_busy, has_written;  // in all rounds so far, and in any
+    double discarding_limit;    // on a run's seconds, if what it writes is discarded; else 0
     Reals seconds[2], peaks[2], ratios;
 } Contest;
 
@@ -34,6 +36,8 @@ static Run start_run(Contest *contest, int side)
 {
     Run run = {.side = side, .launch = {.input = -1, .output = -1}};
     run.launch.one_core = contest->plan->duet;
+    run.launch.time_limit = contest->discarding_limit;
+    run.launch.discards_writes = contest->discarding_limit > 0;
     run.launch.errors = memfd_create("errors", MFD_CLOEXEC);
     if (contest->feed)
         run.error = feed_open(contest->feed, &run.launch.input);
@@ -117,23 +121,47 @@ static void forget_rounds(Contest *contest)
         contest->seconds[side].count = contest->peaks[side].count = 0;
 }
 
-// CPU time stands for wall time if the command keeps just one core busy. One that writes nothing
-// may also run beside itself, if there is memory to spare, unless that turns out to fail.
+// Whether it then writes to no disk, and still does the same work. It might wait for ever, since an
+// overlay hides what is at the other end of a named pipe.
+static bool try_discarding(Contest *contest)
+{
+    const double tolerance = 1.5;
+    double usual = contest->seconds[0].items[0];
+    contest->discarding_limit = DISCARDING_SLOWDOWN * usual + 1;
+    contest->has_written = false;
+    Run run = start_run(contest, 0);
+    finish_run(contest, &run);
+    double seconds = VEC_LAST(&contest->seconds[0]);
+    bool works = !run.error && !contest->has_written && seconds < tolerance * usual &&
+                 usual < tolerance * seconds;
+    error_destroy(run.error);
+    return works;
+}
+
+static bool can_run_beside_itself(Contest *contest)
+{
+    double free_memory = (double)sysconf(_SC_AVPHYS_PAGES) * PAGE_BYTES;
+    return 4 * contest->peaks[0].items[0] < free_memory &&
+           (!contest->has_written || (contest->plan->may_discard && try_discarding(contest)));
+}
+
+// CPU time stands for wall time if the command keeps just one core busy. Both may then run at once,
+// unless that turns out to fail.
 static Error *adapt(Contest *contest)
 {
     TRY(play_round(contest));
     if (!contest->is_busy)
         return NULL;
-    double free_memory = (double)sysconf(_SC_AVPHYS_PAGES) * PAGE_BYTES;
     contest->basis = BASIS_CPU_TIME;
-    contest->plan->duet = !contest->has_written && 4 * contest->peaks[0].items[0] < free_memory;
+    contest->plan->duet = can_run_beside_itself(contest);
     forget_rounds(contest);
-    Error *error = play_round(contest);
-    if (!error || !contest->plan->duet)
-        return error;
+    Error *error = contest->plan->duet ? play_round(contest) : NULL;
+    if (!error && contest->plan->duet)
+        return NULL;
     error_destroy(error);
     forget_rounds(contest);
     contest->plan->duet = false;
+    contest->discarding_limit = 0;
     return NULL;
 }
 

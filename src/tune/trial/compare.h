@@ -23,6 +23,7 @@ typedef struct {
     // CPU time, and a duet, where a first round shows that they are fair and safe.
     bool adapts;
     bool writes_files;     // is known already
+    bool may_discard;      // all such files, so that they do not rule out a duet
     const LoadPlan *load;  // if the commands are servers
 } ComparePlan;
 

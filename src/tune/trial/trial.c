@@ -1,6 +1,7 @@
 #include "tune/trial/trial.h"
 
 #include "base/buffer.h"
+#include "os/discard.h"
 #include "os/folder.h"
 #include "os/mirror.h"
 
@@ -265,6 +266,15 @@ Error *trial_check(Trial *trial, const StandIns *files, double slowdown, Differe
     return error;
 }
 
+// The streams are the first that are seen.
+static bool may_discard_files(const Trial *trial)
+{
+    for (size_t i = STREAMS; i < trial->seen.count; i++)
+        if (!would_be_discarded(trial->seen.items[i].name))
+            return false;
+    return !trial->mirror;
+}
+
 static Error *compare_sets(Trial *trial, const StandIns *a, const char *name_a, const StandIns *b,
                            const ComparePlan *plan, Comparison *result)
 {
@@ -274,6 +284,7 @@ static Error *compare_sets(Trial *trial, const StandIns *a, const char *name_a, 
         error = command_init(trial, b, "mirror-b", &pair[1].command);
     ComparePlan informed = *plan;
     informed.writes_files = trial->seen.count > STREAMS;
+    informed.may_discard = may_discard_files(trial);
     if (!error)
         error = compare_commands(pair, &informed, &trial->feed, trial->progress, result);
     command_deinit(&pair[0].command);
