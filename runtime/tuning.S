@@ -18,4 +18,4 @@ end_init
 // The tool fills this TuningConfig in.
     .balign 8
 hone_config:
-    .zero 32
+    .zero 48

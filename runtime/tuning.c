@@ -1,5 +1,5 @@
-// The runtime of an optimized file that wants huge pages for its code, or has settings for its
-// heap.
+// The runtime of an optimized file that wants huge pages for its code, has many relocations to let
+// go of, or has settings for its heap.
 //
 // The code's are pages of the file's own cache. Nothing is copied, so processes still share the
 // code and profilers still name it. The heap is set through mallopt, so no program that this one
@@ -123,7 +123,11 @@ static void set_heap(const TuningConfig *config, bool is_confined)
 void apply_tuning(const TuningConfig *config, char **environment)
 {
     bool is_confined =
-        (config->code_size || config->heap_settings & HEAP_HUGE_PAGES) && may_be_confined();
+        (config->code_size || config->spent_size || config->heap_settings & HEAP_HUGE_PAGES) &&
+        may_be_confined();
+    if (config->spent_size && !is_confined)
+        SYSTEM_CALL(madvise, (uintptr_t)config + (uintptr_t)config->spent, config->spent_size,
+                    MADV_DONTNEED);
     if (config->code_size && !is_confined)
         SYSTEM_CALL(madvise, (uintptr_t)config + (uintptr_t)config->code, config->code_size,
                     MADV_HUGEPAGE);

@@ -14,6 +14,8 @@ enum {
 typedef struct {
     int64_t code;  // to be put on huge pages
     uint64_t code_size;
+    int64_t spent;  // whole pages that only the loader needed
+    uint64_t spent_size;
     int64_t loader_state;  // the value of DT_DEBUG
     uint32_t heap_settings;
     uint32_t huge_heap_size;

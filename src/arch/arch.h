@@ -59,6 +59,7 @@ typedef enum {
     DOES_MASK,         // dst &= the immediate
     DOES_COMPARE,      // the source against the immediate
     DOES_POP,          // into dst, if that is a whole register
+    DOES_PREFETCH,     // nothing that the program can see
     // These work on whole words.
     DOES_ADD_MEMORY,     // dst += the source
     DOES_TOGGLE_MEMORY,  // dst ^= the source
@@ -94,7 +95,6 @@ typedef enum {
     IF_EQUAL = 4,
     IF_NOT_EQUAL = 5,
     IF_NOT_ABOVE = 6,
-    IF_ABOVE = 7,
     IF_NEGATIVE = 8,
 } Condition;
 

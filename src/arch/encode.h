@@ -33,7 +33,6 @@ void retarget_operand(const Insn *insn, uint64_t target, uint8_t *bytes);
 // Control flow. A distance counts from the end of the instruction.
 Code code_call(void);
 Code code_call_through(void);
-Code code_call_through_stack(int32_t offset);
 Code code_jump_through(void);
 Code code_jump(bool is_short, int32_t distance);
 Code code_branch(uint8_t condition, bool is_short, int32_t distance);
@@ -58,6 +57,7 @@ Code code_store_stack(Reg reg, int32_t offset);
 Code code_load_number(Reg reg, int32_t number);
 Code code_load_address(Reg reg);
 Code code_move(Reg reg, Reg other);
+Code code_prefetch(Reg address);
 Code code_add_quietly(Reg reg, Reg other, int8_t number);  // `other` may be REG_NONE
 Code code_load_offset(Reg reg, Reg table, Reg index);      // a signed 32-bit entry
 
@@ -77,9 +77,6 @@ Code code_compare_number(Reg reg, int32_t number);
 
 // Three instructions that test for a shadow stack, as IF_NOT_EQUAL.
 void code_test_shadow_stack(Reg scratch, Code three[3]);
-// The first tests, as IF_EQUAL, for a near jump at the address in `reg`. The other two then make
-// `reg` its target.
-void code_follow_jump(Reg reg, Reg scratch, Code three[3]);
 
 // These take the operand of an indirect call or jump, or of a load, which is not INSN_ODD_OPERAND.
 // `pushed` is how much has been put on the stack since. A pc-relative operand becomes the field.

@@ -5,6 +5,7 @@
     X(NONE, "", "") \
     X(BY_REQUEST, "by-request", "excluded by --skip or --only") \
     X(SELDOM_RUN, "seldom-run", "ran too seldom for a copy to be worth its memory") \
+    X(NO_GAIN, "no-gain", "a copy would save fewer jumps than it costs") \
     X(NO_UNWIND_INFO, "no-unwind-info", "has no unwind entry, where the rest of the file does") \
     X(UNWIND_INFO, "unwind-info", "its unwind rules cannot be moved") \
     X(EXCEPTION_TABLE, "exception-table", "its exception table is not understood") \

@@ -132,6 +132,25 @@ void job_copy_functions(Job *job, Transform *transform, void *context)
     }
 }
 
+void job_drop_copies(Job *job, const bool *is_dropped, SkipReason reason)
+{
+    Output *output = &job->output;
+    size_t kept = 0;
+    for (size_t i = 0; i < output->images.count; i++) {
+        Image *image = output->images.items[i];
+        if (!is_dropped[i]) {
+            output->images.items[kept] = output->placement.items[kept] = image;
+            kept++;
+            continue;
+        }
+        Outcome *outcome = &job->outcomes[image->function - job->program->functions.items];
+        outcome->skip = reason;
+        outcome->image = NULL;
+        image_destroy(image);
+    }
+    output->images.count = output->placement.count = kept;
+}
+
 void job_explain_called(Job *job)
 {
     Cfg cfg;

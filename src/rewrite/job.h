@@ -51,6 +51,8 @@ Error *job_load(Job *job, const RewriteOptions *options, Rejections *rejections,
 void job_respect_self_profiling(Job *job);
 // Copies the wanted functions that can be, and lists their images in `output`, by address.
 void job_copy_functions(Job *job, Transform *transform, void *context);
+// `is_dropped` is by image. Needs them still to be placed by address.
+void job_drop_copies(Job *job, const bool *is_dropped, SkipReason reason);
 // Finds why a function that was not wanted could not have been copied anyway, if it ran.
 void job_explain_called(Job *job);
 // Builds and verifies the output in memory.
@@ -64,5 +66,3 @@ void job_close(Job *job);
 void summarize(const Job *job, const Profile *profile, RewriteSummary *summary);
 // With enough of them, the summary weighs functions by their samples.
 void count_samples(Job *job, const U64Vec *offsets);
-// The branches that the original took.
-uint64_t count_taken_branches(const Copy *copy);

@@ -4,6 +4,7 @@
 #include "rewrite/job.h"
 #include "rewrite/passes/function_order.h"
 #include "rewrite/passes/move_pointers.h"
+#include "rewrite/passes/payoff.h"
 #include "rewrite/passes/spare_pages.h"
 
 typedef struct {
@@ -13,12 +14,11 @@ typedef struct {
     ProfileMatch match;
     Heat heat;
     CallerProfile *calls;  // by function
-    bool keeps_debug_info;
+    bool keeps_debug_info, keeps_old_text;
     Buffer *dumps;      // by function
     bool *moves;        // by function: pointers to it may lead to its copy
     bool *is_excluded;  // by function
     Inliner *inliners[POOL_MAX_WORKERS];
-    uint64_t taken_branches[POOL_MAX_WORKERS];
 } Optimizing;
 
 static Error *read_profiles(Optimizing *run)
@@ -59,7 +59,7 @@ static void spare_pages(Optimizing *run)
     uint64_t cut = run->options->cut_percent;
     PagePlan plan = cut ? plan_cut(run->job.program, &run->profile, cut)
                         : plan_pages(run->job.program, &run->heat, run->moves);
-    run->heat.leaves_cold = plan.keeps_old_text;
+    run->keeps_old_text = plan.keeps_old_text;
     VEC_EACH (index, &plan.seldom_run)
         outcomes[*index].skip = outcomes[*index].skip ? outcomes[*index].skip : SKIP_SELDOM_RUN;
     VEC_EACH (index, &plan.missed)
@@ -76,22 +76,12 @@ static void count_calls(Optimizing *run)
     job_explain_called(&run->job);
 }
 
-// Pointers that are moved lead to no old entry.
-static bool skips_entry_jumps(const Optimizing *run)
-{
-    const bool *on = run->options->passes.on;
-    return on[PASS_SKIP_ENTRY_JUMPS] &&
-           !(on[PASS_MOVE_POINTERS] && elf_is_position_independent(&run->job.program->elf));
-}
-
 static void prepare_callee(const void *context, Copy *copy)
 {
     const Optimizing *run = context;
     copy->is_debugged = run->keeps_debug_info;
     if (run->options->passes.on[PASS_PROMOTE_CALLS])
         promote_calls(copy, &run->heat);
-    if (skips_entry_jumps(run))
-        skip_entry_jumps(copy, &run->heat);
 }
 
 static Inliner *inliner_of(Optimizing *run, unsigned worker)
@@ -110,10 +100,10 @@ static void run_pass(Optimizing *run, Pass pass, Copy *copy, size_t index, unsig
         leave_cold_blocks(copy, &run->heat);
     else if (pass == PASS_PROMOTE_CALLS && is_on)
         promote_calls(copy, &run->heat);
-    else if (pass == PASS_SKIP_ENTRY_JUMPS && is_on && skips_entry_jumps(run))
-        skip_entry_jumps(copy, &run->heat);
     else if (pass == PASS_INLINE && is_on)
         inline_calls(inliner_of(run, worker), copy, &run->calls[index].absorbed);
+    else if (pass == PASS_PREFETCH && is_on)
+        prefetch_lists(copy, &run->heat);
     else if (pass == PASS_BYPASS_PLT && is_on)
         bypass_plt(copy);
     else if (pass == PASS_FOLD_JUMPS && is_on)
@@ -127,8 +117,8 @@ static void run_pass(Optimizing *run, Pass pass, Copy *copy, size_t index, unsig
 }
 
 // The other passes come after these, and leave a copy's code as it is.
-static const Pass copy_passes[] = {PASS_LEAVE_COLD,   PASS_PROMOTE_CALLS, PASS_SKIP_ENTRY_JUMPS,
-                                   PASS_INLINE,       PASS_BYPASS_PLT,    PASS_FOLD_JUMPS,
+static const Pass copy_passes[] = {PASS_LEAVE_COLD,   PASS_PROMOTE_CALLS, PASS_INLINE,
+                                   PASS_PREFETCH,     PASS_BYPASS_PLT,    PASS_FOLD_JUMPS,
                                    PASS_ORDER_BLOCKS, PASS_SPLIT_COLD,    PASS_ALIGN};
 
 static void dump_once(const Optimizing *run, Copy *copy, size_t index)
@@ -150,7 +140,7 @@ static void optimize_function(void *context, Copy *copy, size_t index, unsigned 
         return;
     }
     attach_counts(copy, counts);
-    run->taken_branches[worker] += count_taken_branches(copy);
+    count_old_jumps(copy, &run->calls[index]);
     lower_dispatch(copy);
     for (size_t i = 0; i < COUNT_OF(copy_passes); i++) {
         copy_settle(copy);
@@ -183,12 +173,25 @@ static CallerProfile *summarize_images(const Optimizing *run)
     CallerProfile *copied = xcalloc(images->count, sizeof *copied);
     for (size_t i = 0; i < images->count; i++) {
         const Image *image = images->items[i];
-        copied[i] = run->calls[image->function - run->job.program->functions.items];
+        size_t index = (size_t)(image->function - run->job.program->functions.items);
+        copied[i] = run->calls[index];
+        copied[i].taken = image->taken_branches;
+        copied[i].takes_pointers = run->moves[index];
         copied[i].address = image->function->address;
         copied[i].size = image->fragments[FRAGMENT_HOT].size;
     }
     count_remaining_calls(copied, images->count);
     return copied;
+}
+
+static void drop_poor_copies(Optimizing *run)
+{
+    CallerProfile *copied = summarize_images(run);
+    bool may_be_strict = run->keeps_old_text && run->options->passes.on[PASS_ORDER_BLOCKS];
+    bool *is_poor = find_poor_copies(copied, run->job.output.images.count, may_be_strict);
+    job_drop_copies(&run->job, is_poor, SKIP_NO_GAIN);
+    free(is_poor);
+    free(copied);
 }
 
 // What an inlined callee executes is counted in its callers' copies, and not again in its own.
@@ -219,12 +222,14 @@ static Error *copy_by_profile(Optimizing *run)
     if (run->options->passes.on[PASS_SPARE_PAGES] || run->options->cut_percent)
         spare_pages(run);
     // An old body has no breakpoints, unless it is known to run.
-    run->heat.leaves_cold = (run->heat.leaves_cold || run->options->passes.on[PASS_LEAVE_COLD]) &&
-                            !run->keeps_debug_info;
+    run->heat.leaves_cold =
+        (run->keeps_old_text || run->options->passes.on[PASS_LEAVE_COLD]) && !run->keeps_debug_info;
     run->job.output.runs_old_bodies = run->heat.leaves_cold;
     run->calls = xcalloc(run->job.program->functions.count, sizeof *run->calls);
     job_copy_functions(&run->job, optimize_function, run);
     count_calls(run);
+    if (run->options->passes.on[PASS_SKIP_ENTRY_JUMPS])
+        drop_poor_copies(run);
     CallerProfile *copied = summarize_images(run);
     discount_inlined(&run->job.output.images, copied);
     if (run->options->passes.on[PASS_ORDER_FUNCTIONS])
@@ -272,6 +277,7 @@ static Error *optimize(Optimizing *run, Rejections *rejections, RewriteSummary *
     if (options->passes.on[PASS_BRANCH_BOUNDARIES])
         run->job.assembly.branch_boundary = cpu->branch_boundary;
     run->job.output.wants_huge_pages = options->passes.on[PASS_HUGE_PAGES];
+    run->job.output.releases_relocations = options->passes.on[PASS_SPARE_PAGES];
     run->moves = choose_moved_pointers(run->job.program, &options->passes);
     count_samples(&run->job, &options->sampled_offsets);
     run->job.output.heap = options->heap;
@@ -284,8 +290,10 @@ static Error *optimize(Optimizing *run, Rejections *rejections, RewriteSummary *
     TRY(job_write(&run->job));
     summarize(&run->job, options->stress ? NULL : &run->profile, summary);
     summary->match = run->match;
-    for (size_t i = 0; i < COUNT_OF(run->taken_branches); i++)
-        summary->taken_branches_before += run->taken_branches[i];
+    for (size_t i = 0; run->calls && i < functions; i++) {
+        summary->taken_branches_before += run->calls[i].old_taken;
+        summary->taken_branches_after += run->job.outcomes[i].image ? 0 : run->calls[i].old_taken;
+    }
     for (size_t i = 0; run->dumps && i < functions; i++)
         buffer_bytes(&summary->dump, run->dumps[i].items, run->dumps[i].count);
     return job_commit(&run->job);

@@ -8,18 +8,6 @@ enum {
     BYTES_PER_INSTRUCTION = 4,  // on average
 };
 
-uint64_t count_taken_branches(const Copy *copy)
-{
-    const Cfg *cfg = copy->cfg;
-    uint64_t taken = 0;
-    for (uint32_t i = 0; i < cfg->code_blocks; i++) {
-        const Node *node = copy_node(copy, i);
-        bool jumps = cfg_last_step(cfg, &cfg->blocks.items[i])->insn.form.flow == FLOW_JUMP;
-        taken += node->taken_count + (jumps ? node->next_count : 0);
-    }
-    return taken;
-}
-
 typedef struct {
     Map lines, pages;
 } Footprint;
@@ -30,6 +18,14 @@ static void touch(Footprint *footprint, uint64_t start, uint64_t end)
         map_at(&footprint->lines, line);
         map_at(&footprint->pages, line * CACHE_LINE_BYTES / PAGE_BYTES);
     }
+}
+
+static void touch_old_blocks(Footprint *footprint, const Function *function,
+                             const FunctionCounts *counts)
+{
+    VEC_EACH (block, &counts->blocks)
+        if (block->count && block->size <= function->size)
+            touch(footprint, block->address, block->address + block->size);
 }
 
 static void finish_footprint(Footprint *footprint, uint64_t *bytes, uint64_t *pages)
@@ -44,14 +40,17 @@ static void measure_hot_code(const Job *job, const Profile *profile, RewriteSumm
 {
     Footprint before = {0};
     Footprint after = {0};
-    VEC_EACH (each, &job->output.images) {
-        const Image *image = *each;
-        const FunctionCounts *counts = profile_function(profile, image->function->address);
-        if (!counts)
+    for (size_t i = 0; i < job->program->functions.count; i++) {
+        const Function *function = &job->program->functions.items[i];
+        const Image *image = job->outcomes[i].image;
+        const FunctionCounts *counts = profile_function(profile, function->address);
+        if (!counts || (!image && job->outcomes[i].skip != SKIP_NO_GAIN))
             continue;
-        VEC_EACH (block, &counts->blocks)
-            if (block->count && block->size <= image->function->size)
-                touch(&before, block->address, block->address + block->size);
+        touch_old_blocks(&before, function, counts);
+        if (!image) {
+            touch_old_blocks(&after, function, counts);
+            continue;
+        }
         uint64_t start = image->fragments[FRAGMENT_HOT].code.address;
         VEC_EACH (range, &image->executed)
             touch(&after, start + range->start, start + range->end);

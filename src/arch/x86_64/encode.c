@@ -158,11 +158,6 @@ Code code_call_through(void)
     return assemble(0, REX, OPCODE_GROUP_5, GROUP_CALL, at_field());
 }
 
-Code code_call_through_stack(int32_t offset)
-{
-    return assemble(0, REX, OPCODE_GROUP_5, GROUP_CALL, in_memory(REG_STACK, REG_NONE, 0, offset));
-}
-
 Code code_jump_through(void)
 {
     return assemble(0, REX, OPCODE_GROUP_5, GROUP_JMP, at_field());
@@ -299,6 +294,11 @@ Code code_move(Reg reg, Reg other)
     return assemble(0, REX_WIDE, OPCODE_LOAD, reg, in_register(other));
 }
 
+Code code_prefetch(Reg address)
+{
+    return assemble(0, REX, 0x0f18, 1, in_memory(address, REG_NONE, 0, 0));
+}
+
 Code code_add_quietly(Reg reg, Reg other, int8_t number)
 {
     return assemble(0, REX_WIDE, OPCODE_LEA, reg, in_memory(reg, other, 1, number));
@@ -395,14 +395,6 @@ void code_test_shadow_stack(Reg scratch, Code three[3])
     three[0] = assemble(0, REX, 0x33, scratch, in_register(scratch));      // xor
     three[1] = assemble(0xf3, REX_WIDE, 0x0f1e, 1, in_register(scratch));  // rdssp
     three[2] = code_compare_number(scratch, 0);
-}
-
-void code_follow_jump(Reg reg, Reg scratch, Code three[3])
-{
-    three[0] = assemble(0, REX, 0x80, 7, in_memory(reg, REG_NONE, 0, 0));  // cmpb
-    put(&three[0], code_jump(false, 0).bytes[0], 1);
-    three[1] = assemble(0, REX_WIDE, OPCODE_MOVSXD, scratch, in_memory(reg, REG_NONE, 0, 1));
-    three[2] = code_add_quietly(reg, scratch, JUMP_BYTES);
 }
 
 Code code_call_operand(const Insn *insn)

@@ -279,6 +279,8 @@ static Operation describe_stack_operation(const Decoded *d, Form *form)
 
 static Operation describe_operation(const Decoded *d, Form *form)
 {
+    if (d->insn.mnemonic == ZYDIS_MNEMONIC_PREFETCHT0)
+        return DOES_PREFETCH;
     Operation on_stack = describe_stack_operation(d, form);
     if (on_stack || d->insn.operand_count < 2 || form->flow != FLOW_NEXT)
         return on_stack;

@@ -59,15 +59,17 @@ const FdprOption fdpr_options[] = {
            "--inline-small-functions --inline-hot-functions -shci --selective-hot-code-inline",
            VALUE_NUMBER, "N", "the same"),
      ROLE_PASSES, "inline"},
+    {FLAG("-dp --data-prefetch -dcbt_opt", "prefetch the next cell of free lists"), ROLE_PASSES,
+     "prefetch"},
     {FLAG("-spc --shortcut-plt-calls", "bypass linker stubs"), ROLE_PASSES, "bypass-plt"},
     {FLAG("-pto --ptrgl-optimization -ptrgl_opt",
           "make common indirect calls direct, and bypass linker stubs"),
      ROLE_PASSES, "promote-calls bypass-plt"},
 
-    {FLAG("-tlo -bp -RD -hr -kr --killed-regs -las -lro -btcar -dce -dp -vro -pc -pp -tb -ei -ri",
+    {FLAG("-tlo -bp -RD -hr -kr --killed-regs -las -lro -btcar -dce -vro -pc -pp -tb -ei -ri",
           IDLE_TEXT),
      ROLE_IDLE, NULL},
-    {FLAG("-tocload -hco_resched -killed_regs -lr_opt -dcbt_opt -dead_code_removal "
+    {FLAG("-tocload -hco_resched -killed_regs -lr_opt -dead_code_removal "
           "-bt_csect_anchor_removal -build_dcg -no_ptrgl_r11 "
           "-ignore_info -analyse_asm_csects -extra_safe_analysis -strip -map -disasm -disasm_data "
           "-disasm_bss -profcount",
@@ -85,7 +87,7 @@ const FdprOption fdpr_options[] = {
      ROLE_IDLE, NULL},
     {FLAG("--tocload-optimization --branch-prediction --reorder-data --hco-reschedule "
           "--killed-registers --load-after-store --link-register-optimization "
-          "--branch-table-csect-anchor-removal --dead-code-elimination --data-prefetch "
+          "--branch-table-csect-anchor-removal --dead-code-elimination "
           "--volatile-registers-optimization --preserve-csects --preserve-functions "
           "--preserve-traceback-tables -bldcg --build-dcg -cbtd --convert-bss-to-data -cRD "
           "--conservativeRD -ece --epilog-code-eliminate -fc --function-cloning -lal "

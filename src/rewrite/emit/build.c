@@ -3,11 +3,13 @@
 
 #include "elf/original.h"
 #include "elf/origins.h"
+#include "rewrite/emit/movable.h"
 #include "runtime/trace/session.h"
 
 enum {
     // A huge page is all in memory or not at all, so code that ran must fill this much of it.
     MIN_HUGE_CODE = HUGE_PAGE_BYTES / 4 * 3,
+    MIN_SPENT_BYTES = 128 << 10,  // that are worth the system calls
 };
 
 static Error *start_output(Output *output)
@@ -146,9 +148,23 @@ static void write_origins_section(Output *output)
 
 // Only glibc's loader is sure to have made the system calls with which the runtime looks for a
 // seccomp filter.
-static bool can_ask_for_huge_pages(const ElfFile *elf)
+static bool can_advise_kernel(const ElfFile *elf)
 {
     return uses_glibc(elf) && elf_dynamic(elf, DT_INIT);
+}
+
+// They are pages of the file that nothing has changed, so a later reader finds them as they were.
+Range spent_relocations(const Output *output)
+{
+    const ElfFile *elf = &output->program->elf;
+    for (size_t i = 0; output->releases_relocations && i < elf->sections.count; i++) {
+        const Elf64_Shdr *table = &output->sections.items[i].header;
+        if (table->sh_size >= MIN_SPENT_BYTES && !(table->sh_flags & SHF_WRITE) &&
+            table_tag(elf, &elf->sections.items[i]) == DT_RELA && can_advise_kernel(elf))
+            return (Range){align_up(table->sh_addr, PAGE_BYTES),
+                           (table->sh_addr + table->sh_size) / PAGE_BYTES * PAGE_BYTES};
+    }
+    return (Range){0};
 }
 
 static Error *load_runtime(Output *output)
@@ -160,7 +176,8 @@ static Error *load_runtime(Output *output)
         return runtime_load(RUNTIME_COUNTING, &output->runtime);
     if (output->session)
         return runtime_load(RUNTIME_TRACING, &output->runtime);
-    bool is_tuned = output->heap.settings || (output->huge_bytes && can_ask_for_huge_pages(elf));
+    bool is_tuned = output->heap.settings || spent_relocations(output).end ||
+                    (output->huge_bytes && can_advise_kernel(elf));
     return is_tuned ? runtime_load(RUNTIME_TUNING, &output->runtime) : NULL;
 }
 

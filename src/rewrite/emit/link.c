@@ -156,8 +156,14 @@ static void configure_tracing(Output *output, uint64_t address)
 static void configure_tuning(Output *output, uint64_t address)
 {
     const ElfFile *elf = &output->program->elf;
-    TuningConfig config = {(int64_t)(output->code.start - address), output->huge_bytes, 0,
-                           (uint32_t)output->heap.settings, (uint32_t)output->heap.huge_bytes};
+    Range spent = spent_relocations(output);
+    TuningConfig config = {(int64_t)(output->code.start - address),
+                           output->huge_bytes,
+                           (int64_t)(spent.start - address),
+                           spent.end - spent.start,
+                           0,
+                           (uint32_t)output->heap.settings,
+                           (uint32_t)output->heap.huge_bytes};
     if (config.heap_settings) {
         uint64_t index = (uint64_t)(elf_dynamic(elf, DT_DEBUG) - elf->dynamic.items);
         config.loader_state =

@@ -40,6 +40,7 @@ typedef struct {
     HeapChoice heap;
     const char *debug_link;  // what the output is to call a separate file of debug information
     bool wants_huge_pages;
+    bool releases_relocations;
     bool no_debug_info;
     bool is_stressed;
     bool runs_old_bodies;  // copies leave for them, on cold paths
@@ -105,6 +106,9 @@ void write_headers(Output *output);
 void set_dynamic_tag(Output *output, int64_t tag, uint64_t value);
 // A table of the loader's, from `start` to the end of the file, takes over from the old one.
 void replace_loader_table(Output *output, const Section *old, int64_t tag, uint64_t start);
+
+// The pages that the runtime is to give back once the file is loaded; often none.
+Range spent_relocations(const Output *output);
 
 void place_code(Output *output);
 void place_tables(Output *output);

@@ -213,6 +213,13 @@ size_t node_find_op(const Node *node, uint64_t origin)
     return at;
 }
 
+void node_insert_op(Node *node, size_t at, Op op)
+{
+    VEC_PUSH(&node->ops, op);
+    memmove(node->ops.items + at + 1, node->ops.items + at, (node->ops.count - 1 - at) * sizeof op);
+    node->ops.items[at] = op;
+}
+
 uint32_t node_size(const Node *node)
 {
     uint32_t size = node->taken == NONE ? 0 : SHORT_JUMP_BYTES;

@@ -180,6 +180,7 @@ uint32_t copy_split_after(Copy *copy, uint32_t index, size_t at);
 Place copy_edge_place(const Copy *copy, const Node *from, bool taken);
 // The index of the node's op that copies the instruction at `origin`.
 size_t node_find_op(const Node *node, uint64_t origin);
+void node_insert_op(Node *node, size_t at, Op op);
 uint32_t node_size(const Node *node);
 
 // value * part / whole, without overflow.

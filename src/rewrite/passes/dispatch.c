@@ -44,13 +44,6 @@ static uint32_t add_guard(Copy *copy, const IndirectJump *jump, uint32_t node)
     return fast;
 }
 
-static void insert_op(Node *node, size_t at, Op op)
-{
-    VEC_PUSH(&node->ops, op);
-    memmove(node->ops.items + at + 1, node->ops.items + at, (node->ops.count - 1 - at) * sizeof op);
-    node->ops.items[at] = op;
-}
-
 static void read_relative_clone(Copy *copy, Node *node, size_t at, const Insn *load,
                                 const JumpTable *table)
 {
@@ -62,7 +55,7 @@ static void read_relative_clone(Copy *copy, Node *node, size_t at, const Insn *l
     code = adds ? code_jump_to_register(base, insn_has(load, INSN_UNTRACKED))
                 : code_add_quietly(table->kept, base, 0);
     if (table->keeps_base || !adds)
-        insert_op(node, at + 1, op_of_code(copy, code, ROLE_PROBE, (Ref){0}, op->place));
+        node_insert_op(node, at + 1, op_of_code(copy, code, ROLE_PROBE, (Ref){0}, op->place));
 }
 
 static void lower_table_jump(Copy *copy, const IndirectJump *jump)

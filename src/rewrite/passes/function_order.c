@@ -4,11 +4,12 @@
 
 #include <assert.h>
 
-static void add_call(CallerProfile *summary, const Function *callee, uint64_t count,
-                     uint32_t offset)
+// `target` is the address that the instruction names, or 0.
+static void add_call(CallerProfile *summary, const Function *callee, uint64_t target,
+                     uint64_t count, uint32_t offset)
 {
     if (callee && count)
-        VEC_PUSH(&summary->calls, {callee->address, count, offset});
+        VEC_PUSH(&summary->calls, {callee->address, count, offset, target == callee->address});
 }
 
 static void add_op_calls(const Copy *copy, const Profile *profile, const Op *op, uint64_t count,
@@ -18,7 +19,7 @@ static void add_op_calls(const Copy *copy, const Profile *profile, const Op *op,
     if (op->ref.kind == REF_CALLEE || op->ref.kind == REF_OLD) {
         Insn call = {.target = op->ref.target};
         call.form.traits = op->ref.kind == REF_OLD ? INSN_PC_RELATIVE : 0;
-        add_call(summary, program_callee(program, &call), count, offset);
+        add_call(summary, program_callee(program, &call), call.target, count, offset);
         return;
     }
     const Function *owner = program_function_at(program, op->place.origin);
@@ -27,7 +28,7 @@ static void add_op_calls(const Copy *copy, const Profile *profile, const Op *op,
     for (size_t i = VEC_LOWER_BOUND(&counts->targets, op->place.origin);
          block && i < counts->targets.count && counts->targets.items[i].site == op->place.origin;
          i++)
-        add_call(summary, program_function_starting(program, counts->targets.items[i].target),
+        add_call(summary, program_function_starting(program, counts->targets.items[i].target), 0,
                  scale_count(counts->targets.items[i].count, count, block->count), offset);
 }
 
@@ -38,7 +39,7 @@ static void add_tail_call(const Copy *copy, uint32_t to, uint64_t count, uint32_
         add_call(
             summary,
             program_callee(copy->cfg->program, &(Insn){.target = copy_node(copy, to)->address}),
-            count, offset);
+            copy_node(copy, to)->address, count, offset);
 }
 
 void summarize_calls(const Copy *copy, const Heat *heat, CallerProfile *summary)
@@ -62,7 +63,7 @@ void summarize_calls(const Copy *copy, const Heat *heat, CallerProfile *summary)
     }
 }
 
-static size_t index_of(const CallerProfile *functions, size_t count, uint64_t address)
+size_t find_caller_profile(const CallerProfile *functions, size_t count, uint64_t address)
 {
     size_t at = lower_bound(functions, count, sizeof *functions, address);
     return at < count && functions[at].address == address ? at : count;
@@ -74,7 +75,7 @@ void count_remaining_calls(CallerProfile *functions, size_t count)
         functions[i].remaining = functions[i].entries;
     for (size_t i = 0; i < count; i++) {
         VEC_EACH (call, &functions[i].absorbed) {
-            size_t callee = index_of(functions, count, call->callee);
+            size_t callee = find_caller_profile(functions, count, call->callee);
             if (callee < count)
                 functions[callee].remaining -= MIN(functions[callee].remaining, call->count);
         }
@@ -94,7 +95,7 @@ static void order_by_calls(const CallerProfile *functions, size_t count, uint32_
         const CallerProfile *caller = &functions[from];
         VEC_PUSH(&nodes, {MAX(caller->remaining, 1), MAX(caller->size, 1)});
         VEC_EACH (call, &caller->calls) {
-            size_t to = index_of(functions, count, call->callee);
+            size_t to = find_caller_profile(functions, count, call->callee);
             if (to < count && caller->is_warm && functions[to].is_warm)
                 VEC_PUSH(&edges, {from, (uint32_t)to, remaining_part(caller, call->count),
                                   MIN(call->offset, caller->size)});
@@ -120,7 +121,7 @@ static void add_by_first_use(const CallerProfile *functions, size_t count, uint3
         if (!function->is_warm)
             VEC_PUSH(order, index);
         for (size_t i = function->calls.count; i-- > 0;) {
-            size_t callee = index_of(functions, count, function->calls.items[i].callee);
+            size_t callee = find_caller_profile(functions, count, function->calls.items[i].callee);
             if (callee < count)
                 VEC_PUSH(&pending, (uint32_t)callee);
         }
@@ -135,7 +136,7 @@ static void add_lukewarm(const CallerProfile *functions, size_t count, U32Vec *o
     bool *is_seen = xcalloc(count, sizeof(bool));
     for (size_t i = 0; i < count; i++)
         VEC_EACH (call, &functions[i].calls)
-            is_called[index_of(functions, count, call->callee)] = true;
+            is_called[find_caller_profile(functions, count, call->callee)] = true;
     for (int round = 0; round < 2; round++)
         for (uint32_t i = 0; i < count; i++)
             if (round || !is_called[i])

@@ -8,21 +8,27 @@ typedef struct {
     uint64_t callee;  // its old address
     uint64_t count;
     uint32_t offset;  // roughly, in the caller's hot code
+    bool is_direct;   // it takes no entry jump
 } OutgoingCall;
 
-// What the order needs to know of one copy.
+// What the passes over the whole file need to know of one copy.
 typedef struct {
     uint64_t address;
     uint64_t entries;
     uint64_t remaining;  // the entries that are left, now that some calls are inlined
     uint32_t size;       // of its hot code
-    bool has_run, is_warm;
+    uint64_t old_taken, taken, look_ups;  // branches before and after; jumps to stored labels
+    double work;                          // bytes executed
+    uint64_t ran_bytes;
+    bool has_run, is_warm, takes_pointers;
     VEC(OutgoingCall) calls;
     AbsorbedCalls absorbed;
 } CallerProfile;
 
-// Needs the copy's final order and fragments. Leaves `address` and `size` to the caller.
+// Needs the copy's final order and fragments. Leaves what only its image shows to the caller.
 void summarize_calls(const Copy *copy, const Heat *heat, CallerProfile *summary);
+// Its index, or `count`. `functions` are by address.
+size_t find_caller_profile(const CallerProfile *functions, size_t count, uint64_t address);
 // Sets `remaining`. `functions` are by address.
 void count_remaining_calls(CallerProfile *functions, size_t count);
 // The part of something counted in the function that still happens in its own copy.

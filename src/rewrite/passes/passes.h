@@ -40,7 +40,7 @@ void lower_dispatch(Copy *copy);
 // These need counts, and lower_dispatch.
 void leave_cold_blocks(Copy *copy, const Heat *heat);
 void promote_calls(Copy *copy, const Heat *heat);
-void skip_entry_jumps(Copy *copy, const Heat *heat);
+void prefetch_lists(Copy *copy, const Heat *heat);
 void bypass_plt(Copy *copy);
 
 // Keeps the memory that inlining needs from one function to the next.

@@ -18,9 +18,10 @@ enum {
     X(BYPASS_PLT, "bypass-plt", 2, "call through the GOT, not through linker stubs") \
     X(PROMOTE_CALLS, "promote-calls", 2, \
       "test for an indirect call's common targets, and call them directly") \
-    X(SKIP_ENTRY_JUMPS, "skip-entry-jumps", ON_REQUEST, \
-      "let hot indirect calls pass over old entries") \
+    X(SKIP_ENTRY_JUMPS, "skip-entry-jumps", 2, \
+      "make no copy that saves fewer jumps than it takes to get there") \
     X(INLINE, "inline", 2, "inline small and hot callees") \
+    X(PREFETCH, "prefetch", 2, "fetch the next cell of a free list ahead of its use") \
     X(SPARE_PAGES, "spare-pages", 2, "choose what to copy so that less code is in memory") \
     X(LEAVE_COLD, "leave-cold", ON_REQUEST, \
       "do not copy the blocks that are least likely ever to run") \

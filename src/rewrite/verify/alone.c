@@ -248,7 +248,7 @@ static const char *run_operation(CopyChecker *c, State *s, const Insn *insn)
 
 const char *run_inserted(CopyChecker *c, State *s, const Insn *insn)
 {
-    if (insn_has(insn, INSN_LANDING))
+    if (insn_has(insn, INSN_LANDING) || insn->form.operation == DOES_PREFETCH)
         return NULL;
     CHECK(run_operation(c, s, insn));
     // A signal may come at any time.

@@ -94,19 +94,9 @@ static const char *read_target(CopyChecker *c, State *s, Side *side, const Insn 
     return NULL;
 }
 
-// Whether the copy has found a jump at the original's target, and goes where that leads.
-static bool follows_jump(const State *s, uint64_t old, uint64_t now)
-{
-    Code jump = code_jump(false, 0);
-    const Fact *opcode = find_fact(s, FACT_EQUAL, whole(loaded(s, old, 1)));
-    return opcode && opcode->number == jump.bytes[0] &&
-           now == old + jump.size + whole(sign_extended(loaded(s, old + jump.field_at, 4)));
-}
-
 static bool go_to_one_place(CopyChecker *c, const State *s, uint64_t old, uint64_t now)
 {
-    return old == now || destination_of(c, s, old) == destination_of(c, s, now) ||
-           follows_jump(s, old, now);
+    return old == now || destination_of(c, s, old) == destination_of(c, s, now);
 }
 
 // An inlined callee's tail call, made as a call from its caller's frame. Leaves that one's in

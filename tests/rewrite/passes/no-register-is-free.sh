@@ -10,7 +10,3 @@ optimize
 same_output
 hot_code sum_with
 expect_match 0x111 code
-optimize --disable promote-calls --enable skip-entry-jumps
-same_output
-hot_code sum_with
-expect_match 'cmpb +.0xe9' code

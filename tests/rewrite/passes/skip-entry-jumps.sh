@@ -1,23 +1,38 @@
-# A hot indirect call passes over the jump at its target's old entry. Targets that were not copied,
-# or are in another file, are still reached.
+# A function stays where it is if getting into its copy, or staying there, would take more jumps
+# than the copy saves. The summary's figures count it as it is.
 . "$TESTS/rewrite/passes/common.bash"
 
-# Whether the program executes any instruction at common's old address.
-runs_old_entry() {
-    valgrind -q --tool=callgrind --dump-instr=yes --compress-pos=no --callgrind-out-file=counts \
-        ./prog.fdpr >/dev/null
-    grep -q -i "^$(printf '0x%x' "0x$(nm prog.fdpr | awk '$3 == "common__fdpr_old" { print $1 }')") " counts
+summarize() {
+    validly optimize prog --json "$@" >summary.json
+    nm prog.fdpr >symbols
 }
+no_gain() { jq '.rows[] | select(.reason == "no-gain") | .functions' summary.json; }
 
-KIND=no-pie build dispatch.c
+LEVEL=O2 build threaded.c
+train 1000000
+summarize
+same_output ./prog.fdpr 1000000
+expect_equal "$(no_gain)" 1
+expect_no_match interpret__fdpr_old symbols
+has_symbol scramble__fdpr_old
+expect_json '.taken_branches_after > 15000' summary.json
+summarize --disable skip-entry-jumps
+same_output ./prog.fdpr 1000000
+has_symbol interpret__fdpr_old
+
+# In a file that was laid out by a profile, only what still gains is copied.
+rm prog.nprof
+LEVEL=O2 build laid-out.cpp
 train
-./prog others >expected
+summarize
+same_output
+expect_true "$(no_gain) >= 200"
+expect_no_match 'straight.*__fdpr_old' symbols
+has_symbol winding__fdpr_old
 
-optimize --disable inline,promote-calls --enable skip-entry-jumps
-same_output ./prog.fdpr others
-has_symbol common__fdpr_old
-if runs_old_entry; then fail "the call went by way of the old entry"; fi
-
-optimize --disable inline,promote-calls
-same_output ./prog.fdpr others
-runs_old_entry || fail "the call did not go by way of the old entry"
+rm prog.nprof
+train detours
+summarize
+same_output ./prog.fdpr detours
+expect_equal "$(no_gain)" 0
+expect_match 'straight.*__fdpr_old' symbols
