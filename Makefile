@@ -7,7 +7,7 @@ ONLY ?= .
 # Options for bench, soak and suites: make bench ARGS='-p sqlite -m race'
 ARGS ?=
 # The scripts of bench/ that `make bench` runs: make bench BENCH=trace
-BENCH ?= run $(if $(ARGS),,basket servers sampled libhone pipeline record report accuracy trace view)
+BENCH ?= $(if $(ARGS),run,basket run servers sampled libhone record report accuracy trace view pipeline)
 # How long each fuzz target runs: make fuzz FUZZ_SECONDS=600 ONLY=elf
 FUZZ_SECONDS ?= 60
 PREFIX ?= /usr/local

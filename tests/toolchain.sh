@@ -12,6 +12,12 @@ need_glibc() { if is_musl; then skip "musl has no $1"; fi; }
 # For a test of what only one compiler does.
 use_compiler() { COMPILER=$1; }
 
+# For a test of a position-dependent program. Two kinds have link flags that would break one.
+use_no_pie() {
+    [[ $VARIANT != *relr* && $KIND != static-musl ]] || skip "it is linked as position-dependent"
+    KIND=no-pie
+}
+
 LINK_FLAGS=("-fuse-ld=$LINKER" "-Wl,-z,noexecstack")
 if [[ $KIND == relr && $LINKER == bfd ]]; then
     LINK_FLAGS+=("-Wl,-z,pack-relative-relocs")

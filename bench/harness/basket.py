@@ -118,7 +118,7 @@ def parse_options() -> argparse.Namespace:
     add("-p", "--programs", type=names_among(names), default=names, metavar="LIST")
     add("-m", "--modes", type=names_among(MODES), default=list(MODES), metavar="LIST",
         help=f"among {', '.join(MODES)}")
-    add("-n", "--rounds", type=int, default=5)
+    add("-n", "--rounds", type=int, default=3)
     add("--tune-only", action="store_true", help="leave the measuring to a later run")
     add("--hone", type=Path, default=os.environ.get("HONE", ROOT / "build/hone"))
     add("--work", type=Path, default=os.environ.get("BENCH_WORK", ROOT / "build/bench"))

@@ -62,7 +62,7 @@ def parse_options() -> argparse.Namespace:
     add("-m", "--measures", type=names_among(MEASURES), default=[], metavar="LIST")
     add("--passes", type=names_among(pass_levels()), default=[], metavar="LIST",
         help="measure what each of these passes, or `all`, contributes")
-    add("-n", "--rounds", type=int, default=7)
+    add("-n", "--rounds", type=int, default=5)
     add("--flags", default="", help="more for `hone optimize`, as in --flags='-O1 --cpu skylake'")
     add("--instrument-flags", default="", metavar="FLAGS", help="more for `hone instrument`")
     add("--keep-profile", action="store_true", help="do not train again after hone is rebuilt")

@@ -4,7 +4,7 @@
 use_compiler gcc
 [[ $VARIANT != *relr* ]] || skip "it is linked as position-dependent"
 if is_musl; then skip "it is linked with glibc"; fi
-KIND=no-pie
+use_no_pie
 build nonlocal-jumps.c noise.S -fstack-protector-all
 rewritten main
 # With shadow stacks, its last jump has the frame of its second instruction, so it gets no entry jump.

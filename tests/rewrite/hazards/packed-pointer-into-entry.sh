@@ -1,8 +1,7 @@
 # Only a word of a packed record, in noisy data, leads to a function's second instruction.
 . "$TESTS/lib.sh"
 
-[[ $VARIANT != *relr* ]] || skip "it is linked as position-dependent"
-KIND=no-pie
+use_no_pie
 build packed-pointer-into-entry.c packed-pointer-into-entry.S noise.S
 rewritten main
 copied two_ways_in

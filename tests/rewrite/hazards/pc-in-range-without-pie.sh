@@ -1,8 +1,7 @@
 # The bounds for a pc are plain numbers, among many others that only look like addresses.
 . "$TESTS/lib.sh"
 
-[[ $VARIANT != *relr* ]] || skip "it is linked as position-dependent"
-KIND=no-pie
+use_no_pie
 build pc-in-range.c pc-in-range.S noise.S
 rewritten main unwatched after_two on_fault
 left_alone reads-own-code ranged keyed stored sized first_of_two second_of_two

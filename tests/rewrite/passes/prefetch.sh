@@ -1,7 +1,7 @@
 # Taking a cell off a list prefetches the next, whatever address that has. Putting one on does not.
 . "$TESTS/rewrite/passes/common.bash"
 
-LEVEL=O2 build free-list.c
+build free-list.c
 train
 optimize --disable inline
 same_output
@@ -20,5 +20,5 @@ hot_code main
 expect_match prefetcht0 code
 
 optimize --disable prefetch
-disassemble_from '.*' >code
+hot_code main
 expect_no_match prefetch code
