@@ -154,7 +154,7 @@ static bool can_advise_kernel(const ElfFile *elf)
 }
 
 // They are pages of the file that nothing has changed, so a later reader finds them as they were.
-Range spent_relocations(const Output *output)
+static Range spent_relocations(const Output *output)
 {
     const ElfFile *elf = &output->program->elf;
     for (size_t i = 0; output->releases_relocations && i < elf->sections.count; i++) {
@@ -199,6 +199,7 @@ Error *build_output(Output *output)
     move_pointers(output);
     write_entry_patches(output);
     write_headers(output);
+    output->spent = spent_relocations(output);
     if (output->runtime.code.size)
         configure_runtime(output);
     if (output->heap.allocator)

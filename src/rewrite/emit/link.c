@@ -156,7 +156,7 @@ static void configure_tracing(Output *output, uint64_t address)
 static void configure_tuning(Output *output, uint64_t address)
 {
     const ElfFile *elf = &output->program->elf;
-    Range spent = spent_relocations(output);
+    Range spent = output->spent;
     TuningConfig config = {(int64_t)(output->code.start - address),
                            output->huge_bytes,
                            (int64_t)(spent.start - address),

@@ -60,6 +60,7 @@ typedef struct {
     uint64_t code_page;   // the size of page that the hot code is laid out for
     uint64_t huge_bytes;  // at its start
     Range bss, code, data;
+    Range spent;  // pages that the runtime gives back once the file is loaded
     uint32_t code_sections[FRAGMENT_COUNT];
     uint32_t runtime_section, frame_header_section;
 } Output;
@@ -106,9 +107,6 @@ void write_headers(Output *output);
 void set_dynamic_tag(Output *output, int64_t tag, uint64_t value);
 // A table of the loader's, from `start` to the end of the file, takes over from the old one.
 void replace_loader_table(Output *output, const Section *old, int64_t tag, uint64_t start);
-
-// The pages that the runtime is to give back once the file is loaded; often none.
-Range spent_relocations(const Output *output);
 
 void place_code(Output *output);
 void place_tables(Output *output);

@@ -19,7 +19,7 @@ typedef struct {
     uint32_t size;       // of its hot code
     uint64_t old_taken, taken, look_ups;  // branches before and after; jumps to stored labels
     double work;                          // bytes executed
-    uint64_t ran_bytes;
+    uint32_t ran_bytes, branches, always_taken;  // of the original, among what ran
     bool has_run, is_warm, takes_pointers;
     VEC(OutgoingCall) calls;
     AbsorbedCalls absorbed;

@@ -4,7 +4,9 @@ enum {
     INLINED_CALL_JUMPS = 2,
     LOOK_UP_JUMPS = 4,
     MANY_LOOK_UPS = 1000000,
-    // Layout takes away about 60% of the taken branches of ordinary code.
+    // In ordinary code a fifth of the branches that run are always taken, and layout takes away
+    // about 60% of all that are taken. Tight loops keep the second low too.
+    ALWAYS_TAKEN_PERCENT = 12,
     LAID_OUT_PERCENT = 40,
     // Beyond this the caches cannot hold what runs, and every copy helps.
     CACHED_BYTES = 1 << 20,
@@ -20,6 +22,8 @@ void count_old_jumps(const Copy *copy, CallerProfile *summary)
         const Node *node = copy_node(copy, i);
         bool jumps = cfg_last_step(cfg, &cfg->blocks.items[i])->insn.form.flow == FLOW_JUMP;
         summary->old_taken += node->taken_count + (jumps ? node->next_count : 0);
+        summary->branches += node->count && node->taken != NONE;
+        summary->always_taken += node->taken_count && !node->next_count;
     }
     VEC_EACH (jump, &cfg->jumps)
         if (jump->table != NONE && jump->kind != JUMP_TABLE)
@@ -35,12 +39,17 @@ static bool is_laid_out(const CallerProfile *functions, size_t count)
     double before = 0;
     double after = 0;
     uint64_t bytes = 0;
+    uint64_t branches = 0;
+    uint64_t always_taken = 0;
     for (const CallerProfile *each = functions; each < functions + count; each++) {
         before += (double)each->old_taken;
         after += (double)remaining_part(each, each->taken);
         bytes += each->ran_bytes;
+        branches += each->branches;
+        always_taken += each->always_taken;
     }
-    return bytes < CACHED_BYTES && 100 * (before - after) < LAID_OUT_PERCENT * before;
+    return bytes < CACHED_BYTES && 100 * always_taken < ALWAYS_TAKEN_PERCENT * branches &&
+           100 * (before - after) < LAID_OUT_PERCENT * before;
 }
 
 // The caller frees it.

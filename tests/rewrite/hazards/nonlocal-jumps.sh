@@ -2,7 +2,6 @@
 . "$TESTS/lib.sh"
 
 use_compiler gcc
-[[ $VARIANT != *relr* ]] || skip "it is linked as position-dependent"
 if is_musl; then skip "it is linked with glibc"; fi
 use_no_pie
 build nonlocal-jumps.c noise.S -fstack-protector-all

@@ -19,7 +19,7 @@ template <int N> __attribute__((noinline)) long straight(long x)
 // It gains from a copy in either case.
 FUNCTION long winding(long x)
 {
-    asm volatile(".rept 50; test %0, %0; jns 1f; incq %1; 1:; .endr" : : "r"(x), "m"(sink) : "cc");
+    asm volatile(".rept 10; test %0, %0; jns 1f; incq %1; 1:; .endr" : : "r"(x), "m"(sink) : "cc");
     return x;
 }
 
