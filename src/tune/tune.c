@@ -7,6 +7,7 @@
 #include "tune/folder/recipe.h"
 #include "tune/job.h"
 
+#include <malloc.h>
 #include <math.h>
 
 static ORDER(by_falling_share, TunedFile, COMPARE(fmax(b->share, 0), fmax(a->share, 0)),
@@ -118,11 +119,21 @@ static Error *run_without_trial(TuneJob *job)
     return NULL;
 }
 
+// A command's peak memory cannot be told from hone's own, and malloc_trim misses the tops of the
+// workers' arenas. A fixed threshold for trimming fixes that for mapping too.
+static void keep_heap_small(void)
+{
+    const int megabyte = 1 << 20;
+    mallopt(M_TRIM_THRESHOLD, megabyte);
+    mallopt(M_MMAP_THRESHOLD, 32 * megabyte);
+}
+
 Error *tune(const TuneOptions *options, const Progress *progress, Manifest *manifest)
 {
     *manifest = (Manifest){0};
     TuneOptions own = *options;
     TuneJob job = {.options = &own, .progress = progress, .manifest = manifest};
+    keep_heap_small();
     // The counts must go to the scratch folder.
     unsetenv("FDPR_PROF_DIR");
     unsetenv("FDPR_PROF_NAME");
