@@ -30,8 +30,9 @@ typedef enum {
     ROLE_WARNINGS,
     ROLE_VERSION,
     ROLE_HELP,
-    ROLE_LEVEL,   // hone's level, as `detail` gives it
-    ROLE_PASSES,  // the keys in `detail`
+    ROLE_LEVEL,         // hone's level, as `detail` gives it
+    ROLE_PASSES,        // the keys in `detail`
+    ROLE_EXTRA_PASSES,  // the same, but on top of the default level
     ROLE_ALIGN,
     ROLE_NEEDLESS,  // what it asks for holds anyway
     ROLE_IDLE,

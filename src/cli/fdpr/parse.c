@@ -155,6 +155,9 @@ static Error *take_option(Parser *parser, const FdprOption *option, const char *
     case ROLE_PASSES:
         add_passes(parser, option->detail);
         break;
+    case ROLE_EXTRA_PASSES:
+        set_passes(&request->passes, option->detail, true);
+        break;
     case ROLE_ALIGN:
         set_alignment(parser, option->detail, value);
         break;

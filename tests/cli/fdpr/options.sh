@@ -15,6 +15,7 @@ maps() {
 maps -O -O1
 maps '' -O2
 maps -O4 -O2
+maps -dp -O2
 maps '-A 0 -O3' --disable align,branch-boundaries
 maps '-RC -bf -nop -A 32' -O1
 maps '-O -sidf 50 -siht 0.5 -isf 12 -ihf 20' -O1 --enable inline
