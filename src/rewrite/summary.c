@@ -43,8 +43,10 @@ static void measure_hot_code(const Job *job, const Profile *profile, RewriteSumm
     for (size_t i = 0; i < job->program->functions.count; i++) {
         const Function *function = &job->program->functions.items[i];
         const Image *image = job->outcomes[i].image;
-        const FunctionCounts *counts = profile_function(profile, function->address);
-        if (!counts || (!image && job->outcomes[i].skip != SKIP_NO_GAIN))
+        bool was_weighed = image || job->outcomes[i].skip == SKIP_NO_GAIN;
+        const FunctionCounts *counts =
+            was_weighed ? profile_function(profile, function->address) : NULL;
+        if (!counts)
             continue;
         touch_old_blocks(&before, function, counts);
         if (!image) {

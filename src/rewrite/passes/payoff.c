@@ -28,10 +28,9 @@ void count_old_jumps(const Copy *copy, CallerProfile *summary)
     VEC_EACH (jump, &cfg->jumps)
         if (jump->table != NONE && jump->kind != JUMP_TABLE)
             summary->look_ups += copy_node(copy, cfg->steps.items[jump->step].block)->count;
-    VEC_EACH (block, &copy->counts->blocks) {
-        summary->work += (double)block->count * block->size;
+    summary->work += function_counts_work(copy->counts);
+    VEC_EACH (block, &copy->counts->blocks)
         summary->ran_bytes += block->count ? block->size : 0;
-    }
 }
 
 static bool is_laid_out(const CallerProfile *functions, size_t count)
@@ -90,18 +89,26 @@ static Balance balance_of(const CallerProfile *functions, size_t count, const Ca
     return balance;
 }
 
-bool *find_poor_copies(const CallerProfile *functions, size_t count, bool may_be_strict)
+static void mark_low_gains(const CallerProfile *functions, size_t count, bool *is_poor)
 {
-    bool *is_poor = xcalloc(count, sizeof *is_poor);
-    bool is_strict = may_be_strict && is_laid_out(functions, count);
     uint64_t *entry_jumps = count_entry_jumps(functions, count);
     for (size_t i = 0; i < count; i++) {
         Balance balance = balance_of(functions, count, &functions[i]);
-        double wanted =
-            balance.work / BYTES_PER_SAVED_JUMP + ENTRY_JUMP_COST * (double)entry_jumps[i];
-        is_poor[i] = is_strict ? balance.saved <= wanted
-                               : functions[i].look_ups >= MANY_LOOK_UPS && balance.saved < 0;
+        is_poor[i] = balance.saved <=
+                     balance.work / BYTES_PER_SAVED_JUMP + ENTRY_JUMP_COST * (double)entry_jumps[i];
     }
     free(entry_jumps);
+}
+
+bool *find_poor_copies(const CallerProfile *functions, size_t count, bool may_be_strict)
+{
+    bool *is_poor = xcalloc(count, sizeof *is_poor);
+    if (may_be_strict && is_laid_out(functions, count)) {
+        mark_low_gains(functions, count, is_poor);
+        return is_poor;
+    }
+    for (size_t i = 0; i < count; i++)
+        is_poor[i] = functions[i].look_ups >= MANY_LOOK_UPS &&
+                     balance_of(functions, count, &functions[i]).saved < 0;
     return is_poor;
 }
