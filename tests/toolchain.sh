@@ -12,22 +12,20 @@ need_glibc() { if is_musl; then skip "musl has no $1"; fi; }
 # For a test of what only one compiler does.
 use_compiler() { COMPILER=$1; }
 
-# For a test of a position-dependent program. Two kinds have link flags that would break one.
-use_no_pie() {
-    [[ $VARIANT != *relr* && $KIND != static-musl ]] || skip "it is linked as position-dependent"
-    KIND=no-pie
-}
+# For a test of a position-dependent program, whatever the variant's kind.
+use_no_pie() { KIND=no-pie KIND_FLAGS=(); }
 
 LINK_FLAGS=("-fuse-ld=$LINKER" "-Wl,-z,noexecstack")
+KIND_FLAGS=()
 if [[ $KIND == relr && $LINKER == bfd ]]; then
-    LINK_FLAGS+=("-Wl,-z,pack-relative-relocs")
+    KIND_FLAGS=("-Wl,-z,pack-relative-relocs")
 elif [[ $KIND == relr ]]; then
     # Debian 12's lld and mold omit a version that the loader demands with RELR, so do without it.
-    LINK_FLAGS+=("-Wl,--pack-dyn-relocs=relr")
+    KIND_FLAGS=("-Wl,--pack-dyn-relocs=relr")
     KIND=static-pie
 elif [[ $KIND == static-musl && $LINKER != gold ]]; then
     # musl-gcc names a loader even with -static, and lld and mold would obey.
-    LINK_FLAGS+=("-Wl,--no-dynamic-linker")
+    KIND_FLAGS=("-Wl,--no-dynamic-linker")
 fi
 
 case ${FEATURE:=plain} in
@@ -98,8 +96,8 @@ compile() {
     elif [[ $FEATURE,$LINKER,$COMPILER == lto,mold,gcc ]] && is_musl; then
         skip "this mold crashes on musl-gcc's intermediate code"
     fi
-    local command=("$driver" "-$LEVEL" "${FEATURE_FLAGS[@]}" "${LINK_FLAGS[@]}" -I"$TESTS"
-        -D_GNU_SOURCE -pthread "${words[@]}")
+    local command=("$driver" "-$LEVEL" "${FEATURE_FLAGS[@]}" "${LINK_FLAGS[@]}" "${KIND_FLAGS[@]}"
+        -I"$TESTS" -D_GNU_SOURCE -pthread "${words[@]}")
     if is_musl; then on_musl "${command[@]}"; else "${command[@]}"; fi
 }
 
