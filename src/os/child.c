@@ -200,8 +200,9 @@ ChildEnd child_wait(const Child *child)
     outcome.system = seconds_of(usage.ru_stime);
     outcome.has_written = usage.ru_oublock > 0;
     outcome.faults = (uint64_t)usage.ru_minflt;
-    outcome.peak = (uint64_t)usage.ru_maxrss << 10;
-    outcome.peak = outcome.peak > child->own_memory + CODE_BEFORE_EXEC ? outcome.peak : 0;
+    outcome.peak_bound = (uint64_t)usage.ru_maxrss << 10;
+    outcome.peak =
+        outcome.peak_bound > child->own_memory + CODE_BEFORE_EXEC ? outcome.peak_bound : 0;
     if (pidfd >= 0)
         close(pidfd);
     interrupts_release();

@@ -56,6 +56,7 @@ typedef struct {
     uint64_t faults;
     bool has_written;  // to a disk
     uint64_t peak;     // bytes in memory, of the largest of those processes; 0 if too few to tell
+    uint64_t peak_bound;  // `peak` if that is known, else what it is at most
 } ChildEnd;
 
 // Interrupts are held from a successful start until the wait, which passes them on to the child.

@@ -91,8 +91,9 @@ static Error *judge(Contest *run, const StandIns *best, const StandIns *other)
         run->outcome = xformat("the command %s", difference.text);
     } else if (excess_memory(job, difference.peak)) {
         run->end = CONTEST_TOO_LARGE;
-        run->outcome = xformat("takes %.2f times the original's memory",
-                               (double)difference.peak / (double)job->trial.peak);
+        char *taken = memory_text(job, difference.peak);
+        run->outcome = xformat("takes %s", taken);
+        free(taken);
     }
     free(difference.text);
     return run->outcome ? NULL : race(run, best, other);

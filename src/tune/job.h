@@ -68,6 +68,8 @@ Error *choose_heap(TuneJob *job, OptimizeOptions *recipe);
 Error *fit_memory(TuneJob *job, OptimizeOptions *recipe);
 // By how much that peak is over the limit.
 uint64_t excess_memory(const TuneJob *job, uint64_t peak);
+// Such as "1.20 times the original's memory". The caller frees it.
+char *memory_text(const TuneJob *job, uint64_t peak);
 
 // select.c
 typedef enum {

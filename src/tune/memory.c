@@ -11,10 +11,16 @@ enum {
 
 uint64_t excess_memory(const TuneJob *job, uint64_t peak)
 {
-    double before = (double)job->trial.peak;
+    double before = (double)job->trial.peak_bound;
     double ratio = job->options->max_memory;
     double limit = ratio > 0 ? ratio * before : MAX(USUAL_LIMIT * before, before + SPARE_BYTES);
-    return job->trial.peak && (double)peak > limit ? peak - (uint64_t)limit : 0;
+    return before > 0 && (double)peak > limit ? peak - (uint64_t)limit : 0;
+}
+
+char *memory_text(const TuneJob *job, uint64_t peak)
+{
+    return xformat("%s%.2f times the original's memory", job->trial.peak ? "" : "at least ",
+                   (double)peak / (double)job->trial.peak_bound);
 }
 
 static double copied_bytes(const Manifest *manifest)
@@ -38,9 +44,10 @@ Error *fit_memory(TuneJob *job, OptimizeOptions *recipe)
 {
     for (int cuts = 0; excess_memory(job, job->peak) && manifest_count(job->manifest, VERDICT_KEPT);
          cuts++) {
-        progress_note(job->progress, "the copies take %.2f times the original's memory%s",
-                      (double)job->peak / (double)job->trial.peak,
+        char *taken = memory_text(job, job->peak);
+        progress_note(job->progress, "the copies take %s%s", taken,
                       cuts < MAX_CUTS ? "; copying less" : "");
+        free(taken);
         if (cuts == MAX_CUTS) {
             replace_verdicts(job->manifest, VERDICT_KEPT, VERDICT_LARGER);
             break;

@@ -40,6 +40,12 @@ tune_with --allocator ./libgreedy.so
 expect_json '.heap == null' stdout
 expect_match '^tried a heap with libgreedy.so: takes (1.9|2.0)[0-9] times' hone.out/manifest
 
+# The limit also holds for a command that is smaller than hone.
+build_library libhuge.so allocator.c -DWASTE=100
+SMALL=1 tune_with --allocator ./libhuge.so
+expect_json '.heap == null' stdout
+expect_match '^tried a heap with libhuge.so: takes at least [0-9.]+ times' hone.out/manifest
+
 # No copy can take half of the original's memory.
 tune_with --max-memory 0.5 --no-heap
 expect_equal "$(verdict_of prog)" larger

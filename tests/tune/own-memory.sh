@@ -1,5 +1,5 @@
-# Once it has rewritten a large file, hone is small again. A command's peak cannot be measured, nor
-# limited, below hone's own.
+# Once it has rewritten a large file, hone is small again. A command's peak cannot be measured
+# below hone's own.
 . "$TESTS/tune/common.bash"
 
 need_mount_namespace

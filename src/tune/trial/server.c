@@ -129,8 +129,8 @@ static Error *apply_load(const Server *server, ChildEnd *end, char **failure)
     double before = take_census().cpu;
     TRY(run_shell(server, server->plan->load, *launch, end));
     Census after = take_census();
-    *end =
-        (ChildEnd){end->status, end->timed_out, end->wall, after.cpu - before, .peak = after.peak};
+    *end = (ChildEnd){end->status,        end->timed_out,     end->wall,
+                      after.cpu - before, .peak = after.peak, .peak_bound = after.peak};
     if (server->plan->metric)
         end->cpu = read_metric(server->plan, launch->output);
     if (!after.alive)

@@ -173,6 +173,7 @@ Error *trial_second_run(Trial *trial)
     if (!error)
         expect_only_repeated(trial, &run.products, "from run to run");
     trial->peak = run.end.peak;
+    trial->peak_bound = run.end.peak_bound;
     trial->faults = run.end.faults;
     trial->kernel_share = run.end.cpu > 0 ? run.end.system / run.end.cpu : 0;
     trial->is_cached = !error && !trial->load && run.end.wall < trial->seconds / 3;

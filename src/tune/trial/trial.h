@@ -14,12 +14,12 @@ typedef struct {
     const LoadPlan *load;  // if the command is a server
     Onlooker checker;      // for the runs of trial_check
     Feed feed;
-    Products expected;      // what the originals produce every time
-    Products seen;          // and what they have ever written
-    bool is_cached;         // the second run did far less than the first
-    double seconds;         // that they take
-    uint64_t peak, faults;  // theirs, as in ChildEnd
-    double kernel_share;    // of their CPU time
+    Products expected;                  // what the originals produce every time
+    Products seen;                      // and what they have ever written
+    bool is_cached;                     // the second run did far less than the first
+    double seconds;                     // that they take
+    uint64_t peak, peak_bound, faults;  // theirs, as in ChildEnd
+    double kernel_share;                // of their CPU time
 } Trial;
 
 typedef struct {

@@ -1,4 +1,4 @@
-// Fills 40 MB of heap, and under $SPARSE barely touches 30 MB more.
+// Fills 40 MB of heap, or 0.4 MB under $SMALL, and under $SPARSE barely touches 30 MB more.
 // With an argument, it succeeds if its heap is of that kind.
 #include <dlfcn.h>
 #include <stdio.h>
@@ -29,7 +29,7 @@ int main(int argc, char **argv)
         return dlsym(NULL, "malloc") != dlsym(NULL, "other_malloc");
     if (argc > 1)
         return system(argv[1]) != 0;
-    for (int i = 0; i < 1000; i++) {
+    for (int i = 0; i < (getenv("SMALL") ? 10 : 1000); i++) {
         char *volatile block = malloc(40000);
         memset(block, i, 40000);
     }
