@@ -1,6 +1,7 @@
 #include "os/discard.h"
 
 #include "base/memory.h"
+#include "base/vec.h"
 #include "os/namespace.h"
 #include "os/scratch.h"
 
@@ -11,25 +12,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-// Real paths, or NULL.
-typedef struct {
-    char *current, *temporary;
-} Folders;
-
-static Folders find_folders(void)
-{
-    return (Folders){realpath(".", NULL), realpath(temporary_folder(), NULL)};
-}
-
-static void folders_deinit(Folders *folders)
-{
-    free(folders->current);
-    free(folders->temporary);
-}
+// SQLite, for one, prefers it to /tmp.
+#define LARGE_TEMPORARY_FOLDER "/var/tmp"
 
 static bool is_below(const char *path, const char *folder)
 {
-    return path && folder && starts_with(path, folder) && strcmp(path, folder) != 0 &&
+    return starts_with(path, folder) && strcmp(path, folder) != 0 &&
            (path[strlen(folder)] == '/' || !folder[1]);
 }
 
@@ -69,34 +57,58 @@ static Error *overlay(const char *folder)
     return error;
 }
 
-static Error *overlay_both(const Folders *folders)
+static void add_folder(StringVec *folders, const char *path, bool is_optional)
 {
-    const char *current = folders->current;
-    const char *temporary = folders->temporary;
-    if (!current || !temporary)
-        return error_from_errno("cannot find the current folder and %s", temporary_folder());
+    char *real = realpath(path, NULL);
+    if (real && !(is_optional && has_mounts_below(real)))
+        strings_add(folders, real);
+    free(real);
+}
+
+// By their real paths.
+static StringVec find_folders(void)
+{
+    StringVec folders = {0};
+    add_folder(&folders, ".", false);
+    add_folder(&folders, temporary_folder(), false);
+    add_folder(&folders, LARGE_TEMPORARY_FOLDER, true);
+    return folders;
+}
+
+static bool is_below_any(const char *path, const StringVec *folders)
+{
+    VEC_EACH (folder, folders)
+        if (is_below(path, *folder))
+            return true;
+    return false;
+}
+
+static Error *overlay_all(const StringVec *folders, const char *current)
+{
     TRY(make_mounts_private());
-    if (!is_below(current, temporary))
-        TRY(overlay(current));
-    if (!is_below(temporary, current) && strcmp(temporary, current) != 0)
-        TRY(overlay(temporary));
+    VEC_EACH (folder, folders)
+        if (!is_below_any(*folder, folders))
+            TRY(overlay(*folder));
     return chdir(current) == 0 ? NULL : error_from_errno("%s", current);
 }
 
 Error *discard_writes(void)
 {
-    Folders folders = find_folders();
-    Error *error = overlay_both(&folders);
-    folders_deinit(&folders);
+    StringVec folders = find_folders();
+    char *current = realpath(".", NULL);
+    Error *error = current ? overlay_all(&folders, current)
+                           : error_from_errno("cannot find the current folder");
+    free(current);
+    string_vec_free(&folders);
     return error;
 }
 
 bool would_be_discarded(const char *path)
 {
-    Folders folders = find_folders();
+    StringVec folders = find_folders();
     char *real = realpath(path, NULL);
-    bool is_covered = is_below(real, folders.current) || is_below(real, folders.temporary);
+    bool is_covered = real && is_below_any(real, &folders);
     free(real);
-    folders_deinit(&folders);
+    string_vec_free(&folders);
     return is_covered;
 }

@@ -1,4 +1,4 @@
-// Lets a command write under the current folder and the one for temporary files, while nothing
+// Lets a command write under the current folder and those for temporary files, while nothing
 // there changes for anyone else. What it writes stays in memory, and goes when it ends.
 #pragma once
 

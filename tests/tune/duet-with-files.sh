@@ -1,8 +1,9 @@
-# A command that writes under the current folder and the temporary one is timed beside itself, with
+# A command that writes under the current folder and the temporary ones is timed beside itself, with
 # what it writes thrown away. One that also writes elsewhere takes turns.
 . "$TESTS/tune/common.bash"
 
 need_mount_namespace
+[[ -w /var/tmp && $PWD != /var/tmp/* ]] || skip "it needs /var/tmp, and a folder outside it"
 build work.c
 mkdir here temporary elsewhere
 in_mount_namespace sh -c 'mount -t tmpfs tmpfs here && cd here && mkdir lower up work &&
@@ -30,6 +31,9 @@ mkdir lock
 ./prog >result
 echo >>log
 echo >>"$TMPDIR/log"
+large=$(mktemp -p /var/tmp)
+echo >"$large"
+rm "$large"
 rmdir lock
 END
 measure yes
