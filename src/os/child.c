@@ -6,7 +6,6 @@
 #include "os/interrupt.h"
 #include "os/mirror.h"
 #include "os/namespace.h"
-#include "os/proc.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,6 +13,7 @@
 #include <poll.h>
 #include <sched.h>
 #include <signal.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
@@ -23,8 +23,8 @@
 enum {
     TICK_MS = 10,
     IDLE_MS = 100,
-    CODE_BEFORE_EXEC = 3 << 20,  // the most of ours that a child maps
-    GRACE_MS = 2000,             // for an interrupted command to clean up
+    LIBC_BYTES = 2 << 20,  // the most that execvp itself can bring into memory
+    GRACE_MS = 2000,       // for an interrupted command to clean up
 };
 
 static Error *explain_exec(const char *name, int cause, int *status)
@@ -46,17 +46,37 @@ static Error *become(User user)
     return NULL;
 }
 
-Error *command_exec(const Command *command, int *status)
+static uint64_t peak_bytes(const struct rusage *usage)
 {
-    const char *name = command->argv[0];
+    return (uint64_t)usage->ru_maxrss << 10;
+}
+
+// The kernel counts what a process held before exec towards its peak. `own_peak` gets that much.
+static Error *exec_noting_peak(const Command *command, uint64_t *own_peak, int *status)
+{
     if (!command->mirror && command->files.count)
         TRY(namespace_enter(&command->files));
     TRY(become(command->user));
+    StringVec words = {0};
+    for (char *const *word = command->argv; *word; word++)
+        VEC_PUSH(&words, xstrdup(*word));
+    VEC_PUSH(&words, NULL);
+    char *program = xstrdup(command->argv[0]);
     if (command->mirror)
-        mirror_exec(command->mirror, &command->files, command->argv);
-    else
-        execvp(name, command->argv);
-    return explain_exec(name, errno, status);
+        mirror_enter(command->mirror, &command->files, &program, words.items);
+    struct rusage usage = {0};
+    getrusage(RUSAGE_SELF, &usage);
+    *own_peak = peak_bytes(&usage);
+    execvp(program, words.items);
+    Error *error = explain_exec(command->argv[0], errno, status);
+    free(program);
+    string_vec_free(&words);
+    return error;
+}
+
+Error *command_exec(const Command *command, int *status)
+{
+    return exec_noting_peak(command, &(uint64_t){0}, status);
 }
 
 static Error *redirect(int from, int to)
@@ -78,7 +98,7 @@ static Error *pin_to_last_core(void)
     return NULL;
 }
 
-static Error *set_up_and_exec(const Command *command, const Launch *launch, int *status)
+static Error *set_up(const Command *command, const Launch *launch)
 {
     TRY(redirect(launch->input, STDIN_FILENO));
     TRY(redirect(launch->output, STDOUT_FILENO));
@@ -90,20 +110,20 @@ static Error *set_up_and_exec(const Command *command, const Launch *launch, int 
             return error_from_errno("cannot change to the user %u", command->user.uid);
     if (launch->one_core)
         TRY(pin_to_last_core());
-    if (launch->discards_writes)
-        TRY(discard_writes());
-    return command_exec(command, status);
+    return launch->discards_writes ? discard_writes() : NULL;
 }
 
 // The parent sends a byte to say "go", and sends none if it has been killed. Exec closes our end,
 // which says "done".
-static _Noreturn void be_child(const Command *command, const Launch *launch, const int channel[2])
+static _Noreturn void be_child(const Command *command, const Launch *launch, const int channel[2],
+                               uint64_t *own_peak)
 {
     interrupts_forget();
     close(channel[0]);
     int status = 1;
     if (recv(channel[1], &(char){0}, 1, 0) == 1) {
-        Error *error = set_up_and_exec(command, launch, &status);
+        Error *error = set_up(command, launch);
+        error = error ? error : exec_noting_peak(command, own_peak, &status);
         send(channel[1], error->message, strlen(error->message), MSG_NOSIGNAL);
     }
     _exit(status);
@@ -125,17 +145,15 @@ static Error *await_exec(Child *child, int channel)
     return error_new("%.*s", (int)length, message);
 }
 
-Error *child_start(const Command *command, const Launch *launch, Child *child)
+static Error *fork_command(const Command *command, Child *child, uint64_t *own_peak)
 {
-    *child = (Child){.started = monotonic_seconds(), .launch = *launch, .failure = 1};
     int channel[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) != 0)
         return error_from_errno("%s: cannot run", command->argv[0]);
     interrupts_hold();
-    child->own_memory = proc_status_number((uint32_t)getpid(), "RssAnon", 10) << 10;
     child->pid = fork();
     if (child->pid == 0)
-        be_child(command, launch, channel);
+        be_child(command, &child->launch, channel, own_peak);
     Error *error = child->pid < 0 ? error_from_errno("%s: cannot run", command->argv[0]) : NULL;
     close(channel[1]);
     if (!error)
@@ -143,6 +161,19 @@ Error *child_start(const Command *command, const Launch *launch, Child *child)
     close(channel[0]);
     if (error)
         interrupts_release();
+    return error;
+}
+
+Error *child_start(const Command *command, const Launch *launch, Child *child)
+{
+    *child = (Child){.started = monotonic_seconds(), .launch = *launch, .failure = 1};
+    uint64_t *shared =
+        mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (shared == MAP_FAILED)
+        return error_from_errno("%s: cannot run", command->argv[0]);
+    Error *error = fork_command(command, child, shared);
+    child->own_memory = *shared;
+    munmap(shared, sizeof *shared);
     return error;
 }
 
@@ -200,9 +231,8 @@ ChildEnd child_wait(const Child *child)
     outcome.system = seconds_of(usage.ru_stime);
     outcome.has_written = usage.ru_oublock > 0;
     outcome.faults = (uint64_t)usage.ru_minflt;
-    outcome.peak_bound = (uint64_t)usage.ru_maxrss << 10;
-    outcome.peak =
-        outcome.peak_bound > child->own_memory + CODE_BEFORE_EXEC ? outcome.peak_bound : 0;
+    outcome.peak_bound = peak_bytes(&usage);
+    outcome.peak = outcome.peak_bound > child->own_memory + LIBC_BYTES ? outcome.peak_bound : 0;
     if (pidfd >= 0)
         close(pidfd);
     interrupts_release();

@@ -44,7 +44,7 @@ typedef struct {
     pid_t pid;
     double started;
     Launch launch;
-    uint64_t own_memory;  // what it has of ours before exec, which counts towards its peak
+    uint64_t own_memory;  // its peak before exec, which the kernel counts as the command's
     int failure;          // if it could not be started, the status that a shell would give
 } Child;
 

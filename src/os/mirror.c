@@ -159,25 +159,20 @@ static void redirect_searches(const char *root, const StandIns *files)
     string_vec_free(&folders);
 }
 
-void mirror_exec(const char *root, const StandIns *files, char *const *argv)
+void mirror_enter(const char *root, const StandIns *files, char **program, char **name)
 {
-    char *program = find_program(argv[0]);
-    char *inside = program ? path_inside(root, program) : NULL;
+    char *found = find_program(*name);
+    char *inside = found ? path_inside(root, found) : NULL;
+    free(found);
     redirect_searches(root, files);
-    VEC(char *) words = {0};
-    size_t count = 1;
-    while (argv[count])
-        count++;
-    VEC_APPEND(&words, argv, count + 1);
+    if (!inside)
+        return;
+    free(*program);
+    *program = inside;
     // Some programs go by argv[0]. A bare name now leads into the mirror; so should a full path.
-    char *renamed = xformat("%s%s", root, argv[0]);
-    if (inside && argv[0][0] == '/' && file_is_same(renamed, inside))
-        words.items[0] = renamed;
-    execvp(inside ? inside : argv[0], words.items);
-    int cause = errno;
-    VEC_FREE(&words);
-    free(renamed);
-    free(inside);
-    free(program);
-    errno = cause;
+    char *renamed = xformat("%s%s", root, *name);
+    bool is_renamed = **name == '/' && file_is_same(renamed, inside);
+    free(is_renamed ? *name : renamed);
+    if (is_renamed)
+        *name = renamed;
 }
