@@ -180,6 +180,13 @@ static double sort_for_median(Reals *values)
     return (values->items[(values->count - 1) / 2] + values->items[values->count / 2]) / 2;
 }
 
+// A peak that could not be told is 0, and must not be averaged with one that could.
+static uint64_t median_peak(Reals *peaks)
+{
+    double median = sort_for_median(peaks);
+    return peaks->items[(peaks->count - 1) / 2] > 0 ? (uint64_t)median : 0;
+}
+
 static double chance_of_heads(size_t tosses, size_t heads)
 {
     double n = (double)tosses;
@@ -207,8 +214,8 @@ static Comparison summarize(Contest *contest, double confidence)
         .confidence = MAX(1 - miss, 0),
         .seconds_a = sort_for_median(&contest->seconds[0]),
         .seconds_b = sort_for_median(&contest->seconds[1]),
-        .peak_a = (uint64_t)sort_for_median(&contest->peaks[0]),
-        .peak_b = (uint64_t)sort_for_median(&contest->peaks[1]),
+        .peak_a = median_peak(&contest->peaks[0]),
+        .peak_b = median_peak(&contest->peaks[1]),
     };
 }
 
