@@ -12,8 +12,6 @@ from .samples import sample
 from .timing import estimate, ratios, require_same_output
 from .variants import Variant
 
-# Training is slower by far more than the noise.
-TRAINING_ROUNDS = 3
 OVER_BOLT = "time over BOLT's"
 
 
@@ -81,7 +79,7 @@ def confirm(subject: Subject) -> Iterator[Row]:
 
 def slowdown(subject: Subject, measure: str, line: str) -> Row:
     def against(instrumented: Variant) -> list[float]:
-        return ratios(subject.original.command(line), instrumented.command(line), TRAINING_ROUNDS,
+        return ratios(subject.original.command(line), instrumented.command(line), subject.rounds,
                       duet=False)
 
     subject.hone.train()
