@@ -58,7 +58,8 @@ static Error *exec_noting_peak(const Command *command, uint64_t *own_peak, int *
         TRY(namespace_enter(&command->files));
     TRY(become(command->user));
     StringVec words = {0};
-    for (char *const *word = command->argv; *word; word++)
+    VEC_PUSH(&words, xstrdup(command->argv[0]));
+    for (char *const *word = command->argv + 1; *word; word++)
         VEC_PUSH(&words, xstrdup(*word));
     VEC_PUSH(&words, NULL);
     char *program = xstrdup(command->argv[0]);

@@ -23,7 +23,8 @@ static void an_unknown_peak_is_not_averaged(void **state)
         ballast[i] = 1;
     char folder[] = "/tmp/hone-peaks.XXXXXX";
     assert_non_null(mkdtemp(folder));
-    char *const once[] = {"sh", "-c", "rmdir \"$0\" || exit 0; " TAKE_100_MB, folder, NULL};
+    char script[] = "rmdir \"$0\" || exit 0; " TAKE_100_MB;
+    char *const once[] = {"sh", "-c", script, folder, NULL};
     char *const always[] = {"sh", "-c", TAKE_100_MB, NULL};
     const Contender pair[2] = {{{.argv = once}, "once"}, {{.argv = always}, "always"}};
     const Progress silence = {.tell = stay_silent};
