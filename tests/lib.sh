@@ -87,8 +87,12 @@ clocked() {
         chmod +x .clock/spend
         touch .clock/ticks
     fi
-    PATH=$PWD/.clock:$PATH LD_PRELOAD=$PWD/.clock/clock.so \
-        ASAN_OPTIONS=$ASAN_OPTIONS:verify_asan_link_order=0 "$HONE" "$@"
+    PATH=$PWD/.clock:$PATH hone_preloaded .clock/clock.so "$@"
+}
+
+# hone_preloaded LIBRARY ARGUMENT...: hone, with that library from the current folder.
+hone_preloaded() {
+    LD_PRELOAD=$PWD/$1 ASAN_OPTIONS=$ASAN_OPTIONS:verify_asan_link_order=0 "$HONE" "${@:2}"
 }
 
 # need_perf_events [PREFIX...]: for a test that the timer cannot stand in for.

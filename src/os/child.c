@@ -58,19 +58,16 @@ static Error *exec_noting_peak(const Command *command, uint64_t *own_peak, int *
         TRY(namespace_enter(&command->files));
     TRY(become(command->user));
     StringVec words = {0};
-    VEC_PUSH(&words, xstrdup(command->argv[0]));
-    for (char *const *word = command->argv + 1; *word; word++)
-        VEC_PUSH(&words, xstrdup(*word));
+    strings_append(&words, command->argv, SIZE_MAX);
     VEC_PUSH(&words, NULL);
-    char *program = xstrdup(command->argv[0]);
-    if (command->mirror)
-        mirror_enter(command->mirror, &command->files, &program, words.items);
+    char *mirrored =
+        command->mirror ? mirror_enter(command->mirror, &command->files, words.items) : NULL;
     struct rusage usage = {0};
     getrusage(RUSAGE_SELF, &usage);
     *own_peak = peak_bytes(&usage);
-    execvp(program, words.items);
+    execvp(mirrored ? mirrored : command->argv[0], words.items);
     Error *error = explain_exec(command->argv[0], errno, status);
-    free(program);
+    free(mirrored);
     string_vec_free(&words);
     return error;
 }

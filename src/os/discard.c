@@ -1,7 +1,6 @@
 #include "os/discard.h"
 
 #include "base/memory.h"
-#include "base/vec.h"
 #include "os/namespace.h"
 #include "os/scratch.h"
 
@@ -65,8 +64,7 @@ static void add_folder(StringVec *folders, const char *path, bool is_optional)
     free(real);
 }
 
-// By their real paths.
-static StringVec find_folders(void)
+StringVec find_discarded_folders(void)
 {
     StringVec folders = {0};
     add_folder(&folders, ".", false);
@@ -94,7 +92,7 @@ static Error *overlay_all(const StringVec *folders, const char *current)
 
 Error *discard_writes(void)
 {
-    StringVec folders = find_folders();
+    StringVec folders = find_discarded_folders();
     char *current = realpath(".", NULL);
     Error *error = current ? overlay_all(&folders, current)
                            : error_from_errno("cannot find the current folder");
@@ -103,12 +101,10 @@ Error *discard_writes(void)
     return error;
 }
 
-bool would_be_discarded(const char *path)
+bool would_be_discarded(const char *path, const StringVec *folders)
 {
-    StringVec folders = find_folders();
     char *real = realpath(path, NULL);
-    bool is_covered = real && is_below_any(real, &folders);
+    bool is_covered = real && is_below_any(real, folders);
     free(real);
-    string_vec_free(&folders);
     return is_covered;
 }

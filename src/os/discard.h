@@ -3,9 +3,12 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/vec.h"
 
 // For this process, which must have one thread, and its children. There is no way back, even after
 // an error.
 Error *discard_writes(void);
-// Whether that holds for the file, which must exist.
-bool would_be_discarded(const char *path);
+// The real paths of the folders that it would cover. The caller frees them.
+StringVec find_discarded_folders(void);
+// Whether the file, which must exist, lies in one of those.
+bool would_be_discarded(const char *path, const StringVec *folders);

@@ -159,20 +159,19 @@ static void redirect_searches(const char *root, const StandIns *files)
     string_vec_free(&folders);
 }
 
-void mirror_enter(const char *root, const StandIns *files, char **program, char **name)
+char *mirror_enter(const char *root, const StandIns *files, char **name)
 {
-    char *found = find_program(*name);
-    char *inside = found ? path_inside(root, found) : NULL;
-    free(found);
+    char *program = find_program(*name);
+    char *inside = program ? path_inside(root, program) : NULL;
+    free(program);
     redirect_searches(root, files);
-    if (!inside)
-        return;
-    free(*program);
-    *program = inside;
     // Some programs go by argv[0]. A bare name now leads into the mirror; so should a full path.
     char *renamed = xformat("%s%s", root, *name);
-    bool is_renamed = **name == '/' && file_is_same(renamed, inside);
-    free(is_renamed ? *name : renamed);
-    if (is_renamed)
+    if (inside && **name == '/' && file_is_same(renamed, inside)) {
+        free(*name);
         *name = renamed;
+    } else {
+        free(renamed);
+    }
+    return inside;
 }

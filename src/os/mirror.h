@@ -10,6 +10,6 @@
 // Fills the new folder `root`. The program that `command` names is mirrored too.
 Error *mirror_build(const char *root, const StandIns *files, const char *command);
 
-// Points PATH and LD_LIBRARY_PATH into the mirror. `program` and `name` start as a command's first
-// word, and become what to execute and its argv[0]; both are on the heap.
-void mirror_enter(const char *root, const StandIns *files, char **program, char **name);
+// Points PATH and LD_LIBRARY_PATH into the mirror. Returns the path there of the program `name`, or
+// NULL; the caller frees it. `name` is on the heap, and may be replaced by a better argv[0].
+char *mirror_enter(const char *root, const StandIns *files, char **name);

@@ -29,8 +29,7 @@ mock_machine() {
 # mocked ARGUMENT...: hone, on that machine.
 mocked() {
     rm -f opened
-    SYSFS_PATH=$PWD/sys LD_PRELOAD=$PWD/kernel.so \
-        ASAN_OPTIONS=${ASAN_OPTIONS:-}:verify_asan_link_order=0 "$HONE" "$@"
+    SYSFS_PATH=$PWD/sys hone_preloaded kernel.so "$@"
 }
 
 expect_opened() { printf '%s\n' "$@" | diff - opened >&2; }

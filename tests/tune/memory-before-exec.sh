@@ -3,6 +3,5 @@
 
 build -o prog work.c
 build_library libswell.so swell.c
-LD_PRELOAD=$PWD/libswell.so ASAN_OPTIONS=${ASAN_OPTIONS:-}:verify_asan_link_order=0 \
-    "$HONE" tune --no-measure --named-only --binary prog --json -- ./prog >stdout
+hone_preloaded libswell.so tune --no-measure --named-only --binary prog --json -- ./prog >stdout
 expect_equal "$(verdict_of prog)" kept

@@ -270,10 +270,12 @@ Error *trial_check(Trial *trial, const StandIns *files, double slowdown, Differe
 // The streams are the first that are seen.
 static bool may_discard_files(const Trial *trial)
 {
-    for (size_t i = STREAMS; i < trial->seen.count; i++)
-        if (!would_be_discarded(trial->seen.items[i].name))
-            return false;
-    return !trial->mirror;
+    StringVec folders = find_discarded_folders();
+    bool may = !trial->mirror;
+    for (size_t i = STREAMS; may && i < trial->seen.count; i++)
+        may = would_be_discarded(trial->seen.items[i].name, &folders);
+    string_vec_free(&folders);
+    return may;
 }
 
 static Error *compare_sets(Trial *trial, const StandIns *a, const char *name_a, const StandIns *b,
