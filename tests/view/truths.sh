@@ -2,7 +2,7 @@
 . "$TESTS/view/common.bash"
 
 gcc -O2 -g -pthread -I "$TESTS/../include" "$HERE/programs/truths.c" -o truths
-hone record -q -F 4000 -o old.data -- ./truths
+hone record -q -F 4000 -o old.data -- ./truths brief
 hone record -q -F 4000 -- sh -c './truths; ./truths'
 hone instrument -q --exact truths
 ./truths.instr

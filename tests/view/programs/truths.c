@@ -19,9 +19,9 @@ STEP void often(unsigned long value)
     sink = value;
 }
 
-static inline __attribute__((always_inline)) void folded(void)
+static inline __attribute__((always_inline)) void folded(unsigned long calls)
 {
-    for (unsigned long i = 0; i < 2000000; i++)
+    for (unsigned long i = 0; i < calls; i++)
         often(i);
 }
 
@@ -80,7 +80,8 @@ int main(int argc, char **argv)
         sink = open("/no/such/file", O_RDONLY);
         raise(SIGSEGV);
     }
-    folded();
+    // One run of `often` can take twice as long as the next, so "brief" differs by far more.
+    folded(argc > 1 && strcmp(argv[1], "brief") == 0 ? 40000 : 2000000);
     forks(1, 0);
     return 0;
 }
