@@ -89,3 +89,9 @@ bool cpu_times_read(uint32_t pid, uint32_t tid, CpuTimes *times)
     times->ready = strtoull(rest, &rest, 10);
     return strtoull(rest, NULL, 10) > 0;
 }
+
+bool is_another_threads_time(uint64_t before, uint64_t after, uint64_t elapsed)
+{
+    const uint64_t most_lag = 20000000;  // of the kernel's count
+    return after < before || after - before > elapsed + most_lag;
+}

@@ -40,3 +40,6 @@ typedef struct {
 
 // False if the thread has gone, or the kernel does not keep them.
 bool cpu_times_read(uint32_t pid, uint32_t tid, CpuTimes *times);
+// A thread that calls exec takes over the main one's id, and brings its own counts. True if one
+// thread's running time cannot have gone from `before` to `after` in `elapsed`.
+bool is_another_threads_time(uint64_t before, uint64_t after, uint64_t elapsed);

@@ -1,5 +1,6 @@
 #include "record/timer.h"
 
+#include "os/blocked.h"
 #include "os/child.h"
 #include "os/family.h"
 #include "record/proc_events.h"
@@ -47,6 +48,19 @@ static void tell(Timer *timer, const TimedThread *thread, Event event)
     timer->handler(timer->context, &event);
 }
 
+static bool read_state(TimedThread *thread)
+{
+    uint64_t before = thread->state.cpu_time;
+    uint64_t time = now();
+    if (!thread_state_read(thread->pid, thread->tid, &thread->state))
+        return false;
+    if (thread->tid == thread->pid && thread->state_time &&
+        is_another_threads_time(before, thread->state.cpu_time, now() - thread->state_time))
+        thread->sampled_time = thread->state.cpu_time;
+    thread->state_time = time;
+    return true;
+}
+
 static void write_off_debt(Timer *timer, TimedThread *thread)
 {
     uint64_t limit = thread->sampled_time + MAX_DEBT + timer->period;
@@ -64,7 +78,7 @@ static void scan_process(Timer *timer, const Timer *before, uint32_t pid)
     VEC_EACH (tid, &tids) {
         const TimedThread *old = find_thread(before, *tid);
         TimedThread thread = old ? *old : (TimedThread){.pid = pid, .tid = *tid};
-        if (find_thread(timer, *tid) || !thread_state_read(pid, *tid, &thread.state))
+        if (find_thread(timer, *tid) || !read_state(&thread))
             continue;
         if (!timer->next_scan)
             thread.sampled_time = thread.state.cpu_time;
@@ -141,21 +155,32 @@ static void set_alarm(Timer *timer)
     setitimer(ITIMER_REAL, &(struct itimerval){pause, pause}, NULL);
 }
 
-// An exec gives the thread its process's number.
 static bool hold(const TimedThread *thread)
 {
     return ptrace(PTRACE_SEIZE, thread->tid, NULL, NULL) == 0 &&
-           (ptrace(PTRACE_INTERRUPT, thread->tid, NULL, NULL) == 0 ||
-            ptrace(PTRACE_INTERRUPT, thread->pid, NULL, NULL) == 0);
+           ptrace(PTRACE_INTERRUPT, thread->tid, NULL, NULL) == 0;
+}
+
+// A traced thread that calls exec takes its process's number, and may lose the request to stop.
+// The request fails for any thread that is not traced.
+static void hold_after_exec(Timer *timer)
+{
+    VEC_EACH (thread, &timer->threads)
+        if (thread->tid == thread->pid && ptrace(PTRACE_INTERRUPT, thread->tid, NULL, NULL) == 0)
+            thread->is_held = true;
+}
+
+static bool is_due(const Timer *timer, const TimedThread *thread)
+{
+    return thread->state.cpu_time >= thread->sampled_time + timer->period;
 }
 
 static void hold_due_threads(Timer *timer)
 {
     VEC_EACH (thread, &timer->threads) {
-        if (thread->is_held || thread->state.cpu_time < thread->sampled_time + timer->period)
+        if (thread->is_held || !is_due(timer, thread))
             continue;
-        if (!thread_state_read(thread->pid, thread->tid, &thread->state) ||
-            !thread->state.is_running)
+        if (!read_state(thread) || !thread->state.is_running)
             continue;
         if (!alarmed_timer && timer->threads.count > 1)
             set_alarm(timer);
@@ -171,7 +196,7 @@ static void tell_changes(Timer *timer, TimedThread *thread, uint64_t time)
     if (leader && leader->image != thread->state.image) {
         leader->image = thread->state.image;
         leader->maps_time = 0;
-        thread_state_read(leader->pid, leader->tid, &leader->state);
+        read_state(leader);
         tell(timer, leader, (Event){.kind = EVENT_EXEC, .name = leader->state.name});
     }
     if (leader && time >= leader->maps_time) {
@@ -183,8 +208,7 @@ static void tell_changes(Timer *timer, TimedThread *thread, uint64_t time)
 
 static void take_sample(Timer *timer, TimedThread *thread, const Registers *registers)
 {
-    if (thread->state.cpu_time < thread->sampled_time + timer->period ||
-        !thread_state_read(thread->pid, thread->tid, &thread->state))
+    if (!read_state(thread) || !is_due(timer, thread))
         return;
     thread->sampled_time += timer->period;
     Event event = {
@@ -223,7 +247,10 @@ static void serve_stopped_threads(Timer *timer)
 
 static void release_all(Timer *timer)
 {
-    for (uint64_t deadline = now() + LAST_WAIT; release_dead_threads(timer) && now() < deadline;) {
+    for (uint64_t deadline = now() + LAST_WAIT; now() < deadline;) {
+        hold_after_exec(timer);
+        if (!release_dead_threads(timer))
+            return;
         usleep(100);
         serve_stopped_threads(timer);
     }
@@ -290,8 +317,10 @@ uint64_t timer_poll(Timer *timer)
         if (!timer->has_signals)
             take_over_signals(timer);
         release_dead_threads(timer);
-        if (time >= timer->next_scan)
+        if (time >= timer->next_scan) {
             scan(timer);
+            hold_after_exec(timer);
+        }
         hold_due_threads(timer);
         // A little fast, so that a late tick can be made up for.
         uint64_t pause = MIN(timer->period * 7 / 8, (uint64_t)SCAN_PAUSE);

@@ -12,6 +12,7 @@
 typedef struct {
     uint32_t pid, tid;
     ThreadState state;
+    uint64_t state_time;    // when that was read
     uint64_t sampled_time;  // how much of its CPU time is accounted for
     bool is_held;           // traced, and about to stop
     // These are kept for main threads.

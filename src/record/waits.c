@@ -172,6 +172,17 @@ static void take_switch(Waits *waits, Waiter *waiter, const Event *event)
     waits->has_new_wait |= event->kind == EVENT_BLOCKED;
 }
 
+// A thread that calls exec takes over the main one's id, and no record ends its own.
+static void end_former_self(Waits *waits, Waiter *leader, uint64_t time)
+{
+    VEC_EACH (other, &waits->all) {
+        if (other == leader || other->pid != leader->pid || other->phase == PHASE_GONE)
+            continue;
+        end_thread(waits, other, time);
+        leader->ready = other->ready;
+    }
+}
+
 void waits_take(void *context, const Event *event)
 {
     Waits *waits = context;
@@ -190,6 +201,8 @@ void waits_take(void *context, const Event *event)
     if (is_sample) {
         waiter->last_stack = VEC_LAST(&recording->samples).stack;
         waiter->unsampled -= (int64_t)waits->period;
+    } else if (event->kind == EVENT_EXEC) {
+        end_former_self(waits, waiter, event->time);
     } else if (event->kind == EVENT_EXIT) {
         end_thread(waits, waiter, event->time);
     } else if (is_switch && waiter->phase != PHASE_GONE) {

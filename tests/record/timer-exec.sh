@@ -10,3 +10,18 @@ for command in 'exec ./prog 30' './prog 30; exit'; do
     fold
     expect_samples 5 ';finish'
 done
+
+build_library lose.so lose_request.c
+tool=$HONE
+HONE=./forbid hone_preloaded lose.so perf "$tool" record -q -- ./prog 0
+fold
+expect_samples 20 ';finish'
+
+# The thread that takes over has used less CPU time than the main one, or more.
+build handover.c
+for worker in main other; do
+    ./forbid perf "$HONE" record -- ./prog $worker 2>stderr
+    fold
+    expect_samples 20 ';finish;spin'
+    expect_true "$(samples .) + $(grep -Po '\d+(?= lost)' stderr) < 600"
+done

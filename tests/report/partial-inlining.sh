@@ -2,7 +2,7 @@
 . "$TESTS/report/common.bash"
 
 # depths FUNC: the depths below main at which it has a share of the self cost.
-depths() { jq -c "[.rows[] | select(.name == \"$1\" and .self_share > 0.05) | .depth - 1] | unique" rows; }
+depths() { jq -c "[.rows[] | select(.name == \"$1\" and .self_share > 0.01) | .depth - 1] | unique" rows; }
 
 gcc -O2 -g --param=max-inline-insns-auto=20 "$HERE/programs/partial.c" -o prog
 nm prog >symbols

@@ -11,7 +11,6 @@ enum {
     LEAST_PAUSE = 4000000,
     PAUSE_PER_THREAD = 200000,
     LONGEST_PAUSE = 100000000,  // for a thread that has long been asleep
-    MOST_LAG = 20000000,        // of the kernel's count
     STACK_BYTES = 16384,
 };
 
@@ -126,9 +125,8 @@ void look_at_thread(Draining *draining, Follower *follower, uint64_t now, size_t
         !cpu_times_read(slot->pid, slot->tid, &times))
         return;
     CpuReading last = follower->cpu;
-    // A thread that calls exec takes over the main one's id, and brings its own counts.
     uint64_t counted = last.running_ns + follower->cpu_bias.running;
-    if (times.running < counted || times.running - counted > now - last.time + MOST_LAG)
+    if (is_another_threads_time(counted, times.running, now - last.time))
         follower->cpu_bias =
             (CpuTimes){times.running - last.running_ns, times.ready - last.ready_ns};
     CpuReading reading = {
