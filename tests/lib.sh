@@ -95,6 +95,17 @@ hone_preloaded() {
     LD_PRELOAD=$PWD/$1 ASAN_OPTIONS=$ASAN_OPTIONS:verify_asan_link_order=0 "$HONE" "${@:2}"
 }
 
+AS_NOBODY=(setpriv --reuid=65534 --regid=65534 --clear-groups)
+
+# as_user COMMAND...: as an ordinary user, who is nobody if the tests run as root.
+as_user() { if ((EUID == 0)); then "${AS_NOBODY[@]}" "$@"; else "$@"; fi; }
+
+# Lets that user write here, and run hone as ./tool.
+admit_user() {
+    cp "$HONE" tool
+    chmod 777 .
+}
+
 # need_perf_events [PREFIX...]: for a test that the timer cannot stand in for.
 need_perf_events() {
     "$@" "$HONE" record -o probe.data -- true 2>probe.log || skip "$(cat probe.log)"

@@ -1,11 +1,9 @@
 # Every command that runs another gives a shell's status, and the true cause, when that cannot start.
 . "$TESTS/tune/common.bash"
 
-as_user=()
-if ((EUID == 0)); then as_user=(setpriv --reuid=65534 --regid=65534 --clear-groups); fi
 build work.c
 tune_prog -q -- ./prog
-cp "$HONE" tool
+admit_user
 mkdir closed bin
 echo data >bin/data
 echo '#!/no/such/shell' >bin/orphan
@@ -13,7 +11,7 @@ chmod -R a+rwX .
 chmod a+x bin/orphan
 chmod 0 closed
 
-with_path() { "${as_user[@]}" env PATH="$PWD/closed:$PWD/bin" ./tool "$@"; }
+with_path() { as_user env PATH="$PWD/closed:$PWD/bin" ./tool "$@"; }
 
 for words in record stat trace 'run hone.out'; do
     read -ra command <<<"$words"

@@ -28,10 +28,8 @@ else
 fi
 
 if ((EUID == 0)) && (($(cat /proc/sys/kernel/perf_event_paranoid) == 2)); then
-    cp "$HONE" hone
-    chmod 777 .
-    expect_status 0 setpriv --reuid=65534 --regid=65534 --clear-groups \
-        ./hone record -o user.data -- ./prog plain
+    admit_user
+    expect_status 0 as_user ./tool record -o user.data -- ./prog plain
     expect_match 'samples of cpu-clock:u' stderr
     fold user.data
     expect_samples 15 '_start;.*;main;plain;spin'

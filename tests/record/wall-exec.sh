@@ -2,13 +2,10 @@
 . "$(dirname "$0")/common.bash"
 need_perf_events
 
-cp "$HONE" tool
-chmod 777 .
-as_user=()
-if ((EUID == 0)); then as_user=(setpriv --reuid=65534 --regid=65534 --clear-groups); fi
+admit_user
 
 build handover.c
-"${as_user[@]}" ./tool record -q --wall -- ./prog main || skip "an ordinary user may not sample here"
+as_user ./tool record -q --wall -- ./prog main || skip "an ordinary user may not sample here"
 hone report -q --json --idle --by thread >threads.json
 expect_json '[.rows[] | select(.tid != .pid).self] | (add // 0) < 200' threads.json
 fold

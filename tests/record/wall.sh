@@ -3,10 +3,7 @@
 . "$(dirname "$0")/common.bash"
 need_perf_events
 
-cp "$HONE" tool
-chmod 777 .
-as_user=()
-if ((EUID == 0)); then as_user=(setpriv --reuid=65534 --regid=65534 --clear-groups); fi
+admit_user
 
 expect_true_times() {
     hone report -q --json --tid "$(jq .pid truth)" >report.json
@@ -38,7 +35,7 @@ expect_status 2 hone record --wall -a
 
 # One thread stands for an idle pool.
 build waits.c -pthread
-if "${as_user[@]}" ./tool record -q --wall -o user.data -- ./prog 50 >truth; then
+if as_user ./tool record -q --wall -o user.data -- ./prog 50 >truth; then
     mv user.data hone.data
 else
     hone record -q --wall -- ./prog 50 >truth

@@ -6,6 +6,6 @@ need_mount_namespace
 build work.c
 chmod 755 .
 
-tune_prog -q -- setpriv --reuid=65534 --regid=65534 --clear-groups ./prog
+tune_prog -q -- "${AS_NOBODY[@]}" ./prog
 expect_equal "$(calls_of collatz hone.out/profiles/prog.nprof)" 1
 expect_equal "$(find hone.out -perm -o+w)" ''
